@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from plansearch.bench import read_rows
-from plansearch.options import Options
+from plansearch.runs.options import Options
 from plansearch.solving import Problem, solve
 
 HEURISTICS = ("edist", "esdist", "walldist", "nmoves", "blind")

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from plansearch import search
 from plansearch.domains.racetrack import Racetrack
 from plansearch.domains.racetrack.generator import generate
-from plansearch.domains.racetrack.heuristics.corners import Corners
-from plansearch.domains.racetrack.heuristics.regions import Regions
-from plansearch.domains.racetrack.heuristics.waypoints import Waypoints
+from plansearch.domains.racetrack.geometry.corners import Corners
+from plansearch.domains.racetrack.heuristics.corners.waypoints import Waypoints
+from plansearch.domains.racetrack.heuristics.regions.partition import Regions
 
 PASTELS = ListedColormap(["#c6dbef", "#fdd0a2", "#c7e9c0", "#dadaeb", "#fcc5c0", "#fff7bc", "#b2e2e2"])
 

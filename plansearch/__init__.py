@@ -1,11 +1,11 @@
 """A planning toolkit: one search core, explicit domain protocols, and heuristics that can be tested."""
 
-from plansearch.engine.errors import DomainError, InputError, InvalidPlan
-from plansearch.functions import FunctionDomain
-from plansearch.graphs import ExploredGraph, GraphDomain
-from plansearch.heuristics import Heuristic, admissible
-from plansearch.packed import estimator
+from plansearch.errors import DomainError, InputError, InvalidPlan
 from plansearch.plugins import DomainPlugin, Option
+from plansearch.problems.functions import FunctionDomain
+from plansearch.problems.graphs import ExploredGraph, GraphDomain
+from plansearch.problems.heuristics import Heuristic, admissible
+from plansearch.problems.packed import estimator
 from plansearch.protocols import Domain, Event, EventKind, Frontier, HeuristicDomain, Node, Observer, Strategy
 from plansearch.result import Result, Stats, Status
 from plansearch.searching import search

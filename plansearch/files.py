@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 
 FilePath = str | os.PathLike[str]
 MAX_FILE_MB = 64

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from attrs import field, frozen
 
-from plansearch.engine.errors import InputError, did_you_mean
-from plansearch.heuristics import Heuristic
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic
 from plansearch.protocols import Domain
+from plansearch.wording import did_you_mean
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import LimitReached
-from plansearch.engine.loop import Tally
-from plansearch.heuristics import HeuristicChoice
-from plansearch.options import Options
+from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.engine.loops.loop import Tally
+from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.protocols import Action, Domain, Observer, State
 from plansearch.result import Result, Status
-from plansearch.run import Run
+from plansearch.runs.options import Options
+from plansearch.runs.run import Run
 from plansearch.strategies import StrategyChoice
-from plansearch.view.text import statistics
-from plansearch.view.trace import Trace
+from plansearch.view.terminal.text import statistics
+from plansearch.view.terminal.trace import Trace
 
 
 def search(

@@ -8,16 +8,17 @@ from typing import Any
 
 from attrs import field, frozen
 
-from plansearch.engine.budget import Budget, current_budget
-from plansearch.engine.errors import InputError, users_code
-from plansearch.options import Options
-from plansearch.packed import PackedDomain
-from plansearch.plans import Replay
+from plansearch.engine.limits.budget import Budget, current_budget
+from plansearch.errors import InputError
 from plansearch.plugins import Referee, load_plugin, read_options
+from plansearch.problems.packed import PackedDomain
+from plansearch.problems.plan_files import Replay
 from plansearch.protocols import Domain
 from plansearch.result import Result
+from plansearch.runs.options import Options
 from plansearch.searching import load_and_search
-from plansearch.user_code import is_reference, load_reference
+from plansearch.user_code.blame import users_code
+from plansearch.user_code.loading import is_reference, load_reference
 
 ALARM_SECONDS = 0.25
 

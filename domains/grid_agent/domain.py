@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from plansearch.engine import costs
-from plansearch.engine.errors import InputError, brief
-from plansearch.heuristics import Heuristic
-from plansearch.packed import PackedDomain
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.packed import PackedDomain
 from plansearch.scene import Scene, Tiles
 from plansearch.strategies import Setup, weighted_a_star
+from plansearch.wording import brief
 
 from .heuristics import DEFAULT, HEURISTICS
 from .model import HEADINGS, STEPS, Floor, Point, State

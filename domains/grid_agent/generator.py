@@ -2,7 +2,7 @@
 
 from random import Random
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 
 from .model import BLOCKED, FLOOR, MAX_SIDE, PUDDLE, Floor
 

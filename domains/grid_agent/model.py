@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from attrs import field, frozen
 
-from plansearch.engine.errors import InputError, brief
+from plansearch.errors import InputError
+from plansearch.wording import brief
 
 Point = tuple[int, int]
 State = tuple[int, int, str]

@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 from plansearch.files import FilePath, naming, read_text
 
 from .model import BLOCKED, FLOOR, PUDDLE, BlockedError, Floor, Point

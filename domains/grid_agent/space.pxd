@@ -1,6 +1,6 @@
 cimport cython
 from plansearch.engine.space cimport Evaluator, PackedSpace
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.containers.vector cimport IntVector
 
 cdef int WALK, LEFT, RIGHT
 cdef double DIAGONAL

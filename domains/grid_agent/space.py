@@ -8,9 +8,10 @@ from array import array
 from typing import Any
 
 from plansearch.engine import costs
-from plansearch.engine.errors import InputError, brief
+from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import Evaluator, PackedSpace
-from plansearch.engine.vector import IntVector
+from plansearch.errors import InputError
+from plansearch.wording import brief
 
 from .model import ACTIONS, HEADINGS, STEPS, Floor, State
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from math import hypot
 
-from plansearch.engine.errors import InputError, InvalidPlan, brief, did_you_mean
+from plansearch.errors import InputError, InvalidPlan
+from plansearch.wording import brief, did_you_mean
 
 from .model import ACTIONS, HEADINGS, STEPS, Floor
 

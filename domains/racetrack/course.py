@@ -4,12 +4,13 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from plansearch.engine.errors import InputError, brief
-from plansearch.heuristics import HeuristicChoice
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.searching import search
 from plansearch.view.drawing import show
 from plansearch.view.recording import Recording
-from plansearch.view.text import verdict
+from plansearch.view.terminal.text import verdict
+from plansearch.wording import brief
 
 from .domain import Racetrack
 from .model import Segments, State, Track

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from math import hypot
 from typing import Any
 
-from plansearch.engine.errors import InputError, brief
-from plansearch.heuristics import Heuristic
-from plansearch.packed import PackedDomain
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.packed import PackedDomain
 from plansearch.scene import Lines, Scene
 from plansearch.strategies import Setup
+from plansearch.wording import brief
 
 from .fast import WEIGHTED_THEN_BEAMS
+from .geometry.walls import WallIndex
 from .heuristics import DEFAULT, FAST, HEURISTICS
 from .model import Acceleration, Point, State, Track
 from .space import TrackSpace
 from .validator import accelerations_along, replay
-from .walls import WallIndex
 
 
 class Racetrack(PackedDomain[State, Acceleration]):

@@ -5,16 +5,16 @@ from math import inf
 
 from attrs import evolve, frozen
 
-from plansearch.engine.best_first import BestFirstLoop
-from plansearch.engine.nodes import Nodes
-from plansearch.heuristics import Heuristic
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.loops.best_first import BestFirstLoop
+from plansearch.problems.heuristics import Heuristic
 from plansearch.result import Status
-from plansearch.run import Run
+from plansearch.runs.run import Run
 from plansearch.strategies import GREEDY, BestFirst, Method
 from plansearch.strategies.best_first import beam, weighted_a_star
 
 from .heuristics import FAST
-from .heuristics.racing_line import RacingLine
+from .heuristics.corners.racing_line import RacingLine
 
 WEIGHT = 1.6
 GOOD_ENOUGH = 1.06  # times the estimate for the start

@@ -5,10 +5,10 @@ import random
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 
+from .geometry.walls import WallIndex
 from .model import MAX_COORDINATE, Point, Segment, Track
-from .walls import WallIndex
 
 MIN_SIZE = 16
 DEFAULT_SIZE = 100

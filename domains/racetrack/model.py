@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-from plansearch.engine.errors import InputError, brief
+from plansearch.errors import InputError
+from plansearch.wording import brief
 
-from .enclosure import encloses
-from .walls import WallIndex
+from .geometry.enclosure import encloses
+from .geometry.walls import WallIndex
 
 Point = tuple[int, int]
 Segment = tuple[Point, Point]

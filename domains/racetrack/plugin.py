@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from plansearch.files import write_text
 from plansearch.plugins import Found, Option
-from plansearch.user_code import is_reference, split_reference
+from plansearch.user_code.loading import is_reference, split_reference
 
 from .domain import Racetrack
 from .generator import DEFAULT_SIZE, KINDS, generate

@@ -5,9 +5,10 @@ import json
 import os
 from typing import Any
 
-from plansearch.engine.errors import InputError, did_you_mean
+from plansearch.errors import InputError
 from plansearch.files import FilePath, naming, read_text
-from plansearch.user_code import is_reference, split_reference
+from plansearch.user_code.loading import is_reference, split_reference
+from plansearch.wording import did_you_mean
 
 from .model import Track
 

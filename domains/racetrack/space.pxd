@@ -1,7 +1,7 @@
 cimport cython
 from plansearch.engine.space cimport Evaluator, PackedSpace
-from plansearch.engine.vector cimport IntVector
-from .walls cimport WallIndex
+from plansearch.engine.containers.vector cimport IntVector
+from .geometry.walls cimport WallIndex
 
 cdef int OFFSET
 

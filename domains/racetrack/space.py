@@ -8,12 +8,13 @@ together. An action is `3 * (du + 1) + (dv + 1)`.
 
 from typing import Any
 
-from plansearch.engine.errors import InputError, brief
+from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import Evaluator, PackedSpace
-from plansearch.engine.vector import IntVector
+from plansearch.errors import InputError
+from plansearch.wording import brief
 
+from .geometry.walls import WallIndex
 from .model import Acceleration, Point, Segment, State
-from .walls import WallIndex
 
 OFFSET = 1 << 15
 ACCELERATIONS = [Acceleration(du, dv) for du in (-1, 0, 1) for dv in (-1, 0, 1)]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from plansearch.engine.errors import InputError, InvalidPlan, brief
+from plansearch.errors import InputError, InvalidPlan
+from plansearch.wording import brief
 
 from .model import Acceleration, Point, Segment, Track
 

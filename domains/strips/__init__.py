@@ -2,9 +2,9 @@
 
 from .building import action, make_task
 from .domain import Progression, Regression
-from .graph import PlanningGraph
-from .model import Task
+from .heuristics.graph.planning_graph import PlanningGraph
 from .reader import load, loads
-from .validator import validate
+from .task.ground import Task
+from .validator.sequential import validate
 
 __all__ = ["PlanningGraph", "Progression", "Regression", "Task", "action", "load", "loads", "make_task", "validate"]

@@ -11,14 +11,16 @@ from numbers import Real
 from attrs import evolve
 
 from plansearch.engine.costs import tidy
-from plansearch.engine.errors import InputError, brief, did_you_mean
+from plansearch.errors import InputError
+from plansearch.wording import brief, did_you_mean
 
 from .grounding.grounder import ground
-from .model import Atom, Task, atom_text
+from .pddl.atoms import Atom, atom_text
 from .pddl.declarations import MAX_VARIABLES, NAME
 from .pddl.formulas import MAX_COST
-from .pddl.model import ROOT_TYPE, Action, And, Domain, Effect, Literal, Parameter, Problem
+from .pddl.lifted import ROOT_TYPE, Action, And, Domain, Effect, Literal, Parameter, Problem
 from .pddl.syntax import CONNECTIVES
+from .task.ground import Task
 
 Literals = str | Iterable[str | Atom]
 """A list of literals, or one literal as a string."""

@@ -6,27 +6,28 @@ from typing import Any
 
 from attrs import frozen
 
-from plansearch.engine.errors import InputError
-from plansearch.heuristics import Heuristic
-from plansearch.packed import PackedDomain
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.packed import PackedDomain
 from plansearch.result import Plan
 from plansearch.strategies import LAZY, Setup
 
 from .collector import collector_paused
 from .fast.shortening import shortened
 from .fast.strategy import FAST, hasty_space
-from .features import beyond_strips, require_strips
 from .grounding.relaxation import conjuncts, normal_form
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
-from .literals import Literals, holds, named, text
-from .model import Atom, Task
-from .pddl.model import EQUALS, Literal
-from .replay import Trajectory, subgoals
+from .pddl.atoms import Atom
+from .pddl.lifted import EQUALS, Literal
 from .simplifying import mutexes
 from .spaces.progression import ProgressionSpace
 from .spaces.regression import RegressionSpace
 from .spaces.stubborn import StubbornSets
-from .validator import validate
+from .spaces.trajectory import Trajectory, subgoals
+from .task.features import beyond_strips, require_strips
+from .task.ground import Task
+from .task.literals import Literals, holds, named, text
+from .validator.sequential import validate
 
 
 @frozen

@@ -10,12 +10,12 @@ from plansearch.files import naming, write_text
 from plansearch.plugins import Found, Option
 
 from .domain import Progression, Regression, TaskDomain
-from .finding import find
 from .heuristics import PROGRESSION
-from .model import Task
-from .pddl.model import Problem
+from .pddl.finding import find
+from .pddl.lifted import Problem
 from .reader import load, read
-from .validator import validate
+from .task.ground import Task
+from .validator.sequential import validate
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

@@ -4,9 +4,9 @@ from plansearch.files import FilePath, naming, read_text
 
 from .collector import collector_paused
 from .grounding.grounder import ground
-from .model import Task
-from .pddl.model import Problem
+from .pddl.lifted import Problem
 from .pddl.reader import read_domain, read_problem
+from .task.ground import Task
 
 BYTE_ORDER_MARK = "\ufeff"
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from .building import action, make_task
 from .grounding.grounder import ground
-from .model import Atom, Task
-from .pddl.model import (
+from .pddl.atoms import Atom
+from .pddl.lifted import (
     EQUALS,
     ROOT_TYPE,
     TRUE,
@@ -31,6 +31,7 @@ from .pddl.model import (
     Rule,
 )
 from .pddl.strata import mentions, self_negating, stratify
+from .task.ground import Task
 
 MAX_ATOMS = 8
 LETTERS = "pqrstuvw"

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 
-from plansearch.bench.cluster import run_on_cluster
-from plansearch.bench.experiment import Experiment
-from plansearch.bench.local import default_jobs, run_locally
-from plansearch.bench.report import Report
-from plansearch.bench.results_file import open_results
-from plansearch.bench.rows import Row
-from plansearch.bench.tasks import Task
-from plansearch.engine.errors import InputError
+from plansearch.bench.design.experiment import Experiment
+from plansearch.bench.design.tasks import Task
+from plansearch.bench.results.report import Report
+from plansearch.bench.results.results_file import open_results
+from plansearch.bench.results.rows import Row
+from plansearch.bench.workers.cluster import run_on_cluster
+from plansearch.bench.workers.local import default_jobs, run_locally
+from plansearch.errors import InputError
 from plansearch.files import FilePath
 
 

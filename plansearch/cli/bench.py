@@ -14,9 +14,9 @@ from attrs import evolve
 from plansearch.cli import failures
 from plansearch.cli.arguments import DomainCommand, problem_arguments
 from plansearch.engine.build import is_compiled
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 from plansearch.files import check_writable
-from plansearch.view.text import plain
+from plansearch.wording import plain
 
 if TYPE_CHECKING:
     from plansearch.bench import Experiment, Report
@@ -71,7 +71,7 @@ def command(
     """
     if not hasattr(os, "fork"):
         raise InputError("bench needs Linux or macOS; on Windows, run it under WSL")
-    from plansearch.bench.tables import print_report
+    from plansearch.bench.results.tables import print_report
 
     is_stored = domain.lower().endswith(".jsonl")
     _check_outputs(domain if is_stored else out, csv, [*([plot] if plot else []), *(file for _, _, file in versus)])
@@ -138,8 +138,8 @@ def _given(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
 
 def _check_names(experiment: "Experiment", names: list[str]) -> None:
     """A typo must not surface only after a night of runs."""
-    from plansearch.bench.configurations import settle
-    from plansearch.bench.report import look_up
+    from plansearch.bench.design.configurations import settle
+    from plansearch.bench.results.report import look_up
 
     for name in names:
         look_up(name, [each.name for each in settle(experiment.configurations, experiment.domain)])
@@ -194,7 +194,7 @@ def _say(sentence: str) -> None:
 
 
 def _exit_code(report: "Report") -> int:
-    from plansearch.bench.rows import BAD_INPUT
+    from plansearch.bench.results.rows import BAD_INPUT
 
     if report.disagreements():
         return failures.VIOLATION

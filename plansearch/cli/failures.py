@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import click
 
-from plansearch.engine.errors import InputError
-from plansearch.user_errors import is_users_fault, users_traceback
-from plansearch.view.text import plain
+from plansearch.errors import InputError
+from plansearch.user_code.blame import is_users_fault, users_traceback
+from plansearch.wording import plain
 
 VIOLATION, BAD_INPUT, USER_CODE, INTERNAL, INTERRUPTED = 1, 2, 3, 4, 130
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from plansearch.cli.arguments import DomainCommand
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 from plansearch.files import check_writable, write_text
 from plansearch.plugins import DomainPlugin, Generator, Option, load_plugin, read_options
 

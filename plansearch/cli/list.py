@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from plansearch.cli.arguments import json_option
-from plansearch.heuristics import Heuristic, named_heuristics
 from plansearch.plugins import load_plugin, plugin_names
+from plansearch.problems.heuristics import Heuristic, named_heuristics
 from plansearch.strategies import named_strategies
 
 CLAIMS = ("admissible", "consistent", "safe", "path_dependent")

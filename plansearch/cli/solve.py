@@ -10,14 +10,15 @@ import click
 from plansearch.cli.arguments import DomainCommand, json_option, problem_arguments
 from plansearch.engine.build import is_compiled
 from plansearch.files import check_writable
-from plansearch.options import Options
-from plansearch.plans import write_plan
+from plansearch.problems.plan_files import write_plan
 from plansearch.result import Result, Status
+from plansearch.runs.options import Options
 from plansearch.solving import Problem, solve
-from plansearch.user_code import split_reference
-from plansearch.view import text
+from plansearch.user_code.loading import split_reference
 from plansearch.view.drawing import Drawing
-from plansearch.view.progress import progress_line
+from plansearch.view.terminal import text
+from plansearch.view.terminal.progress import progress_line
+from plansearch.wording import plain
 
 EXIT_CODES = {
     Status.SOLVED: 0,
@@ -87,6 +88,4 @@ def command(
 
 
 def _report(result: Result[Any, Any]) -> str:
-    return "\n".join(
-        [*text.plan_lines(result), text.verdict(result), *map(text.plain, result.notes), text.effort(result)]
-    )
+    return "\n".join([*text.plan_lines(result), text.verdict(result), *map(plain, result.notes), text.effort(result)])

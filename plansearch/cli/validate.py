@@ -9,11 +9,11 @@ import click
 
 from plansearch.cli.arguments import DomainCommand, json_option, problem_arguments
 from plansearch.cli.failures import VIOLATION
-from plansearch.engine.errors import InvalidPlan
+from plansearch.errors import InvalidPlan
 from plansearch.files import naming
-from plansearch.plans import Replay, read_plan
+from plansearch.problems.plan_files import Replay, read_plan
 from plansearch.solving import Problem
-from plansearch.view.text import number, plain
+from plansearch.wording import number, plain
 
 
 @click.command("validate", cls=DomainCommand, short_help="Replay a plan, and name the first step that fails.")

@@ -1,6 +1,6 @@
 """Whether this installation runs compiled."""
 
-from plansearch.engine import best_first
+from plansearch.engine.loops import best_first
 
 
 def is_compiled() -> bool:

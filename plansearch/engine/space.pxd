@@ -1,5 +1,5 @@
-from plansearch.engine.store cimport StateStore
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.containers.store cimport StateStore
+from plansearch.engine.containers.vector cimport IntVector
 
 cdef class Space:
     cpdef int start(self) except -1

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from plansearch.engine.store import StateStore
-from plansearch.engine.vector import IntVector
+from plansearch.engine.containers.store import StateStore
+from plansearch.engine.containers.vector import IntVector
 
 
 class Space:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from plansearch.engine.errors import InputError, did_you_mean
+from plansearch.errors import InputError
 from plansearch.protocols import Frontier, Node, Strategy
 from plansearch.strategies.anytime import ANYTIME
 from plansearch.strategies.base import Method, Setup
@@ -21,7 +21,8 @@ from plansearch.strategies.best_first import (
 )
 from plansearch.strategies.custom import PriorityFrontier, wrap
 from plansearch.strategies.deepening import IDA_STAR
-from plansearch.user_code import is_reference, load_reference
+from plansearch.user_code.loading import is_reference, load_reference
+from plansearch.wording import did_you_mean
 
 __all__ = [
     "A_STAR",

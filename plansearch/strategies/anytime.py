@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 
 from attrs import define, frozen
 
-from plansearch.engine.best_first import BestFirstLoop
-from plansearch.heuristics import BLIND, Heuristic, resolve_heuristic
+from plansearch.engine.loops.best_first import BestFirstLoop
+from plansearch.problems.heuristics import BLIND, Heuristic, resolve_heuristic
 from plansearch.result import Status
-from plansearch.run import Run
+from plansearch.runs.run import Run
 from plansearch.strategies.base import Method
 from plansearch.strategies.best_first import A_STAR, BestFirst, fast_setup, weighted_a_star
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from plansearch.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
+from plansearch.problems.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
 from plansearch.result import Status
-from plansearch.run import Run
+from plansearch.runs.run import Run
 
 CHECK_ADVICE = " `plansearch check` tests that."
 

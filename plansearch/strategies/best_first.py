@@ -5,12 +5,12 @@ from typing import Literal
 
 from attrs import frozen
 
-from plansearch.engine.best_first import BestFirstLoop, DeferredLoop, TwoStageLoop
-from plansearch.engine.frontier import Alternation, Beam, Frontier, Ranked, Stack
-from plansearch.engine.nodes import Nodes
-from plansearch.heuristics import Heuristic, resolve_heuristic
+from plansearch.engine.containers.frontier import Alternation, Beam, Frontier, Ranked, Stack
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.loops.best_first import BestFirstLoop, DeferredLoop, TwoStageLoop
+from plansearch.problems.heuristics import Heuristic, resolve_heuristic
 from plansearch.result import Status
-from plansearch.run import Run
+from plansearch.runs.run import Run
 from plansearch.strategies.base import Method, Setup, explain_unproved
 
 PREFERRED_BOOST = 1000

@@ -10,16 +10,18 @@ from attrs import frozen
 
 from plansearch import protocols
 from plansearch.engine import costs
-from plansearch.engine.errors import DomainError, InputError, brief, users_code
-from plansearch.engine.frontier import Frontier
-from plansearch.engine.nodes import Nodes
+from plansearch.engine.containers.frontier import Frontier
+from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.space import Space
-from plansearch.heuristics import Heuristic
+from plansearch.errors import DomainError, InputError
+from plansearch.problems.heuristics import Heuristic
 from plansearch.protocols import Node, Strategy
 from plansearch.result import Status
-from plansearch.run import Run
+from plansearch.runs.run import Run
 from plansearch.strategies.base import Method
 from plansearch.strategies.best_first import BestFirst
+from plansearch.user_code.blame import users_code
+from plansearch.wording import brief
 
 
 class PriorityFrontier:

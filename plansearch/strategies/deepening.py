@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from plansearch.engine.deepening import DeepeningLoop
-from plansearch.engine.errors import InputError
-from plansearch.heuristics import Heuristic
+from plansearch.engine.loops.deepening import DeepeningLoop
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic
 from plansearch.result import Status
-from plansearch.run import Run
+from plansearch.runs.run import Run
 from plansearch.strategies.base import Method, explain_unproved
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import InputError, LimitReached
-from plansearch.heuristics import HeuristicChoice, resolve_heuristic
-from plansearch.packed import PackedDomain, space_of
+from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
+from plansearch.problems.packed import PackedDomain, space_of
 from plansearch.protocols import Domain
 from plansearch.verify.estimates import Estimates
 from plansearch.verify.exploration import StateGraph

@@ -5,12 +5,13 @@ from math import isclose, isnan, nan
 from typing import Any
 
 from plansearch.engine import costs
-from plansearch.engine.budget import current_budget
-from plansearch.engine.errors import InputError, blame_user, brief
+from plansearch.engine.limits.budget import current_budget
 from plansearch.engine.space import Space
-from plansearch.heuristics import Heuristic, bind
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic, bind
+from plansearch.user_code.blame import blame_user
 from plansearch.verify.slips import require_unchanged
-from plansearch.view.text import number
+from plansearch.wording import brief, number
 
 
 class Estimates:

@@ -13,11 +13,12 @@ from itertools import pairwise
 from math import inf, isnan
 from typing import Any
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.errors import DomainError, brief
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits.budget import current_budget
 from plansearch.engine.space import Space
-from plansearch.engine.vector import IntVector
+from plansearch.errors import DomainError
 from plansearch.result import Plan
+from plansearch.wording import brief
 
 DIJKSTRA_BYTES_PER_STATE = 250
 STATES_PER_CHARGE = 1024

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import DomainError, InputError
-from plansearch.heuristics import HeuristicChoice
+from plansearch.engine.limits.budget import Budget
+from plansearch.errors import DomainError, InputError
+from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.verify.checking import ProblemCheck, blank_report, until_stopped
 from plansearch.verify.properties import SAMPLE_SIZE
 from plansearch.verify.report import Finding, Informedness, Property, Report, count

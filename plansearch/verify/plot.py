@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 from plansearch.files import FilePath, check_writable, naming
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.report import Report

@@ -9,7 +9,7 @@ from plansearch.result import Plan
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.exploration import StateGraph
 from plansearch.verify.report import Counterexample, Informedness, Property
-from plansearch.view.text import number
+from plansearch.wording import number
 
 SAMPLE_SIZE = 5000
 

@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from plansearch.result import Plan
 from plansearch.scene import describe
-from plansearch.view.text import number, plain
+from plansearch.wording import number, plain
 
 MAX_STEPS_SHOWN = 30
 NO_GOAL = "No state was a goal, so there was no plan that an estimate could exceed."

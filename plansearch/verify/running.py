@@ -6,11 +6,12 @@ from typing import Any
 
 from attrs import frozen
 
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import InputError, users_code
+from plansearch.engine.limits.budget import Budget
+from plansearch.errors import InputError
 from plansearch.plugins import Examples, load_plugin, read_options
 from plansearch.solving import Problem, alarm
-from plansearch.user_code import is_reference, load_reference
+from plansearch.user_code.blame import users_code
+from plansearch.user_code.loading import is_reference, load_reference
 from plansearch.verify.checking import MAX_STATES, ProblemCheck, blank_report, until_stopped
 from plansearch.verify.generating import MAX_STATES_EACH, ExamplesCheck
 from plansearch.verify.report import Property, Report

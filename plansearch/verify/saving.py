@@ -12,8 +12,9 @@ from attrs import frozen
 from plansearch.files import naming, read_text, write_text
 from plansearch.plugins import Examples, load_plugin
 from plansearch.solving import Problem
-from plansearch.user_code import is_reference, is_users_file, split_reference
-from plansearch.view.text import plain
+from plansearch.user_code.blame import is_users_file
+from plansearch.user_code.loading import is_reference, split_reference
+from plansearch.wording import plain
 
 SCRIPT = "counterexample.py"
 HEADER = '"""A problem on which `plansearch check` found a heuristic to be wrong."""\n\n'

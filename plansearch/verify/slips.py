@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from typing import Any
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.errors import DomainError, brief
+from plansearch.engine.limits.budget import current_budget
+from plansearch.errors import DomainError
+from plansearch.wording import brief
 
 BY_VALUE = "use tuples, frozensets or @dataclass(frozen=True)"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 from plansearch.files import FilePath, check_writable, naming
 from plansearch.result import Result
 from plansearch.scene import Spatial
@@ -105,8 +105,8 @@ def render(subject: Subject, kind: str, dots_per_inch: int = DOTS_PER_INCH) -> b
 
 
 def _paint(figure: "Figure", subject: Subject) -> None:
-    from plansearch.view.graph_picture import draw_graph
-    from plansearch.view.picture import ScenePicture
+    from plansearch.view.graph.picture import draw_graph
+    from plansearch.view.plane.picture import ScenePicture
 
     if isinstance(subject.domain, Spatial):
         ScenePicture(figure, subject).draw()

@@ -7,7 +7,8 @@ from attrs import field, frozen
 
 from plansearch.result import Result
 from plansearch.view.recording import MAX_EDGES_PER_EXPANSION, Edge, Recording
-from plansearch.view.text import plain, verdict
+from plansearch.view.terminal.text import verdict
+from plansearch.wording import plain
 
 
 def printable(text: str) -> str:

@@ -8,7 +8,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from plansearch.bench import Experiment, cluster, combinations, read_rows, run
+from plansearch.bench import Experiment, combinations, read_rows, run
+from plansearch.bench.workers import cluster
 from tests.bench.programs import at_gate, bench, is_gone, program, wait_for, without_measurements, write_gated
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_spec("distributed"), reason="needs Dask")]

@@ -2,9 +2,10 @@ import csv
 
 import pytest
 
-from plansearch.bench import Report, Row, plots
-from plansearch.bench.results_file import open_results
-from plansearch.bench.tables import print_report
+from plansearch.bench import Report, Row
+from plansearch.bench.results import plots
+from plansearch.bench.results.results_file import open_results
+from plansearch.bench.results.tables import print_report
 
 
 def row(problem, configuration, cost=None, **fields):

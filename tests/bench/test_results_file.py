@@ -7,7 +7,7 @@ import pytest
 
 from plansearch import InputError
 from plansearch.bench import Experiment, Report, combinations, read_rows, run
-from plansearch.bench.results_file import open_results
+from plansearch.bench.results.results_file import open_results
 
 # Written by the first release. Never regenerate it: users' files are like it.
 STORED = Path(__file__).parent / "data/format-1"

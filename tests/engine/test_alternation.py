@@ -1,7 +1,7 @@
 """The turns that alternating frontiers take."""
 
-from plansearch.engine.frontier import Alternation, Ranked, Stack
-from plansearch.engine.nodes import Guide, Nodes
+from plansearch.engine.containers.frontier import Alternation, Ranked, Stack
+from plansearch.engine.containers.nodes import Guide, Nodes
 from plansearch.engine.space import Evaluator
 
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plansearch.engine import costs, memory
-from plansearch.engine.buckets import BucketQueue
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import LimitReached
-from plansearch.engine.nodes import Nodes
-from plansearch.engine.store import StateStore
-from plansearch.engine.vector import IntVector
+from plansearch.engine import costs
+from plansearch.engine.containers.buckets import BucketQueue
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.containers.store import StateStore
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits import memory
+from plansearch.engine.limits.budget import Budget, LimitReached
 
 # Keys 4096 apart share a slot of the queue's cache.
 KEYS = st.sampled_from([0, 1, 2, 4096, 4097, 0.5, 0.5001, -1, inf])

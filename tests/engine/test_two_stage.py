@@ -7,7 +7,7 @@ import networkx
 
 from plansearch import search
 from plansearch.engine.space import Evaluator
-from plansearch.heuristics import Heuristic
+from plansearch.problems.heuristics import Heuristic
 
 GOAL = 29
 

@@ -7,10 +7,10 @@ from math import inf
 import pytest
 from hypothesis import given, settings
 
-from plansearch.engine.vector import IntVector
-from plansearch.heuristics import named_heuristics, resolve_heuristic
-from plansearch.packed import space_of
+from plansearch.engine.containers.vector import IntVector
 from plansearch.plugins import load_plugin, plugin_names, read_options
+from plansearch.problems.heuristics import named_heuristics, resolve_heuristic
+from plansearch.problems.packed import space_of
 from plansearch.verify import Property, check_examples, check_heuristic
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.exploration import StateGraph

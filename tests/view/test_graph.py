@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from plansearch import FunctionDomain
 from plansearch.domains import strips
-from plansearch.view.graph import BACKWARD, Capacity, Graph
-from plansearch.view.labels import CHANGES, SHARED, label_states
-from plansearch.view.layout import lay_out
+from plansearch.view.graph.labels import CHANGES, SHARED, label_states
+from plansearch.view.graph.layout import lay_out
+from plansearch.view.graph.selection import BACKWARD, Capacity, Graph
 from plansearch.view.replay.data import replay_data
 from plansearch.view.subject import Subject
 from tests.view.samples import Roads, recorded, textbook

@@ -12,7 +12,7 @@ from matplotlib.image import imread
 
 from plansearch import InputError, search
 from plansearch.view.drawing import draw, render
-from plansearch.view.picture import ScenePicture
+from plansearch.view.plane.picture import ScenePicture
 from plansearch.view.style import STROKES
 from tests.view.samples import AWKWARD, EXAMPLES, AwkwardRoads, Roads, cafe, recorded, track
 

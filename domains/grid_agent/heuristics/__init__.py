@@ -1,6 +1,6 @@
 """The grid agent's heuristics by name."""
 
-from plansearch.heuristics import Heuristic
+from plansearch.problems.heuristics import Heuristic
 
 from .open_floor import Euclidean, WalksAndTurns
 from .route import Route

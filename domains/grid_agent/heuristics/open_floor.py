@@ -2,7 +2,7 @@
 
 import math
 
-from plansearch.engine.vector import ints
+from plansearch.engine.containers.vector import ints
 
 from ..space import FloorEvaluator, FloorSpace
 

@@ -1,11 +1,11 @@
 """Racetrack's heuristics by name, and the classic ones as plain functions too."""
 
-from plansearch.heuristics import Heuristic
+from plansearch.problems.heuristics import Heuristic
 
-from .choice import region_bound
 from .classic import Distance, MoveCount, StoppingDistance, WallDistance
+from .corners.racing_line import RacingLine
 from .functions import h_edist, h_esdist, h_nmoves, h_walldist
-from .racing_line import RacingLine
+from .regions.choice import region_bound
 
 HEURISTICS = (
     Heuristic(

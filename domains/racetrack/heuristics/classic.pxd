@@ -1,7 +1,7 @@
 cimport cython
 from libc cimport math
-from plansearch.engine.buckets cimport BucketQueue
-from plansearch.engine.budget cimport Budget
+from plansearch.engine.containers.buckets cimport BucketQueue
+from plansearch.engine.limits.budget cimport Budget
 from ..space cimport TrackEvaluator, TrackSpace
 
 cdef double INFINITY, DIAGONAL

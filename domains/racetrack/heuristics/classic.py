@@ -2,9 +2,9 @@
 
 import math
 
-from plansearch.engine.buckets import BucketQueue
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import filled
+from plansearch.engine.containers.buckets import BucketQueue
+from plansearch.engine.containers.vector import filled
+from plansearch.engine.limits.budget import current_budget
 
 from ..space import TrackEvaluator, TrackSpace
 

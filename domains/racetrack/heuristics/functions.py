@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from ..geometry.walls import WallIndex
 from ..model import Segment, Segments, State
 from ..space import TrackEvaluator, TrackSpace
-from ..walls import WallIndex
 from .classic import Distance, MoveCount, StoppingDistance, WallDistance
 
 Kind = Callable[[TrackSpace], TrackEvaluator]

@@ -1,8 +1,8 @@
 cimport cython
-from plansearch.engine.buckets cimport BucketQueue
-from plansearch.engine.frontier cimport Frontier
-from plansearch.engine.nodes cimport Nodes
-from plansearch.engine.vector cimport IntVector, WordVector
+from plansearch.engine.containers.buckets cimport BucketQueue
+from plansearch.engine.containers.frontier cimport Frontier
+from plansearch.engine.containers.nodes cimport Nodes
+from plansearch.engine.containers.vector cimport IntVector, WordVector
 from ..spaces.states cimport Valuation
 
 ctypedef unsigned long long word

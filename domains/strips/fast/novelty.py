@@ -1,9 +1,9 @@
 """Novelty (Lipovetzky and Geffner 2012, 2017): trying first the states that show something not yet seen."""
 
-from plansearch.engine.buckets import BucketQueue
-from plansearch.engine.frontier import Frontier
-from plansearch.engine.nodes import Nodes
-from plansearch.engine.vector import IntVector, WordVector, filled
+from plansearch.engine.containers.buckets import BucketQueue
+from plansearch.engine.containers.frontier import Frontier
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.containers.vector import IntVector, WordVector, filled
 
 from ..spaces.progression import ProgressionSpace
 

@@ -1,6 +1,6 @@
 cimport cython
-from plansearch.engine.budget cimport Budget
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.containers.vector cimport IntVector
 from ..spaces.lists cimport Lists
 
 @cython.final

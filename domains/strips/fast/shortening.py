@@ -7,10 +7,10 @@ from array import array
 from collections.abc import Sequence
 from itertools import accumulate
 
-from plansearch.engine.vector import filled
+from plansearch.engine.containers.vector import filled
 
-from ..model import Operator, Task
 from ..spaces.lists import Lists
+from ..task.ground import Operator, Task
 
 MAX_WORK = 20_000_000  # steps tried: the work is quadratic, and a plan once found is not subject to the time limit
 

@@ -6,18 +6,18 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from plansearch.engine.best_first import BestFirstLoop
-from plansearch.engine.frontier import Alternation, Frontier, Ranked
-from plansearch.engine.nodes import Nodes
-from plansearch.heuristics import Heuristic
-from plansearch.run import Run
+from plansearch.engine.containers.frontier import Alternation, Frontier, Ranked
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.loops.best_first import BestFirstLoop
+from plansearch.problems.heuristics import Heuristic
+from plansearch.runs.run import Run
 from plansearch.strategies import LAZY, BestFirst, Setup
 
 from ..collector import collector_paused
-from ..model import Task
 from ..simplifying import mutexes
 from ..simplifying.relevance import simplify
 from ..spaces.progression import ProgressionSpace
+from ..task.ground import Task
 from .novelty import NovelFirst
 
 BOOST = 1000  # the extra turns of a preferred queue after progress

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from plansearch.engine.costs import tidy
 
-from ..effects import Change, make_operator
-from ..model import Operator
-from ..pddl.model import TRUE, Action, And, Condition, Effect, Literal, Not
+from ..pddl.lifted import TRUE, Action, And, Condition, Effect, Literal, Not
+from ..task.effects import Change, make_operator
+from ..task.ground import Operator
 from .conditions import MAX_ALTERNATIVES, Conditions, Instances, is_consistent
 from .database import Body, Database, Match, Scope
 from .relaxation import conjuncts, normal_form, relax

@@ -7,10 +7,10 @@ Beyond that, a helper atom stands for a disjunction, with an axiom for each alte
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from plansearch.engine.budget import current_budget
+from plansearch.engine.limits.budget import current_budget
 
-from ..model import Axiom
-from ..pddl.model import Condition, Exists, Forall, Literal, Or, Parameter
+from ..pddl.lifted import Condition, Exists, Forall, Literal, Or, Parameter
+from ..task.ground import Axiom
 from .database import Body, Database, Scope
 from .joins import assign
 from .relaxation import conjuncts, normal_form, relax

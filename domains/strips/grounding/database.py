@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import IntVector
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits.budget import current_budget
 
-from ..model import Atom
-from ..pddl.model import EQUALS, Literal, Parameter, Problem
+from ..pddl.atoms import Atom
+from ..pddl.lifted import EQUALS, Literal, Parameter, Problem
 from .joins import Join, Pattern, saturate
 from .schemas import Literals
 from .tables import Table

@@ -3,8 +3,9 @@
 from operator import attrgetter
 
 from ..collector import collector_paused
-from ..model import UNREACHABLE, Atom, Task
-from ..pddl.model import Literal, Problem, Rule
+from ..pddl.atoms import Atom
+from ..pddl.lifted import Literal, Problem, Rule
+from ..task.ground import UNREACHABLE, Task
 from .actions import ActionGrounder
 from .conditions import Conditions, Instances
 from .database import Body, Database

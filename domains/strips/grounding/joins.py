@@ -9,8 +9,8 @@ one has none, and branches on the one with the fewest (Haralick and Elliott 1980
 
 from array import array
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import IntVector
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits.budget import current_budget
 
 from .tables import Table
 

@@ -6,9 +6,9 @@ so too whatever would make the queries too many or too wide. Instantiation later
 
 from collections.abc import Iterable
 
-from plansearch.engine.budget import current_budget
+from plansearch.engine.limits.budget import current_budget
 
-from ..pddl.model import And, Condition, Exists, Forall, Imply, Literal, Not, Or
+from ..pddl.lifted import And, Condition, Exists, Forall, Imply, Literal, Not, Or
 from .database import Body, Database, Scope
 
 MAX_QUERIES = 16

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from plansearch.engine.budget import current_budget
 from plansearch.engine.costs import tidy
+from plansearch.engine.limits.budget import current_budget
 
-from ..model import Operator
+from ..task.ground import Operator
 from .joins import Pattern
 
 

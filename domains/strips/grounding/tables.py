@@ -6,8 +6,8 @@ is itself a table, of the distinct values of those columns; each value heads a c
 newest first. Indexes are made when a join first asks for them, and catch up when they are used.
 """
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import IntVector, ints
+from plansearch.engine.containers.vector import IntVector, ints
+from plansearch.engine.limits.budget import current_budget
 
 FIRST_SLOTS = 8
 

@@ -7,13 +7,14 @@ from typing import Any
 from attrs import evolve
 
 from plansearch.engine.space import Evaluator
-from plansearch.heuristics import Heuristic
+from plansearch.problems.heuristics import Heuristic
 
-from . import backward, levels, steps
-from .exploration import GoalCost
-from .ff import FF
-from .incremental import IncrementalCut
-from .lmcut import LandmarkCut
+from . import backward, steps
+from .graph import levels
+from .landmarks.incremental import IncrementalCut
+from .landmarks.lmcut import LandmarkCut
+from .relaxation.exploration import GoalCost
+from .relaxation.ff import FF
 
 Build = Callable[[Any], Evaluator]
 PROGRESSION: list[Heuristic] = []

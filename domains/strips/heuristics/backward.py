@@ -6,14 +6,14 @@ from math import inf
 
 from plansearch.engine.space import Evaluator
 
-from ..graph import Expander, first_level
-from ..literals import initial_literals
-from ..model import Task
 from ..spaces.regression import RegressionSpace
-from .exploration import Exploration
-from .ff import RelaxedPlan
-from .levels import cheapest_cost, level_cost
-from .relaxed import RelaxedTask
+from ..task.ground import Task
+from ..task.literals import initial_literals
+from .graph.levels import cheapest_cost, level_cost
+from .graph.planning_graph import Expander, first_level
+from .relaxation.exploration import Exploration
+from .relaxation.ff import RelaxedPlan
+from .relaxation.relaxed import RelaxedTask
 
 Combine = Callable[[Iterable[float]], float]
 highest: Combine = partial(max, default=0)

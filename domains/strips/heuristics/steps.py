@@ -4,10 +4,10 @@ from weakref import WeakKeyDictionary
 
 from ..collector import collector_paused
 from ..spaces.progression import ProgressionSpace
-from .ff import FF
-from .landmark_count import LandmarkCount
-from .landmarks import Landmark, find_landmarks
-from .relaxed import RelaxedTask
+from .landmarks.count import LandmarkCount
+from .landmarks.discovery import Landmark, find_landmarks
+from .relaxation.ff import FF
+from .relaxation.relaxed import RelaxedTask
 
 _RELAXATIONS: WeakKeyDictionary[ProgressionSpace, RelaxedTask] = WeakKeyDictionary()
 _LANDMARKS: WeakKeyDictionary[ProgressionSpace, list[Landmark]] = WeakKeyDictionary()

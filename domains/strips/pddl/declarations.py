@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.errors import did_you_mean
+from plansearch.engine.limits.budget import current_budget
+from plansearch.wording import did_you_mean
 
-from .model import ROOT_TYPE, Parameter
+from .lifted import ROOT_TYPE, Parameter
 from .syntax import CONNECTIVES, Fault, Form, sketch
 
 MAX_VARIABLES = 60

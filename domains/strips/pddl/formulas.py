@@ -6,27 +6,13 @@ from typing import cast
 
 from attrs import evolve
 
-from plansearch.engine.budget import current_budget
 from plansearch.engine.costs import tidy
+from plansearch.engine.limits.budget import current_budget
 
-from ..model import Atom
+from .atoms import Atom
 from .declarations import MAX_VARIABLES, Types, read_parameters, unknown
 from .hints import NEEDS_AND, NUMERIC_FLUENTS, NUMERIC_WORDS, ONLY_COSTS, no_predicate, no_term, pedigree
-from .model import (
-    EQUALS,
-    TRUE,
-    And,
-    Condition,
-    Domain,
-    Effect,
-    Exists,
-    Forall,
-    Imply,
-    Literal,
-    Not,
-    Or,
-    Parameter,
-)
+from .lifted import EQUALS, TRUE, And, Condition, Domain, Effect, Exists, Forall, Imply, Literal, Not, Or, Parameter
 from .syntax import CONNECTIVES, Fault, Form, sketch
 
 TOTAL_COST = "total-cost"

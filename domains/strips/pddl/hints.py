@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from .declarations import unknown
-from .model import ROOT_TYPE, Domain
+from .lifted import ROOT_TYPE, Domain
 from .syntax import CONNECTIVES
 
 NUMERIC_WORDS = (

@@ -4,21 +4,13 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from plansearch.engine.errors import InputError
+from plansearch.errors import InputError
 
-from ..model import Atom, atom_text
-from .declarations import (
-    read_functions,
-    read_name,
-    read_objects,
-    read_parameters,
-    read_predicates,
-    read_types,
-    unknown,
-)
+from .atoms import Atom, atom_text
+from .declarations import read_functions, read_name, read_objects, read_parameters, read_predicates, read_types, unknown
 from .formulas import FormulaReader, is_total_cost, read_cost, read_number
 from .hints import NEEDS_AND
-from .model import TRUE, Action, Domain, Problem, Rule
+from .lifted import TRUE, Action, Domain, Problem, Rule
 from .strata import self_negating, stratify
 from .syntax import Fault, Form, locating, parse, sketch
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
-from plansearch.engine.budget import current_budget
+from plansearch.engine.limits.budget import current_budget
 
-from .model import And, Condition, Imply, Literal, Not, Or, Rule
+from .lifted import And, Condition, Imply, Literal, Not, Or, Rule
 
 Uses = Mapping[str, Sequence[tuple[str, bool]]]
 """For each derived predicate, those that its rules mention, and whether under a negation."""

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.errors import InputError
+from plansearch.engine.limits.budget import current_budget
+from plansearch.errors import InputError
 
 MAX_DEPTH = 100
 CHUNK = 1 << 16

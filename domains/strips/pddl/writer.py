@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from ..model import Atom, atom_text
-from .model import TRUE, Action, Domain, Effect, Parameter, Problem, form
+from .atoms import Atom, atom_text
+from .lifted import TRUE, Action, Domain, Effect, Parameter, Problem, form
 
 
 def domain_text(domain: Domain) -> str:

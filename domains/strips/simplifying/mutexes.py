@@ -9,13 +9,13 @@ from itertools import compress
 
 from attrs import evolve
 
-from plansearch.engine.budget import current_budget
+from plansearch.engine.limits.budget import current_budget
 
-from ..literals import effect_literals, initial_literals
-from ..model import Operator, Task
 from ..spaces.lists import Lists
 from ..spaces.pairs import Pairs
 from ..spaces.states import NONE
+from ..task.ground import Operator, Task
+from ..task.literals import effect_literals, initial_literals
 from .relevance import simplify
 
 MAX_ATOMS = 4000

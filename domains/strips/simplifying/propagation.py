@@ -4,10 +4,10 @@ Both are found by spreading marks through a graph in which a node is marked once
 The first nodes are the literals, and the operators follow, in their order.
 """
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import ByteVector, IntVector
+from plansearch.engine.containers.vector import ByteVector, IntVector
+from plansearch.engine.limits.budget import current_budget
 
-from ..model import Task
+from ..task.ground import Task
 
 
 class Propagation:

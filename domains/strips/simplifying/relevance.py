@@ -9,11 +9,11 @@ from itertools import compress
 
 from attrs import evolve
 
-from plansearch.engine.budget import current_budget
+from plansearch.engine.limits.budget import current_budget
 
 from ..collector import collector_paused
-from ..effects import Change, make_operator
-from ..model import UNREACHABLE, Axiom, Operator, Task
+from ..task.effects import Change, make_operator
+from ..task.ground import UNREACHABLE, Axiom, Operator, Task
 from .propagation import Propagation, reachable, relevant, renumbered
 
 MAX_ROUNDS = 10  # each reads the whole task, and a chain of derived atoms could ask for one a link

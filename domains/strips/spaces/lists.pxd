@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.containers.vector cimport IntVector
 
 @cython.final
 cdef class Lists:

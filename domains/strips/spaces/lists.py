@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import IntVector, ints
+from plansearch.engine.containers.vector import IntVector, ints
+from plansearch.engine.limits.budget import current_budget
 
 
 class Lists:

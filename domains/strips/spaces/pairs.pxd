@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.budget cimport Budget
+from plansearch.engine.limits.budget cimport Budget
 from .lists cimport Lists
 
 ctypedef unsigned long long bits

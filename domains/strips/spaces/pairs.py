@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Iterable
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.vector import filled, ints
+from plansearch.engine.containers.vector import filled, ints
+from plansearch.engine.limits.budget import current_budget
 
 from .lists import Lists
 

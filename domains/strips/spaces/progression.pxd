@@ -1,6 +1,6 @@
 cimport cython
 from plansearch.engine.space cimport PackedSpace
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.containers.vector cimport IntVector
 from .lists cimport Lists, SubsetIndex
 from .states cimport Layout, Valuation
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
-from plansearch.engine.errors import InputError, brief
+from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import PackedSpace
-from plansearch.engine.vector import IntVector
+from plansearch.errors import InputError
+from plansearch.wording import brief
 
-from ..model import Atom, Task
+from ..pddl.atoms import Atom
+from ..task.ground import Task
 from .lists import Lists, SubsetIndex
 from .states import Layout, Valuation
 

@@ -4,12 +4,14 @@ from array import array
 from collections.abc import Iterable
 from typing import Any
 
-from plansearch.engine.errors import InputError, brief
+from plansearch.engine.containers.vector import IntVector, filled
 from plansearch.engine.space import PackedSpace
-from plansearch.engine.vector import IntVector, filled
+from plansearch.errors import InputError
+from plansearch.wording import brief
 
-from ..literals import Literals, effect_literals, initial_literals, named, numbers
-from ..model import Atom, Task
+from ..pddl.atoms import Atom
+from ..task.ground import Task
+from ..task.literals import Literals, effect_literals, initial_literals, named, numbers
 from .lists import Lists
 from .pairs import Pairs
 

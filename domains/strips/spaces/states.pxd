@@ -1,6 +1,6 @@
 cimport cython
-from plansearch.engine.store cimport StateStore
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.containers.store cimport StateStore
+from plansearch.engine.containers.vector cimport IntVector
 from .lists cimport Lists
 
 @cython.final

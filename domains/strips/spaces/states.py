@@ -3,10 +3,10 @@
 from array import array
 from collections.abc import Sequence
 
-from plansearch.engine.store import StateStore
-from plansearch.engine.vector import IntVector, filled, ints
+from plansearch.engine.containers.store import StateStore
+from plansearch.engine.containers.vector import IntVector, filled, ints
 
-from ..model import Task
+from ..task.ground import Task
 from .lists import Lists
 
 NONE = -1

@@ -1,6 +1,6 @@
 cimport cython
 from plansearch.engine.space cimport SuccessorFilter
-from plansearch.engine.vector cimport IntVector
+from plansearch.engine.containers.vector cimport IntVector
 from .lists cimport Lists
 from .states cimport Valuation
 

@@ -4,10 +4,10 @@ These are the compliant stubborn sets of Sievers and Wehrle (2021), built litera
 Helmert, Seipp and Sievers (2020).
 """
 
+from plansearch.engine.containers.vector import IntVector, filled
 from plansearch.engine.space import SuccessorFilter
-from plansearch.engine.vector import IntVector, filled
 
-from ..literals import effect_literals
+from ..task.literals import effect_literals
 from .lists import Lists
 from .progression import ProgressionSpace
 

@@ -20,17 +20,17 @@ from unified_planning.engines.mixins import AnytimePlannerMixin, OneshotPlannerM
 from unified_planning.model import ProblemKind, State
 from unified_planning.model.problem_kind_versioning import LATEST_PROBLEM_KIND_VERSION
 
-from plansearch.engine.errors import InputError
-from plansearch.heuristics import Heuristic, admissible, from_function
-from plansearch.options import Options
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import Heuristic, admissible, from_function
 from plansearch.result import Result, Status
+from plansearch.runs.options import Options
 from plansearch.searching import load_and_search
 from plansearch.strategies.base import CHECK_ADVICE
-from plansearch.view.text import statistics
+from plansearch.view.terminal.text import statistics
 
 from ..domain import Progression
 from ..grounding.grounder import ground
-from ..model import Atom
+from ..pddl.atoms import Atom
 from .pricing import priced
 from .streaming import stream
 from .translation import Translation

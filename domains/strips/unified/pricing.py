@@ -7,13 +7,14 @@ from typing import Any
 
 from attrs import evolve
 
-from plansearch.engine.budget import current_budget
 from plansearch.engine.costs import tidy
-from plansearch.engine.errors import InputError
+from plansearch.engine.limits.budget import current_budget
+from plansearch.errors import InputError
 
-from ..model import Atom, Task
+from ..pddl.atoms import Atom
 from ..pddl.formulas import MAX_COST
-from ..pddl.model import Problem
+from ..pddl.lifted import Problem
+from ..task.ground import Task
 from .translation import Translation, bound
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import evolve
 
-from plansearch.engine.errors import LimitReached
-from plansearch.options import Options
+from plansearch.engine.limits.budget import LimitReached
 from plansearch.result import Result, Status
+from plansearch.runs.options import Options
 from plansearch.searching import load_and_search
 
 Report = tuple[Result[Any, Any], bool]

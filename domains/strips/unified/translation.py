@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from unified_planning.plans import ActionInstance, SequentialPlan
 
-from plansearch.engine.budget import current_budget
-from plansearch.engine.errors import InputError
+from plansearch.engine.limits.budget import current_budget
+from plansearch.errors import InputError
 
-from ..model import Atom
+from ..pddl.atoms import Atom
 from ..pddl.declarations import MAX_VARIABLES
-from ..pddl.model import (
+from ..pddl.lifted import (
     EQUALS,
     FALSE,
     TRUE,

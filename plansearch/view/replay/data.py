@@ -17,9 +17,10 @@ from matplotlib.image import imsave
 
 from plansearch.protocols import EventKind
 from plansearch.scene import Lines, Point, Scene, Spatial, Tiles, describe
-from plansearch.view import layout, style
-from plansearch.view.graph import Capacity, Gap, Graph, estimates
-from plansearch.view.rasters import tile_image, tile_legend
+from plansearch.view import style
+from plansearch.view.graph import layout
+from plansearch.view.graph.selection import Capacity, Gap, Graph, estimates
+from plansearch.view.plane.rasters import tile_image, tile_legend
 from plansearch.view.recording import Edge
 from plansearch.view.subject import Subject, printable, shorten
 

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from plansearch import search
 from plansearch.domains.racetrack import Racetrack, Track
 from plansearch.domains.racetrack.generator import KINDS, generate
-from plansearch.domains.racetrack.heuristics.racing_line import Axis
+from plansearch.domains.racetrack.heuristics.corners.racing_line import Axis
 from plansearch.domains.racetrack.testing import box, tracks
-from plansearch.packed import estimator
+from plansearch.problems.packed import estimator
 
 
 @settings(max_examples=150)

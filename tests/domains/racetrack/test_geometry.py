@@ -6,9 +6,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from plansearch.domains.racetrack import crash, geometry, intersect
-from plansearch.domains.racetrack.enclosure import encloses
-from plansearch.domains.racetrack.walls import WallIndex
+from plansearch.domains.racetrack import crash, intersect
+from plansearch.domains.racetrack.geometry import segments as exact
+from plansearch.domains.racetrack.geometry.enclosure import encloses
+from plansearch.domains.racetrack.geometry.walls import WallIndex
 
 
 def segments(size):
@@ -33,7 +34,7 @@ def shared_point(one, other):
 
 
 def touch(one, other):
-    return geometry.touch(*one[0], *one[1], *other[0], *other[1])
+    return exact.touch(*one[0], *one[1], *other[0], *other[1])
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from plansearch import search
 from plansearch.domains.racetrack import Racetrack, Track, load
 from plansearch.domains.racetrack.generator import generate
-from plansearch.domains.racetrack.heuristics.choice import region_bound
-from plansearch.domains.racetrack.heuristics.corners import Corners
-from plansearch.domains.racetrack.heuristics.region_bound import RegionBound
-from plansearch.domains.racetrack.heuristics.regions import Regions
+from plansearch.domains.racetrack.geometry.corners import Corners
+from plansearch.domains.racetrack.geometry.walls import WallIndex
+from plansearch.domains.racetrack.heuristics.regions.bound import RegionBound
+from plansearch.domains.racetrack.heuristics.regions.choice import region_bound
+from plansearch.domains.racetrack.heuristics.regions.partition import Regions
 from plansearch.domains.racetrack.testing import box, tracks
-from plansearch.domains.racetrack.walls import WallIndex
-from plansearch.engine.budget import Budget
-from plansearch.engine.vector import IntVector
-from plansearch.packed import estimator
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits.budget import Budget
+from plansearch.problems.packed import estimator
 
 DATA = Path(__file__).parent / "data"
 HOOK = [*box(12, 12), ((6, 0), (6, 8))]

@@ -4,7 +4,7 @@ from itertools import product
 
 import networkx
 
-from plansearch.domains.strips.pddl.model import And, Exists, Imply, Literal, Not, Or
+from plansearch.domains.strips.pddl.lifted import And, Exists, Imply, Literal, Not, Or
 
 
 class Lifted:

@@ -10,13 +10,13 @@ import pytest
 
 from plansearch import InputError, estimator, search
 from plansearch.domains.strips import PlanningGraph, Progression, Regression, action, load, loads, make_task
-from plansearch.domains.strips.finding import find
-from plansearch.domains.strips.heuristics.units import whole_costs
+from plansearch.domains.strips.heuristics.relaxation.units import whole_costs
+from plansearch.domains.strips.pddl.finding import find
 from plansearch.domains.strips.plugin import PLUGIN
 from plansearch.domains.strips.simplifying import mutexes
 from plansearch.domains.strips.spaces.stubborn import StubbornSets
-from plansearch.engine.vector import IntVector
-from plansearch.heuristics import named_heuristics
+from plansearch.engine.containers.vector import IntVector
+from plansearch.problems.heuristics import named_heuristics
 
 ROOT = Path(__file__).parents[3]
 TABLE = {"pqrs": (2, 2, 1, 2), "pqr": (1, 1, 1, 1), "rs": (2, 2, 1, 2), "qrs": (2, 2, 1, 2), "pq": (0, 0, 0, 0)}

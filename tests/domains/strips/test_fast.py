@@ -12,16 +12,16 @@ from plansearch.domains.strips import Progression, action, make_task
 from plansearch.domains.strips.fast import strategy as fast
 from plansearch.domains.strips.fast.novelty import Novelty
 from plansearch.domains.strips.fast.shortening import shortened
-from plansearch.domains.strips.heuristics import landmarks as chaining
 from plansearch.domains.strips.heuristics import steps
-from plansearch.domains.strips.heuristics.landmarks import find_landmarks
-from plansearch.domains.strips.heuristics.relaxed import RelaxedTask
+from plansearch.domains.strips.heuristics.landmarks import discovery as chaining
+from plansearch.domains.strips.heuristics.landmarks.discovery import find_landmarks
+from plansearch.domains.strips.heuristics.relaxation.relaxed import RelaxedTask
 from plansearch.domains.strips.spaces.progression import ProgressionSpace
 from plansearch.domains.strips.testing import tasks
-from plansearch.engine.nodes import Guide, Nodes
+from plansearch.engine.containers.nodes import Guide, Nodes
+from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import Evaluator
-from plansearch.engine.vector import IntVector
-from plansearch.heuristics import resolve_heuristic
+from plansearch.problems.heuristics import resolve_heuristic
 from tests.domains.strips.brute_force import Ground, all_hold, best_plan, state_graph
 from tests.domains.strips.test_search_properties import token_tasks
 

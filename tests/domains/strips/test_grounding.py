@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from plansearch.domains.strips.model import UNREACHABLE
 from plansearch.domains.strips.reader import load, loads
 from plansearch.domains.strips.simplifying.relevance import simplify
-from plansearch.domains.strips.validator import validate
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import LimitReached
+from plansearch.domains.strips.task.ground import UNREACHABLE
+from plansearch.domains.strips.validator.sequential import validate
+from plansearch.engine.limits.budget import Budget, LimitReached
 from tests.domains.strips.brute_force import Ground, best_plan
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"

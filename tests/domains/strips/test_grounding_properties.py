@@ -12,8 +12,8 @@ from plansearch.domains.strips.pddl.reader import read_domain, read_problem
 from plansearch.domains.strips.pddl.writer import domain_text, problem_text
 from plansearch.domains.strips.simplifying.relevance import simplify
 from plansearch.domains.strips.testing import problems
-from plansearch.domains.strips.validator import validate
-from plansearch.engine.errors import InvalidPlan
+from plansearch.domains.strips.validator.sequential import validate
+from plansearch.errors import InvalidPlan
 from tests.domains.strips.brute_force import Ground, Lifted, best_plan, state_graph
 
 any_problem = st.booleans().flatmap(lambda adl: problems(adl=adl))

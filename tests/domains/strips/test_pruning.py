@@ -8,13 +8,12 @@ import pytest
 
 from plansearch import search
 from plansearch.domains.strips import Progression, Regression, action, load, make_task
-from plansearch.domains.strips.heuristics.incremental import IncrementalCut
-from plansearch.domains.strips.heuristics.lmcut import LandmarkCut
+from plansearch.domains.strips.heuristics.landmarks.incremental import IncrementalCut
+from plansearch.domains.strips.heuristics.landmarks.lmcut import LandmarkCut
 from plansearch.domains.strips.simplifying import mutexes
 from plansearch.domains.strips.simplifying.relevance import simplify
 from plansearch.domains.strips.spaces.states import NONE
-from plansearch.engine.budget import Budget
-from plansearch.engine.errors import LimitReached
+from plansearch.engine.limits.budget import Budget, LimitReached
 from tests.domains.strips.brute_force import Ground, best_plan
 
 COSTS = {
@@ -111,6 +110,6 @@ def test_each_evaluation_looks_at_the_clock(evaluator, monkeypatch):
     space = Progression(make_task(["p"], ["p"], [action("spoil", [], ["not p"])])).space(simplify=False)
     with Budget(seconds=1000):
         cut = evaluator(space)
-        monkeypatch.setattr("plansearch.engine.budget.monotonic", lambda: inf)
+        monkeypatch.setattr("plansearch.engine.limits.budget.monotonic", lambda: inf)
         with pytest.raises(LimitReached):
             cut.evaluate(space.start(), -1, -1)

@@ -12,7 +12,7 @@ from plansearch.domains.strips.pddl import syntax
 from plansearch.domains.strips.pddl.reader import read_domain, read_problem
 from plansearch.domains.strips.pddl.writer import domain_text, problem_text
 from plansearch.domains.strips.reader import load, loads, read
-from plansearch.domains.strips.validator import validate
+from plansearch.domains.strips.validator.sequential import validate
 from tests.domains.strips.brute_force import Ground, best_plan
 
 DATA = Path(__file__).parent / "data"

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from plansearch import estimator, search
 from plansearch.domains.strips import PlanningGraph, Progression, Regression, action, make_task
-from plansearch.domains.strips.features import beyond_strips
-from plansearch.domains.strips.heuristics.incremental import IncrementalCut
-from plansearch.domains.strips.literals import effect_literals, initial_literals, named
+from plansearch.domains.strips.heuristics.landmarks.incremental import IncrementalCut
 from plansearch.domains.strips.simplifying import mutexes
 from plansearch.domains.strips.spaces.stubborn import StubbornSets
+from plansearch.domains.strips.task.features import beyond_strips
+from plansearch.domains.strips.task.literals import effect_literals, initial_literals, named
 from plansearch.domains.strips.testing import tasks
-from plansearch.engine.vector import IntVector
+from plansearch.engine.containers.vector import IntVector
 from tests.domains.strips.brute_force import Ground, Lifted, best_plan, state_graph
 
 

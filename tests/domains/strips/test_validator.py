@@ -8,7 +8,7 @@ import pytest
 from plansearch import InputError, InvalidPlan
 from plansearch.domains.strips.building import action, make_task
 from plansearch.domains.strips.reader import read
-from plansearch.domains.strips.validator import validate
+from plansearch.domains.strips.validator.sequential import validate
 from tests.domains.strips.brute_force import Ground, best_plan
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"

@@ -1,0 +1,1 @@
+"""Exact geometry of walls, on integers."""

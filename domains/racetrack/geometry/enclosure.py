@@ -1,0 +1,90 @@
+"""Whether walls enclose a point, exactly, however they touch and cross.
+
+A point is enclosed if some closed walk along walls winds round it, that is, crosses a ray from the point an
+odd number of times. The ray here runs to the right, just above the point. Walls that meet are joined in a
+union-find forest, each link labelled with the parity of the crossings on a walk between the two walls' first
+ends. A meeting that contradicts the labels closes an odd cycle.
+"""
+
+from plansearch.engine.containers.vector import ints
+from plansearch.engine.limits.budget import Budget, current_budget
+
+from . import segments
+from .walls import WallIndex
+
+
+def encloses(walls: WallIndex, x: int, y: int) -> bool:
+    """Whether no curve leads from (x, y), which is on no wall, to infinity without touching a wall."""
+    budget, forest = current_budget(), ParityForest(walls, x, y)
+    # A cell costs the square of its walls. The sparse ones go first, and mostly settle the question.
+    fewest = 2
+    while fewest <= walls.count:
+        for cell in range(walls.cell_count):
+            first, end = walls.offsets[cell], walls.offsets[cell + 1]
+            if fewest <= end - first < 4 * fewest and forest.joins_round_point(first, end, budget):
+                return True
+        fewest *= 4
+    return False
+
+
+class ParityForest:
+    def __init__(self, walls: WallIndex, x: int, y: int) -> None:
+        self._walls = walls
+        self._x, self._y = x, y
+        self._parent = ints(walls.count, -1)
+        self._parity = ints(walls.count)
+        self._path_parity = 0
+
+    def joins_round_point(self, first: int, end: int, budget: Budget) -> bool:
+        """Join the walls of one cell, given by its entries, until they close an odd cycle."""
+        for entry in range(first, end):
+            budget.tick()
+            for earlier in range(first, entry):
+                if self._closes_odd_cycle(self._walls.members[entry], self._walls.members[earlier]):
+                    return True
+        return False
+
+    def _closes_odd_cycle(self, one: int, other: int) -> bool:
+        """Join two walls if they meet."""
+        if not self._walls.touches(
+            one, self._end(other, 0), self._end(other, 1), self._end(other, 2), self._end(other, 3)
+        ):
+            return False
+        above = self._meet_above(one, other)
+        self._path_parity = self._crosses_ray(one, above) ^ self._crosses_ray(other, above)
+        root, other_root = self._root(one), self._root(other)
+        if root == other_root:
+            return self._path_parity == 1
+        self._parent[root], self._parity[root] = other_root, self._path_parity
+        return False
+
+    def _root(self, wall: int) -> int:
+        """The root of the wall's tree. The parity of the way there is added to `_path_parity`."""
+        while (parent := self._parent[wall]) >= 0:
+            if self._parent[parent] >= 0:  # halve the path
+                self._parity[wall] ^= self._parity[parent]
+                self._parent[wall] = self._parent[parent]
+            self._path_parity ^= self._parity[wall]
+            wall = self._parent[wall]
+        return wall
+
+    def _crosses_ray(self, wall: int, to_above: bool) -> bool:
+        """Whether the ray is crossed between the wall's first end and a point of it that is above, or not."""
+        if (self._end(wall, 1) > self._y) == to_above:
+            return False
+        return (self._side(wall, self._x, self._y) > 0) == to_above
+
+    def _meet_above(self, one: int, other: int) -> bool:
+        """Whether a point that the two walls share lies above the ray."""
+        first, second = self._end(one, 1) - self._y, self._end(one, 3) - self._y
+        before = self._side(other, self._end(one, 0), self._end(one, 1))
+        after = self._side(other, self._end(one, 2), self._end(one, 3))
+        if before == after:  # they lie in one line, and share the higher of their lower ends
+            return max(min(first, second), min(self._end(other, 1), self._end(other, 3)) - self._y) > 0
+        return first * abs(after) + second * abs(before) > 0
+
+    def _side(self, wall: int, x: int, y: int) -> int:
+        return segments.side(self._end(wall, 0), self._end(wall, 1), self._end(wall, 2), self._end(wall, 3), x, y)
+
+    def _end(self, wall: int, part: int) -> int:
+        return self._walls.ends[4 * wall + part]

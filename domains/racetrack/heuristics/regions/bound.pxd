@@ -1,0 +1,17 @@
+cimport cython
+from . cimport sweep
+from .sweep cimport Sweep
+from ..classic cimport MoveCount
+
+cdef double INFINITY
+
+cdef class RegionBound(MoveCount):
+    cdef readonly Sweep table
+    cdef bint _backwards
+
+    cpdef bint advance(self, long long work) except -1
+    cpdef double estimate(self, int x, int y, int u, int v) except? -1
+    @cython.final
+    cdef inline int _look_up(self, int x, int y, int u, int v) noexcept
+    cdef void _seed_finish(self)
+    cdef void _seed(self, int x, int y, int speed)

@@ -1,0 +1,1 @@
+"""The planning graph, and the textbook's heuristics on it."""

@@ -1,0 +1,1 @@
+"""Heuristics from what every plan must do or reach."""

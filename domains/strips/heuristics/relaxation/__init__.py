@@ -1,0 +1,1 @@
+"""Heuristics that ignore deletes."""

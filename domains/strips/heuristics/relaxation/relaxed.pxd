@@ -1,0 +1,34 @@
+cimport cython
+from ...spaces.lists cimport Lists
+from ...spaces.states cimport Valuation
+
+cdef int BUCKETS
+
+@cython.final
+cdef class RelaxedTask:
+    cdef readonly int operator_count, rule_count, fact_count, source_count
+    cdef readonly Lists needs, gives, readers, givers
+    cdef readonly int[::1] owner, fact_of, sources
+    cdef readonly long long[::1] costs
+    cdef readonly double unit
+    cdef int[::1] _negations
+
+    cpdef void load(self, Valuation valuation) noexcept
+    @cython.locals(literal=int)
+    cdef list _facts(self, tuple literals)
+    @cython.locals(atom=int)
+    cdef list _given(self, tuple adds, tuple deletes)
+
+@cython.final
+cdef class CostQueue:
+    cdef readonly long long cost
+    cdef int[::1] _tops, _below, _facts, _heap_facts
+    cdef long long[::1] _heap_costs
+    cdef Py_ssize_t _pushed, _waiting, _lowest, _heap_size
+
+    cpdef void push(self, int fact, long long cost) noexcept
+    cpdef int pop(self) noexcept
+    cpdef void clear(self) noexcept
+    @cython.locals(hole=Py_ssize_t, child=Py_ssize_t)
+    cdef int _pop_heap(self) noexcept
+    cdef inline void _sift_up(self, Py_ssize_t hole, int fact, long long cost) noexcept

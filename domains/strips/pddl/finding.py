@@ -1,0 +1,47 @@
+"""Finding problem files, and the domain file of each, in folders laid out like the competitions'."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from plansearch.errors import InputError
+from plansearch.files import read_text
+from plansearch.plugins import Found
+
+DOMAIN_HEADER = re.compile(r"\(\s*define\s*\(\s*domain\b", re.IGNORECASE)
+KIND_WORDS = ("domain", "dom", "problem", "prob", "p")
+
+
+def find(word: str) -> Iterator[Found]:
+    """The problem in a file, or those in a folder and below it. A domain file stands for none."""
+    path = Path(word)
+    if not path.exists():
+        raise InputError(f"there is no file or folder {word}")
+    is_domain = cache(_is_domain)
+    for file in _pddl_files(path, "**/*") if path.is_dir() else [path]:
+        if not is_domain(file):
+            domain = _choose(file, list(filter(is_domain, _pddl_files(file.parent, "*"))))
+            yield Found(f"{file.absolute().parent.name}/{file.stem}", (str(domain), str(file)))
+
+
+def _choose(problem: Path, domains: list[Path]) -> Path:
+    """The one whose name shares most: p01-airport.pddl takes p01-domain.pddl or domain_p01.pddl before domain.pddl."""
+    words = _words(problem)
+    fitting = [file for file in domains if _words(file) == words[: len(_words(file))]]
+    if not fitting and len(domains) != 1:
+        raise InputError(f"found no domain file for {problem}; name it domain.pddl or {problem.stem}-domain.pddl")
+    return max(fitting or domains, key=lambda file: len(_words(file)))
+
+
+def _pddl_files(folder: Path, pattern: str) -> list[Path]:
+    return sorted(file for file in folder.glob(pattern) if file.suffix.lower() == ".pddl" and file.is_file())
+
+
+def _is_domain(file: Path) -> bool:
+    return DOMAIN_HEADER.search(re.sub(";.*", "", read_text(file))) is not None
+
+
+def _words(file: Path) -> list[str]:
+    """The words and numbers in a file's name, less those that only say what kind of file it is."""
+    return [word for word in re.findall(r"[a-z]+|[0-9]+", file.stem.lower()) if word not in KIND_WORDS]

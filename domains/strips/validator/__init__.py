@@ -1,0 +1,1 @@
+"""The rules again, on the lifted model, sharing nothing with the search."""

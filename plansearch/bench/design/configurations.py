@@ -1,0 +1,106 @@
+"""The ways to search that an experiment compares."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from attrs import evolve, field, frozen
+
+from plansearch.errors import InputError
+from plansearch.plugins import load_plugin
+from plansearch.problems.heuristics import resolve_heuristic
+from plansearch.runs.options import Options
+from plansearch.strategies import resolve_strategy
+from plansearch.user_code.loading import is_reference
+from plansearch.wording import number
+
+
+@frozen
+class Configuration:
+    """One way to search, in the words of `solve`. What is left out is the domain's default.
+
+    `options` are domain options that leave the problem as it is, such as {"direction": "regression"}.
+    """
+
+    strategy: str | None = None
+    heuristic: str | None = None
+    fast: bool = field(default=False, kw_only=True)
+    weight: float | None = field(default=None, kw_only=True)
+    width: int | None = field(default=None, kw_only=True)
+    options: Mapping[str, str] = field(factory=dict, kw_only=True)
+    name: str = field(default="", kw_only=True)
+
+
+def combinations(
+    strategies: Sequence[str] = (),
+    heuristics: Sequence[str] = (),
+    *,
+    fast: bool = False,
+    weights: Sequence[float] = (),
+    widths: Sequence[int] = (),
+) -> list[Configuration]:
+    """Every strategy with every heuristic, `wastar` with every weight and `beam` with every width.
+
+    A strategy that uses no heuristic comes once. `fast` adds the domain's fast set-up; without `strategies`
+    it is that which takes the heuristics.
+    """
+    if strategies:
+        bases = [base for strategy in strategies for base in _variants(strategy, weights, widths)]
+    else:
+        bases = [Configuration(fast=fast)]
+    for option, values, owner in (("weight", weights, "wastar"), ("width", widths, "beam")):
+        if values and not any(base.strategy == owner for base in bases):
+            raise InputError(f"a {option} belongs to the strategy {owner}, which is not among those given")
+    combined = [evolve(base, heuristic=each) for base in bases for each in heuristics] or bases
+    return combined + ([Configuration(fast=True)] if fast and strategies else [])
+
+
+def _variants(strategy: str, weights: Sequence[float], widths: Sequence[int]) -> Iterator[Configuration]:
+    base = Configuration(strategy if is_reference(strategy) else resolve_strategy(strategy).name)
+    if base.strategy == "wastar" and weights:
+        yield from (evolve(base, weight=weight) for weight in weights)
+    elif base.strategy == "beam" and widths:
+        yield from (evolve(base, width=width) for width in widths)
+    else:
+        yield base
+
+
+def settle(configurations: Sequence[Configuration], domain: str) -> list[Configuration]:
+    """The configurations checked, spelt one way, without repeats, and each with a name of its own."""
+    distinct: list[Configuration] = []
+    for configuration in configurations:
+        if (canonical := _canonical(configuration, domain)) not in distinct:
+            distinct.append(canonical)
+    uses = Counter(_name(each, folders=False) for each in distinct)
+    named = [evolve(each, name=_name(each, folders=uses[_name(each, folders=False)] > 1)) for each in distinct]
+    for name, count in Counter(each.name for each in named).items():
+        if count > 1:
+            raise InputError(f"{count} configurations are called {name}")
+    return named
+
+
+def _canonical(configuration: Configuration, domain: str) -> Configuration:
+    """Users' files are not run here: whatever they do must cost one row, not the bench."""
+    strategy, heuristic = configuration.strategy, configuration.heuristic
+    options = Options(strategy=strategy, weight=configuration.weight, width=configuration.width)
+    if heuristic and not is_reference(heuristic) and not is_reference(domain):
+        heuristic = resolve_heuristic(load_plugin(domain), heuristic).name
+    if not (is_reference(strategy) if strategy else configuration.fast):
+        method = options.method(None)
+        strategy, heuristic = method.name, heuristic if method.informed else None
+    weight = None if configuration.weight is None else float(configuration.weight)
+    return evolve(configuration, strategy=strategy, heuristic=heuristic, weight=weight)
+
+
+def _name(configuration: Configuration, *, folders: bool) -> str:
+    def short(word: str | None) -> str:
+        return Path(word).name if word and not folders else word or ""
+
+    parameter = configuration.weight or configuration.width
+    words = [
+        "fast" if configuration.fast else "",
+        short(configuration.strategy) + (f"({number(parameter)})" if parameter else ""),
+        short(configuration.heuristic),
+        *(f"{name}={value}" for name, value in configuration.options.items()),
+    ]
+    return configuration.name or " ".join(filter(None, words))

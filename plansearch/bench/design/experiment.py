@@ -1,0 +1,143 @@
+"""An experiment, and the runs that it consists of."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from plansearch.bench.design.configurations import Configuration, settle
+from plansearch.bench.design.problems import ProblemChoice, find_problems
+from plansearch.bench.design.sources import Source, Sources
+from plansearch.bench.design.tasks import Task
+from plansearch.errors import InputError
+from plansearch.files import FilePath
+from plansearch.plugins import Found
+from plansearch.runs.options import Options
+from plansearch.solving import Problem
+from plansearch.user_code.loading import is_reference, split_reference
+
+DEFAULT_SECONDS = 60.0
+DEFAULT_MEGABYTES = 2048.0
+MAX_RUNS = 1_000_000
+
+
+def _limit(value: float | None) -> float | None:
+    return None if value is None or value == inf else float(value)
+
+
+@frozen
+class Experiment:
+    """Every problem with every configuration, under the same limits.
+
+    `domain` is a name or `FILE.py:NAME`. Each of `problems` is a file, a folder or a collection, or else the
+    inputs of one problem in a tuple. `options` are the domain's, as text. `include` names further files that
+    users' code reads. With `cold_start` each run starts Python anew, so that its times are those of a command.
+    """
+
+    domain: str
+    problems: Sequence[ProblemChoice] = ()
+    configurations: Sequence[Configuration] = (Configuration(),)
+    options: Mapping[str, str] = field(factory=dict, kw_only=True)
+    time_limit: float | None = field(default=DEFAULT_SECONDS, converter=_limit, kw_only=True)
+    memory_limit: float | None = field(default=DEFAULT_MEGABYTES, converter=_limit, kw_only=True)
+    max_expansions: int | None = field(default=None, kw_only=True)
+    include: Sequence[FilePath] = field(default=(), kw_only=True)
+    cold_start: bool = field(default=False, kw_only=True)
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        """The limits of each run, as keywords of `search`."""
+        return {name: getattr(self, name) for name in ("time_limit", "memory_limit", "max_expansions")}
+
+    def tasks(self) -> list[Task]:
+        """The runs, problem by problem. Reads all files, and raises `InputError` for what is plainly wrong."""
+        Options(**self.limits)
+        configurations = settle(self.configurations, self.domain)
+        problems = find_problems(self.domain, self.problems)
+        if (count := len(problems) * len(configurations)) > MAX_RUNS:
+            raise InputError(f"these are {count:,} runs, and the limit is {MAX_RUNS:,}")
+        keys = _Keys()
+        settings = [(each, *self._identify_configuration(each, problems[0], keys)) for each in configurations]
+        folder = str(Path.cwd())
+        tasks = []
+        for found in problems:
+            problem_key, inputs = self._identify_problem(found, keys)
+            for configuration, configuration_key, code in settings:
+                task = Task(
+                    name=found.name,
+                    problem=self._problem(found, configuration.options),
+                    configuration=configuration,
+                    limits=self.limits,
+                    cold_start=self.cold_start,
+                    folder=folder,
+                    sources=(*inputs, *code),
+                    key=(problem_key, configuration_key),
+                )
+                tasks.append(task)
+        return tasks
+
+    def _problem(self, found: Found, further_options: Mapping[str, str]) -> Problem:
+        options = {**self.options, **further_options, **found.options}
+        return Problem(self.domain, found.inputs, {name: str(value) for name, value in options.items()})
+
+    def _identify_problem(self, found: Found, keys: "_Keys") -> tuple[str, list[Source]]:
+        problem = self._problem(found, {})
+        _check(problem)
+        words = {"domain": self.domain} | {f"input {index}": word for index, word in enumerate(problem.inputs)}
+        words |= {f"--{name}": value for name, value in problem.options.items()}
+        code = [self.domain, *problem.inputs] if is_reference(self.domain) else []
+        return keys.identify(words, code, {})
+
+    def _identify_configuration(
+        self, configuration: Configuration, sample: Found, keys: "_Keys"
+    ) -> tuple[str, list[Source]]:
+        _check(self._problem(sample, configuration.options))
+        words = {"strategy": configuration.strategy or "", "heuristic": configuration.heuristic or ""}
+        words |= {f"--{name}": str(value) for name, value in configuration.options.items()}
+        values = {"fast": configuration.fast, "weight": configuration.weight, "width": configuration.width}
+        values |= {"cold_start": self.cold_start, **self.limits}
+        code = [self.domain, words["strategy"], words["heuristic"]]
+        return keys.identify(words, code, values, self.include)
+
+
+def _check(problem: Problem) -> None:
+    if not is_reference(problem.domain):
+        problem.keywords()
+    elif problem.options:
+        raise InputError(f"{problem.domain} has no option --{next(iter(problem.options))}")
+
+
+class _Keys:
+    """Names problems and configurations by content, so that a moved file repeats no run and an edited one does.
+
+    Keys are stored with the rows. Any change to how they are made repeats every user's runs.
+    """
+
+    def __init__(self) -> None:
+        self._sources = Sources()
+        self._copies: Counter[str] = Counter()
+
+    def identify(
+        self, words: Mapping[str, str], code: Sequence[str], values: Mapping[str, Any], include: Sequence[FilePath] = ()
+    ) -> tuple[str, list[Source]]:
+        """A key and the files behind it. `words` may name files, and `code` may name files that are run."""
+        files = {role: source for role, word in words.items() if (source := self._file(role, word))}
+        scripts = [self._sources.read(split_reference(word)[0]) for word in code if is_reference(word)]
+        further = self._sources.neighbours(scripts)
+        further |= {f"include {index}": self._sources.read(str(file)) for index, file in enumerate(include)}
+        content: dict[str, Any] = {**values, **words, **{name: source.digest for name, source in further.items()}}
+        for role, source in files.items():
+            content[role] = [source.digest, source.path.suffix.lower(), split_reference(words[role])[1]]
+        text = json.dumps(content, sort_keys=True)
+        self._copies[text] += 1  # equal files under two names are two problems
+        key = hashlib.sha256(f"{self._copies[text]} {text}".encode()).hexdigest()[:20]
+        return key, [*files.values(), *further.values()]
+
+    def _file(self, role: str, word: str) -> Source | None:
+        is_name = role in ("domain", "strategy", "heuristic") and not is_reference(word)
+        return None if is_name else self._sources.named_by(word)

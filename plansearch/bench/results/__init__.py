@@ -1,0 +1,1 @@
+"""Keeping and showing what came of it."""

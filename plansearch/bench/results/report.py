@@ -1,0 +1,170 @@
+"""What the rows of an experiment add up to."""
+
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from math import inf
+from os.path import normpath
+from statistics import fmean
+
+from attrs import astuple, evolve, fields_dict, frozen
+
+from plansearch.bench.results.results_file import read_rows
+from plansearch.bench.results.rows import Row
+from plansearch.engine import costs
+from plansearch.errors import InputError
+from plansearch.files import FilePath, write_text
+from plansearch.result import Status
+from plansearch.wording import did_you_mean, number
+
+
+@frozen(kw_only=True)
+class Summary:
+    """One configuration's line of the table. The figures from `cost_ratio` on cover the report's `common` problems."""
+
+    configuration: str
+    runs: int
+    solved: int
+    optimal: int
+    unsolved: dict[str, int]  # by status
+    cost_ratio: float | None = None  # the mean of cost / best known cost
+    expanded: int | None = None
+    setup_seconds: float | None = None
+    search_seconds: float | None = None
+
+
+@frozen(slots=False)
+class Report:
+    """The `rows` of an experiment, at most one for each problem and configuration."""
+
+    rows: Sequence[Row]
+    outdated: int = 0  # how many runs of a results file are left out for a later version
+
+    @classmethod
+    def read(cls, file: FilePath) -> "Report":
+        """The report of a results file alone: on the latest version of each problem and each configuration."""
+        rows = read_rows(file)
+        # Files in two folders may share a name, and neither is a version of the other.
+        problems = {(row.domain, row.problem, *map(normpath, row.inputs)): row.problem_key for row in rows}
+        configurations = {(row.domain, row.configuration): row.configuration_key for row in rows}
+        current = {*problems.values()}, {*configurations.values()}
+        runs = {row.key: row for row in rows}
+        kept = [row for row in runs.values() if row.problem_key in current[0] and row.configuration_key in current[1]]
+        names = {row.configuration_key: row.configuration for row in rows}  # the last, if one was renamed
+        return cls([evolve(row, configuration=names[row.configuration_key]) for row in kept], len(runs) - len(kept))
+
+    @cached_property
+    def configurations(self) -> dict[str, list[Row]]:
+        """The rows by the name of their configuration."""
+        grouped: dict[str, list[Row]] = {}
+        for row in self.rows:
+            grouped.setdefault(row.configuration, []).append(row)
+        return grouped
+
+    @cached_property
+    def best(self) -> dict[str, Row]:
+        """The run with the cheapest plan, by `problem_key`."""
+        dearest_first = sorted((row for row in reversed(self.rows) if row.solved), key=_cost, reverse=True)
+        return {row.problem_key: row for row in dearest_first}
+
+    @cached_property
+    def common(self) -> set[str]:
+        """The keys of the problems solved by every configuration that solved any. Only there do totals compare."""
+        solved = [{row.problem_key for row in rows if row.solved} for rows in self.configurations.values()]
+        return set(self.best).intersection(*filter(None, solved))
+
+    def cost_ratio(self, row: Row) -> float | None:
+        """The cost of a run's plan over the best known."""
+        if row.cost is None:
+            return None
+        best = _cost(self.best[row.problem_key])
+        return 1.0 if row.cost == best else row.cost / best if best else inf
+
+    def summaries(self) -> list[Summary]:
+        """One for each configuration."""
+        return [self._summarise(name, rows) for name, rows in self.configurations.items()]
+
+    def disagreements(self) -> list[str]:
+        """A sentence for each claim of "optimal", "unsolvable" or a lower bound that another run's plan refutes."""
+        return [
+            f"{row.problem}: {row.configuration} {claim}, but {best.configuration} found a plan of cost "
+            f"{number(_cost(best))}" + (" and calls it optimal." if best.optimal else ".")
+            for row in self.rows
+            if (best := self.best.get(row.problem_key)) and (claim := _refuted_claim(row, _cost(best)))
+        ]
+
+    def write_csv(self, file: FilePath) -> None:
+        """Write the rows for a spreadsheet, with the best known cost of each problem."""
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow([*fields_dict(Row), "best_cost"])
+        for row in self.rows:
+            best = self.best.get(row.problem_key)
+            writer.writerow(map(_cell, [*astuple(row), best and best.cost]))
+        write_text(file, text.getvalue())
+
+    def plot(self, file: FilePath) -> None:
+        """Draw how many problems each configuration solves within a time, and within a number of expansions."""
+        from plansearch.bench.results import plots
+
+        plots.save(plots.coverage(self.configurations), file)
+
+    def plot_versus(self, first: str, second: str, file: FilePath) -> None:
+        """Draw one configuration against another, with a point for each problem."""
+        from plansearch.bench.results import plots
+
+        pair = [self.configurations[look_up(name, list(self.configurations))] for name in (first, second)]
+        plots.save(plots.versus(*pair), file)
+
+    def _summarise(self, name: str, rows: list[Row]) -> Summary:
+        common = [row for row in rows if row.solved and row.problem_key in self.common]
+        return Summary(
+            configuration=name,
+            runs=len(rows),
+            solved=sum(row.solved for row in rows),
+            optimal=sum(row.optimal for row in rows),
+            unsolved=dict(Counter(row.status for row in rows if not row.solved)),
+            cost_ratio=fmean(self.cost_ratio(row) or 0 for row in common) if common else None,
+            expanded=sum(row.expanded or 0 for row in common) if common else None,
+            setup_seconds=sum(row.setup_seconds or 0 for row in common) if common else None,
+            search_seconds=sum(row.search_seconds or 0 for row in common) if common else None,
+        )
+
+
+def look_up(name: str, names: Sequence[str]) -> str:
+    """The one of the configurations' `names` that a user means."""
+    spelt = " ".join("a*" if word == "astar" else word for word in name.lower().split())
+    if matches := [each for each in names if each == name] or [each for each in names if each.lower() == spelt]:
+        return matches[0]
+    raise InputError(f"no configuration is called {name} (there are {', '.join(names)}){did_you_mean(name, names)}")
+
+
+def _cost(row: Row) -> float:
+    return inf if row.cost is None else row.cost
+
+
+def _refuted_claim(row: Row, best_cost: float) -> str | None:
+    if row.status == Status.UNSOLVABLE:
+        return "calls it unsolvable"
+    if row.optimal and _is_below(best_cost, _cost(row)):
+        return f"calls cost {number(_cost(row))} optimal"
+    if row.lower_bound is not None and _is_below(best_cost, row.lower_bound):
+        return f"says no plan costs less than {number(row.lower_bound)}"
+    return None
+
+
+def _is_below(cost: float, other: float) -> bool:
+    return cost < other if isinstance(cost, int) and isinstance(other, int) else costs.cheaper(cost, other)
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would take some texts for formulas; an apostrophe keeps them text."""
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value)
+    if isinstance(value, str):
+        text = value.encode(errors="backslashreplace").decode()  # a file's name need not be UTF-8
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+    return value

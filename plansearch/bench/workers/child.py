@@ -1,0 +1,70 @@
+"""Inside a run's own process: solve, report through a pipe, and exit."""
+
+import faulthandler
+import json
+import os
+import sys
+from math import isfinite
+from pathlib import Path
+from typing import Any, NoReturn
+
+from attrs import asdict
+
+from plansearch.bench.results.rows import BAD_INPUT, ERROR
+from plansearch.errors import InputError
+from plansearch.result import Result, Status
+from plansearch.runs.options import Options
+from plansearch.solving import Problem, solve
+from plansearch.user_code.blame import is_users_fault, users_traceback
+
+
+def perform(request: dict[str, Any], pipe: int) -> NoReturn:
+    """Write the outcome of `request` to `pipe` as JSON. The process ends without freeing its states."""
+    faulthandler.enable()
+    sys.dont_write_bytecode = True  # cached code is known by the second, which misses a quick edit
+    if root := request["root"]:  # the user's folder may be on the path already; its copy must come first
+        sys.path[:0] = [root + entry for entry in sys.path if Path(root + entry).is_dir()]
+    with open(pipe, "w", closefd=False) as stream:
+        json.dump(_outcome(request), stream)
+    os._exit(0)
+
+
+def _outcome(request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        os.chdir(request["folder"])
+        problem = Problem(request["domain"], tuple(request["inputs"]), request["options"])
+        return _describe(solve(problem, Options(**request["search"])))
+    except InputError as error:
+        return {"status": BAD_INPUT, "message": str(error)}
+    except BaseException as error:
+        if is_users_fault(error):
+            return {"status": ERROR, "message": users_traceback(error).strip()}
+        import traceback
+
+        return {"status": ERROR, "message": f"Internal error of plansearch. {traceback.format_exc().strip()}"}
+
+
+def _describe(result: Result[Any, Any]) -> dict[str, Any]:
+    if result.status is Status.INTERRUPTED:  # Ctrl-C never reaches this process
+        return {"status": ERROR, "message": "your code raised KeyboardInterrupt"}
+    return {
+        "status": str(result.status),
+        "cost": _number(result.cost),
+        "optimal": bool(result.optimal),
+        "lower_bound": _number(result.lower_bound),
+        "steps": None if result.actions is None else len(result.actions),
+        "strategy": result.strategy or None,
+        "heuristic": result.heuristic,
+        "message": " ".join(result.notes),
+        **asdict(result.stats),
+    }
+
+
+def _number(value: float | None) -> float | None:
+    if value is None or isinstance(value, int):
+        return value
+    return float(value) if isfinite(value) else None
+
+
+if __name__ == "__main__":
+    perform(json.loads(sys.argv[1]), int(sys.argv[2]))

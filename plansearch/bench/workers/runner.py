@@ -1,0 +1,85 @@
+"""The bench's end of a fork server."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from plansearch.bench.design.tasks import Task
+from plansearch.bench.results.rows import KILLED, Row
+
+POLL_SECONDS = 0.1
+ATTEMPTS = 2
+
+
+class Abandoned(Exception):
+    """Nobody waits for the run any more, so it was stopped and has no row."""
+
+
+class Runner:
+    """Performs one run at a time. It stops a run as soon as `is_abandoned()`."""
+
+    def __init__(self, is_abandoned: Callable[[], bool]) -> None:
+        self._is_abandoned = is_abandoned
+        self._server: tuple[subprocess.Popen[bytes], Connection] | None = None
+
+    def run(self, task: Task) -> Row:
+        """Run on the user's own files, unless one was edited since the bench began."""
+        if all(source.is_unchanged() for source in task.sources):
+            outcome = self._ask(task.request())
+            if all(source.is_unchanged() for source in task.sources):
+                return task.row(outcome)
+        return self.run_on_copies(task)
+
+    def run_on_copies(self, task: Task) -> Row:
+        """Run in a temporary folder, on the files that the task carries."""
+        with TemporaryDirectory(prefix="plansearch-") as folder:
+            root = Path(folder).resolve()
+            task.copy_under(root)
+            outcome = self._ask(task.request(str(root)))
+        return task.row(outcome | {"message": outcome["message"].replace(str(root), "")})
+
+    def close(self) -> None:
+        """End the server, and with it any run. The next run starts another."""
+        if self._server:
+            (process, connection), self._server = self._server, None
+            connection.close()
+            process.wait()
+
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        for _ in range(ATTEMPTS):
+            try:
+                return self._exchange(request)
+            except (EOFError, ConnectionError):
+                self.close()
+        return {"status": KILLED, "message": "the process that watched the run was ended, twice"}
+
+    def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
+        self._server = self._server or _start_server()
+        connection = self._server[1]
+        connection.send(request)
+        while not connection.poll(POLL_SECONDS):
+            if self._is_abandoned():
+                self.close()
+                raise Abandoned
+        return dict(connection.recv())
+
+
+def _start_server() -> "tuple[subprocess.Popen[bytes], Connection]":
+    ours, theirs = Pipe()
+    # It imports what this process would. A fixed hash seed makes users' sets of strings repeat their order.
+    search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
+    with theirs:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "plansearch.bench.workers.server", str(theirs.fileno())],
+            env={"PYTHONHASHSEED": "0", **os.environ, "PYTHONPATH": search_path},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+        )
+    return process, ours

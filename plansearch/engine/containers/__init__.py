@@ -1,0 +1,1 @@
+"""Where a search keeps its states, its paths and what waits."""

@@ -1,0 +1,145 @@
+"""What one search knows about each state: the best path found to it, its estimates, and its standing.
+
+These are parallel vectors indexed by state id: 13 bytes a state, and 8 more for each evaluator. Once some g is
+not a whole number that fits 32 bits, all of them move to doubles, which makes 17.
+"""
+
+import math
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from plansearch.engine.containers.vector import ByteVector, FloatVector, IntVector
+from plansearch.engine.space import Evaluator
+
+INFINITY = float("inf")
+MAX_WHOLE = 2**31 - 1
+NEW = 0  # never evaluated
+SHELVED = 1  # evaluated, but neither on the frontier nor expanded
+OPEN = 2
+CLOSED = 3
+UNKNOWN, SAFE, ADMISSIBLE = range(3)
+
+
+class Guide(NamedTuple):
+    """An evaluator, and how far a search may trust it."""
+
+    evaluator: Evaluator
+    admissible: bool
+    safe: bool
+
+
+class Nodes:
+    def __init__(self, guides: Sequence[Guide]) -> None:
+        self.width = len(guides)
+        self.size = 0
+        self._is_whole = True
+        self._whole_g, self._real_g = IntVector(), FloatVector()  # the first has -1 for infinity
+        self.parent = IntVector()
+        self.action = IntVector()
+        self._standing = ByteVector()
+        self._estimates = FloatVector()
+        self._evaluators = [guide.evaluator for guide in guides]
+        trust = [ADMISSIBLE if guide.admissible else SAFE if guide.safe else UNKNOWN for guide in guides]
+        self._trust = array("i", trust)
+
+    def cover(self, state: int) -> None:
+        """Make room for `state`. Until a path to it is recorded, its g is infinite."""
+        while self.size <= state:
+            for _ in range(self.width):
+                self._estimates.append(0.0)
+            self.parent.append(-1)
+            self.action.append(-1)
+            self._standing.append(NEW)
+            if self._is_whole:
+                self._whole_g.append(-1)
+            else:
+                self._real_g.append(INFINITY)
+            self.size += 1
+
+    def truncate(self, size: int) -> None:
+        size = min(size, self.size)
+        self._whole_g.size, self._real_g.size = min(size, self._whole_g.size), min(size, self._real_g.size)
+        self.size = self.parent.size = self.action.size = self._standing.size = size
+        self._estimates.size = size * self.width
+
+    def g(self, state: int) -> float:
+        """The cost of the best path recorded to `state`."""
+        if not self._is_whole:
+            return self._real_g.items[state]
+        return INFINITY if self._whole_g.items[state] < 0 else float(self._whole_g.items[state])
+
+    def record(self, state: int, parent: int, action: int, g: float) -> None:
+        if self._is_whole and not (g <= MAX_WHOLE and g == math.floor(g)):
+            self._widen()
+        if self._is_whole:
+            self._whole_g.items[state] = int(g)
+        else:
+            self._real_g.items[state] = g
+        self.parent.items[state] = parent
+        self.action.items[state] = action
+
+    def evaluate(self, state: int, parent: int, action: int) -> None:
+        for index in range(self.width):
+            evaluator = self._evaluators[index]
+            estimate = evaluator.evaluate(state, parent, action)
+            self._estimates.items[state * self.width + index] = estimate
+            if estimate == INFINITY and self._trust[index] != UNKNOWN:
+                break
+
+    def bound(self, state: int, parent: int, action: int) -> None:
+        """Take the evaluators' cheap bounds as the estimates, for now."""
+        for index in range(self.width):
+            evaluator = self._evaluators[index]
+            self._estimates.items[state * self.width + index] = evaluator.bound(parent, action)
+
+    def prefers(self, action: int) -> bool:
+        """Whether some evaluator prefers `action` in the state evaluated last."""
+        for index in range(self.width):
+            evaluator = self._evaluators[index]
+            if evaluator.prefers(action):
+                return True
+        return False
+
+    def estimate(self, state: int, index: int) -> float:
+        """The estimate of evaluator number `index`; 0 if there is no such evaluator."""
+        return self._estimates.items[state * self.width + index] if index < self.width else 0.0
+
+    def proved_cost(self, state: int) -> float:
+        """What the estimates prove that it costs, at least, to reach a goal from `state`."""
+        proved = 0.0
+        for index in range(self.width):
+            estimate = self.estimate(state, index)
+            if self._trust[index] == ADMISSIBLE or (self._trust[index] == SAFE and estimate == INFINITY):
+                proved = max(proved, estimate)
+        return proved
+
+    def is_new(self, state: int) -> bool:
+        return self._standing.items[state] == NEW
+
+    def is_open(self, state: int) -> bool:
+        return self._standing.items[state] == OPEN
+
+    def is_closed(self, state: int) -> bool:
+        return self._standing.items[state] == CLOSED
+
+    def shelve(self, state: int) -> None:
+        self._standing.items[state] = SHELVED
+
+    def open(self, state: int) -> None:
+        self._standing.items[state] = OPEN
+
+    def close(self, state: int) -> None:
+        self._standing.items[state] = CLOSED
+
+    def path_to(self, state: int) -> list[int]:
+        path = []
+        while state >= 0:
+            path.append(state)
+            state = self.parent.items[state]
+        return path[::-1]
+
+    def _widen(self) -> None:
+        for state in range(self.size):
+            self._real_g.append(self.g(state))
+        self._is_whole, self._whole_g = False, IntVector()

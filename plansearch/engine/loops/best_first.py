@@ -1,0 +1,190 @@
+"""Best-first graph search: the one loop behind every strategy but IDA*."""
+
+from collections.abc import Iterator
+
+from plansearch.engine import costs
+from plansearch.engine.containers.frontier import Beam, Frontier, Ranked
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.containers.vector import ByteVector, IntVector
+from plansearch.engine.loops.loop import Loop, Tally
+from plansearch.engine.space import Space
+
+INFINITY = float("inf")
+
+
+class BestFirstLoop(Loop):
+    """Evaluates each state when it is generated. The goal test is made when a state is selected."""
+
+    def __init__(self, space: Space, nodes: Nodes, tally: Tally, frontier: Frontier) -> None:
+        Loop.__init__(self, space, nodes, tally)
+        self.frontier = frontier
+        self.reopen = True  # whether a cheaper path to a known state replaces the dearer one
+        self.cost_bound = INFINITY  # only plans cheaper than this are wanted
+        self._least_cost, self._greatest_cost = INFINITY, 0.0
+
+    def run(self) -> None:
+        while self.advance(1 << 30):
+            pass
+
+    def advance(self, expansions: int) -> bool:
+        """Expand at most that many states. Returns whether the search is still unfinished."""
+        if self.watcher is not None and isinstance(self.frontier, Beam):
+            self.frontier.on_drop = self._report_drop
+        if self.nodes.size == 0:
+            self._offer(-1, -1, 0.0)
+        for _ in range(expansions):
+            state = self._select()
+            if state < 0:
+                return False
+            if self.proves_bounds:
+                self._raise_bound(self.nodes.g(state) + self.nodes.proved_cost(state))
+            if self.space.is_goal(state):
+                self.goal = state
+                return False
+            self._expand(state)
+        return True
+
+    def has_uniform_costs(self) -> bool:
+        """Whether all actions met so far cost the same."""
+        return self._least_cost >= self._greatest_cost
+
+    def upcoming(self) -> Iterator[int]:
+        return (state for state in self.frontier.upcoming() if self.nodes.is_open(state))
+
+    def is_exhaustive(self) -> bool:
+        return self.frontier.is_lossless()
+
+    def _select(self) -> int:
+        while (state := self.frontier.pop()) >= 0:
+            if self.nodes.is_open(state):
+                if self._is_promising(state):
+                    return state
+                self.nodes.shelve(state)
+            self._budget.tick()
+        return -1
+
+    def _expand(self, state: int) -> None:
+        self._begin_expansion(state)
+        g = self.nodes.g(state)
+        for index in range(self._actions.size):
+            action = self._actions.items[index]
+            cost = self.space.cost(state, action)
+            self._least_cost = min(self._least_cost, cost)
+            self._greatest_cost = max(self._greatest_cost, cost)
+            self._offer(state, action, g + cost)
+
+    def _offer(self, parent: int, action: int, g: float) -> None:
+        state = self._follow(parent, action, g, False)
+        if state >= 0:
+            self.frontier.push(state, state, g, False)
+
+    def _follow(self, parent: int, action: int, g: float, reevaluate: bool) -> int:
+        """Follow an edge. Returns the state at its end, now open, or -1 if the path is of no use."""
+        state = self.space.result(parent, action) if parent >= 0 else self.space.start()
+        if state >= self.nodes.size:
+            self.nodes.cover(state)
+        useful = self._improves(state, g)
+        if useful:
+            self.nodes.record(state, parent, action, g)
+            if reevaluate or self.nodes.is_new(state):
+                self._evaluate(state, parent, action)
+            useful = self._is_promising(state)
+            if not useful:
+                self.nodes.shelve(state)
+        if self.watcher is not None:
+            self.watcher(self, self._fate(state) if useful else "discarded", parent, action, state, g)
+        if not useful:
+            return -1
+        self.tally.reopened += self.nodes.is_closed(state)
+        self.nodes.open(state)
+        return state
+
+    def _improves(self, state: int, g: float) -> bool:
+        known = self.nodes.g(state)
+        return g < known and (known == INFINITY or (self.reopen and costs.cheaper(g, known)))
+
+    def _is_promising(self, state: int) -> bool:
+        least = self.nodes.g(state) + self.nodes.proved_cost(state)
+        # Under a fractional estimate, the tolerance of large costs could hide a plan that is a whole 1 cheaper.
+        return costs.cheaper(least, self.cost_bound) or self.cost_bound - least > 0.5
+
+    def _report_drop(self, state: int) -> None:
+        if self.watcher is not None:
+            parent, action = self.nodes.parent.items[state], self.nodes.action.items[state]
+            self.watcher(self, "dropped", parent, action, state, self.nodes.g(state))
+
+    def _fate(self, state: int) -> str:
+        if self.nodes.is_closed(state):
+            return "reopened"
+        return "replaced" if self.nodes.is_open(state) else "added"
+
+
+class DeferredLoop(BestFirstLoop):
+    """Queues edges under their parent's estimates, and follows one only when it is selected.
+
+    That saves most evaluations where branching is wide (Richter and Helmert 2009). A state is expanded right
+    after it is evaluated, so this is also the loop in which evaluators can prefer actions.
+    """
+
+    def __init__(self, space: Space, nodes: Nodes, tally: Tally, frontier: Frontier) -> None:
+        BestFirstLoop.__init__(self, space, nodes, tally, frontier)
+        self._parents = IntVector()
+        self._edge_actions = IntVector()  # -1 once the edge has been followed
+
+    def upcoming(self) -> Iterator[int]:
+        return iter(())
+
+    def _select(self) -> int:
+        if self.nodes.size == 0:
+            return self._follow(-1, -1, 0.0, True)
+        while (edge := self.frontier.pop()) >= 0:
+            self._budget.tick()
+            parent, action = self._parents.items[edge], self._edge_actions.items[edge]
+            if action >= 0:
+                self._edge_actions.items[edge] = -1
+                g = self.nodes.g(parent) + self.space.cost(parent, action)
+                if (state := self._follow(parent, action, g, True)) >= 0:
+                    return state
+        return -1
+
+    def _offer(self, parent: int, action: int, g: float) -> None:
+        if parent >= 0 and costs.cheaper(g, self.cost_bound):
+            self._parents.append(parent)
+            self._edge_actions.append(action)
+            self.frontier.push(self._parents.size - 1, parent, g, self.nodes.prefers(action))
+
+
+class TwoStageLoop(BestFirstLoop):
+    """A* that queues a state under a cheap bound, and evaluates it only once it is selected (Tolpin et al. 2013).
+
+    If its estimate then rises, it waits again. States whose bound is above the optimum are never evaluated.
+    """
+
+    def __init__(self, space: Space, nodes: Nodes, tally: Tally, frontier: Frontier) -> None:
+        BestFirstLoop.__init__(self, space, nodes, tally, frontier)
+        if not isinstance(frontier, Ranked):
+            raise TypeError("two-stage evaluation needs a frontier ranked by g + h")
+        self._ranked = frontier
+        self._is_bounded = ByteVector()  # by state: whether its estimate is still the cheap bound
+
+    def _evaluate(self, state: int, parent: int, action: int) -> None:
+        self._is_bounded.resize(self.nodes.size)
+        if parent < 0:
+            Loop._evaluate(self, state, parent, action)
+        else:
+            self.nodes.bound(state, parent, action)
+            self._is_bounded.items[state] = True
+
+    def _select(self) -> int:
+        while (state := BestFirstLoop._select(self)) >= 0:
+            if self._is_bounded.items[state]:
+                self._is_bounded.items[state] = False
+                Loop._evaluate(self, state, self.nodes.parent.items[state], self.nodes.action.items[state])
+            g = self.nodes.g(state)
+            if not costs.cheaper(self._ranked.last_rank(), g + self.nodes.proved_cost(state)):
+                return state
+            if self._is_promising(state):
+                self.frontier.push(state, state, g, False)
+            else:
+                self.nodes.shelve(state)
+        return -1

@@ -1,0 +1,104 @@
+"""IDA* (Korf 1985) with a transposition table of bounded size (Reinefeld and Marsland 1994).
+
+The table is the space itself. Its first `table_size` states stay for good, with their estimate and best g,
+which prunes most repeated work and lets a finite problem be proved unsolvable. Later states are forgotten on
+backtracking, so beyond the table the memory grows only with the depth.
+"""
+
+from plansearch.engine import costs
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.containers.vector import FloatVector, IntVector
+from plansearch.engine.loops.loop import Loop, Tally
+from plansearch.engine.space import Space
+
+INFINITY = float("inf")
+
+
+class DeepeningLoop(Loop):
+    def __init__(self, space: Space, nodes: Nodes, tally: Tally, table_size: int) -> None:
+        Loop.__init__(self, space, nodes, tally)
+        self._table_size = table_size
+        self._threshold = self._next_threshold = 0.0
+        self._cut_off = True
+        # The stack of edges to try; a mark is the size of the space when the edge was pushed.
+        self._states, self._parents, self._edge_actions = IntVector(), IntVector(), IntVector()
+        self._marks, self._g = IntVector(), FloatVector()
+
+    def run(self) -> None:
+        while self._cut_off and self.goal < 0:
+            self._threshold, self._next_threshold = self._next_threshold, INFINITY
+            self._cut_off = False
+            if self.proves_bounds:
+                self._raise_bound(self._threshold)
+            self._probe()
+
+    def _probe(self) -> None:
+        """One depth-first search, within the threshold."""
+        for state in range(self.nodes.size):
+            if self.nodes.is_closed(state):
+                self.nodes.shelve(state)
+        self._push(self.space.start(), -1, -1, 0.0)
+        self._marks.append(self.space.size())
+        while self._states.size:
+            state = self._pop()
+            if state < 0:
+                continue
+            if self.space.is_goal(state):
+                self.goal = state
+                return
+            self._expand(state)
+
+    def _expand(self, state: int) -> None:
+        self._begin_expansion(state)
+        for index in range(self._actions.size - 1, -1, -1):
+            action = self._actions.items[index]
+            g = self.nodes.g(state) + self.space.cost(state, action)
+            self._push(self.space.result(state, action), state, action, g)
+        while self._marks.size < self._states.size:
+            self._marks.append(self.space.size())
+
+    def _push(self, state: int, parent: int, action: int, g: float) -> None:
+        self._states.append(state)
+        self._parents.append(parent)
+        self._edge_actions.append(action)
+        self._g.append(g)
+
+    def _pop(self) -> int:
+        """Take the top edge. Returns the state at its end, or -1 if that is not to be expanded."""
+        top = self._states.size - 1
+        self._states.size = self._parents.size = self._edge_actions.size = top
+        self._marks.size = self._g.size = top
+        kept = max(self._marks.items[top], self._table_size)
+        if self.space.size() > kept:
+            self.space.truncate(kept)
+            self.nodes.truncate(kept)
+        state, parent, action = (
+            self._states.items[top],
+            self._parents.items[top],
+            self._edge_actions.items[top],
+        )
+        g = self._g.items[top]
+        admitted = self._admit(state, parent, action, g)
+        if self.watcher is not None:
+            self.watcher(self, "added" if admitted else "discarded", parent, action, state, g)
+        return state if admitted else -1
+
+    def _admit(self, state: int, parent: int, action: int, g: float) -> bool:
+        self.nodes.cover(state)
+        known = self.nodes.g(state)
+        if costs.cheaper(known, g) or (self.nodes.is_closed(state) and not costs.cheaper(g, known)):
+            return False
+        self.nodes.record(state, parent, action, g)
+        if self.nodes.is_new(state):
+            self._evaluate(state, parent, action)
+            self.nodes.shelve(state)
+        if self.nodes.proved_cost(state) == INFINITY:
+            return False
+        f = g + self.nodes.estimate(state, 0)
+        # Under a fractional threshold, the tolerance of large costs could admit a plan that is a whole 1 dearer.
+        if costs.cheaper(self._threshold, f) or f - self._threshold > 0.5:
+            self._next_threshold = min(self._next_threshold, f)
+            self._cut_off = True
+            return False
+        self.tally.reopened += self.nodes.is_closed(state)
+        return True

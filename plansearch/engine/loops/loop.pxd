@@ -1,0 +1,25 @@
+cimport cython
+from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.containers.nodes cimport Nodes
+from plansearch.engine.space cimport Space, SuccessorFilter
+from plansearch.engine.containers.vector cimport IntVector
+
+@cython.final
+cdef class Tally:
+    cdef public long long max_expansions, expanded, generated, reopened, evaluated
+    cdef public double lower_bound
+
+cdef class Loop:
+    cdef readonly Space space
+    cdef readonly Nodes nodes
+    cdef readonly Tally tally
+    cdef public SuccessorFilter successor_filter
+    cdef public object watcher
+    cdef public bint proves_bounds
+    cdef readonly int goal
+    cdef Budget _budget
+    cdef IntVector _actions
+
+    cdef void _evaluate(self, int state, int parent, int action)
+    cdef void _raise_bound(self, double bound) noexcept
+    cdef void _begin_expansion(self, int state)

@@ -1,0 +1,1 @@
+"""What a domain offers, read once; the ready-made domains; plan files."""

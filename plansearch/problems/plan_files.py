@@ -1,0 +1,108 @@
+"""Plan files: writing them, reading them, and replaying a plan in any domain."""
+
+import ast
+import json
+import re
+from collections.abc import Sequence
+from math import inf
+from typing import Any
+
+from plansearch.engine import costs
+from plansearch.engine.containers.vector import IntVector
+from plansearch.errors import InputError, InvalidPlan
+from plansearch.files import FilePath, naming, read_text, write_text
+from plansearch.problems.packed import space_of
+from plansearch.scene import describe
+
+
+def write_plan(file: FilePath, domain: object, actions: Sequence[object], cost: float) -> None:
+    """Write the competition's format: one action a line, then the cost as a comment."""
+    kind = "unit cost" if getattr(domain, "unit_costs", False) else "general cost"
+    write_text(file, "".join(f"{action}\n" for action in actions) + f"; cost = {cost} ({kind})\n")
+
+
+def read_plan(file: FilePath, domain: object) -> list[str]:
+    """The actions in a plan file, in the output of `solve --json`, or in a list of actions or of places.
+
+    Places need a domain with `actions_along(path)`.
+    """
+    text = read_text(file).strip()
+    with naming(file):
+        data = _parse_data(text)
+        if isinstance(data, dict):
+            return _actions_of_result(data, domain)
+        if isinstance(data, list):
+            return data if all(isinstance(item, str) for item in data) else _actions_along(data, domain)
+    lines = (line.strip() for line in text.splitlines())
+    return [line for line in lines if line and not line.startswith(";")]
+
+
+class Replay:
+    """The referee of any domain: it follows a plan through `successors`, by how the actions print."""
+
+    def __init__(self, domain: Any) -> None:
+        self._domain = domain
+        self._space = space_of(domain)
+
+    def validate(self, actions: Sequence[str]) -> float:
+        """The cost of a plan. Raises `InvalidPlan` at the first step that fails."""
+        # Two actions may print alike, so follow every reading of the plan.
+        reached: dict[int, float] = {self._space.start(): 0}
+        for number, wanted in enumerate(actions, 1):
+            moves = self._step(reached)
+            if wanted.strip() not in moves:
+                cause = f"no such action applies in the state {self._place(reached)}"
+                twins = [name for name in moves if name.lower().split() == wanted.lower().split()]
+                hint = f"; letter case and spacing matter, and {twins[0]} applies" if twins else ""
+                raise InvalidPlan(f"step {number}, {wanted}: {cause}{hint}")
+            reached = moves[wanted.strip()]
+        totals = [g for state, g in reached.items() if self._space.is_goal(state)]
+        if not totals:
+            raise InvalidPlan(f"the plan ends in {self._place(reached)}, which is not a goal")
+        return min(totals)
+
+    def _step(self, before: dict[int, float]) -> dict[str, dict[int, float]]:
+        """By how an action prints, the states that it leads to, with their costs."""
+        moves: dict[str, dict[int, float]] = {}
+        for state, g in before.items():
+            actions = IntVector()
+            self._space.actions(state, actions)
+            for action in actions.to_array():
+                cost, child = self._space.cost(state, action), self._space.result(state, action)
+                reached = moves.setdefault(str(self._space.label(state, action, child)[0]).strip(), {})
+                reached[child] = costs.tidy(min(g + cost, reached.get(child, inf)))
+        return moves
+
+    def _place(self, reached: dict[int, float]) -> str:
+        return describe(self._domain, self._space.decode(next(iter(reached))))
+
+
+def _parse_data(text: str) -> object:
+    """The whole text as a JSON or Python object or list; None if it is lines of actions."""
+    if re.match(r'\{\s*"', text):
+        try:
+            return json.loads(text)
+        except json.JSONDecodeError as error:
+            raise InputError(f"not valid JSON: {error.msg}", line=error.lineno) from None
+    try:
+        return ast.literal_eval(text) if text.startswith("[") else None
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return None
+
+
+def _actions_of_result(result: dict[str, Any], domain: object) -> list[str]:
+    plan, path = result.get("plan"), result.get("path")
+    if not isinstance(plan, list):
+        if not isinstance(path, list):
+            raise InputError('there is no "plan" or "path" in it')
+        return _actions_along(path, domain)
+    actions = [str(action) for action in plan]
+    if isinstance(path, list) and hasattr(domain, "actions_along") and _actions_along(path, domain) != actions:
+        raise InvalidPlan('its "plan" and its "path" disagree')
+    return actions
+
+
+def _actions_along(path: list[Any], domain: Any) -> list[str]:
+    if not hasattr(domain, "actions_along"):
+        raise InputError("this domain needs the plan's actions, one a line")
+    return [str(action) for action in domain.actions_along(path)]

@@ -1,0 +1,188 @@
+"""A user's Python domain as a `Space`, and a user's function as an `Evaluator`.
+
+This is the border: whatever the user's code returns is checked here, and whatever it raises gets a note
+with the state at hand.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits.budget import Budget, current_budget
+from plansearch.engine.space import Evaluator, Space
+from plansearch.errors import DomainError
+from plansearch.user_code.blame import blame_user
+from plansearch.wording import brief
+
+MAX_COST = 2.0**53
+DICT_BYTES_PER_STATE = 60.0
+
+
+class PythonSpace(Space):
+    """Interns states in a dict. An action's code is its position among the state's successors."""
+
+    def __init__(self, domain: Any, budget: Budget) -> None:
+        self._initial_state = domain.initial_state
+        self._successors = domain.successors
+        self._is_goal = domain.is_goal
+        self._budget = budget
+        self._ids: dict[Any, int] = {}
+        self._capacity = 5  # of `_ids`: two thirds of a power of two
+        self._states: list[Any] = []
+        self._edges: list[Any] = []  # the successors of `_source`
+        self._source = -1
+
+    def start(self) -> int:
+        try:
+            state = self._initial_state()
+        except Exception as error:
+            blame_user(error, "initial_state()")
+            raise
+        return self.encode(state)
+
+    def is_goal(self, state: int) -> bool:
+        try:
+            return bool(self._is_goal(self._states[state]))
+        except Exception as error:
+            blame_user(error, f"is_goal(), at the state {brief(self._states[state])}")
+            raise
+
+    def actions(self, state: int, out: IntVector) -> None:
+        self._list_edges(state)
+        for action in range(len(self._edges)):
+            out.append(action)
+
+    def result(self, state: int, action: int) -> int:
+        return self._intern(self._edge(state, action)[1])
+
+    def cost(self, state: int, action: int) -> float:
+        edge = self._edge(state, action)
+        cost = _number(edge[2])
+        if not 0 <= cost <= MAX_COST:
+            raise DomainError(
+                f"the action {brief(edge[0])} in the state {brief(self._states[state])} has "
+                f"{_describe_bad_cost(edge[2])}; a cost is a number from 0 to 2**53"
+            )
+        return cost
+
+    def size(self) -> int:
+        return len(self._states)
+
+    def truncate(self, size: int) -> None:
+        self._source = -1
+        while len(self._states) > size:
+            self._states.pop()
+            self._ids.popitem()
+
+    def encode(self, state: Any) -> int:
+        return self._intern(state)
+
+    def decode(self, state: int) -> Any:
+        return self._states[state]
+
+    def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
+        # Listing them anew replays the step. The order may differ this time, so match by state.
+        edges = self._edges[action : action + 1] if state == self._source else []
+        if not (edges and self._ids.get(edges[0][1]) == child):
+            edges = self._call_successors(state, current_budget())
+        matches = [edge for edge in edges if self._ids.get(edge[1]) == child]
+        if not matches:
+            raise DomainError(
+                f"successors({brief(self._states[state])}) gave {brief(self._states[child])} once but not "
+                "again: states must compare by value, never change, and keep their successors"
+            )
+        name, _, cost = min(matches, key=_cost_of)
+        return name, cost
+
+    def _intern(self, state: Any) -> int:
+        try:
+            known = self._ids.get(state)
+        except TypeError as error:
+            raise DomainError(
+                f"the state {brief(state)} is unhashable ({error}); use tuples, frozensets or frozen classes"
+            ) from None
+        if known is not None:
+            return known
+        fresh = len(self._states)
+        if fresh == self._capacity:  # the dict is about to double, and for a moment holds both its tables
+            self._budget.charge(DICT_BYTES_PER_STATE * fresh)
+            self._capacity = 2 * fresh + 1 - fresh % 2
+        self._ids[state] = fresh
+        self._states.append(state)
+        return fresh
+
+    def _list_edges(self, state: int) -> None:
+        if state != self._source:
+            self._edges = self._call_successors(state, self._budget)
+            self._source = state
+
+    def _call_successors(self, state: int, budget: Budget) -> list[Any]:
+        budget.check()
+        edges = []
+        try:
+            given = self._successors(self._states[state])
+            for edge in (None,) if given is None else given:  # a forgotten `return` is named like a bad edge
+                budget.tick()
+                edges.append(edge if type(edge) is tuple and len(edge) == 3 else self._as_triple(edge, state))
+        except Exception as error:
+            blame_user(error, f"successors(), at the state {brief(self._states[state])}")
+            raise
+        return edges
+
+    def _as_triple(self, edge: Any, state: int) -> Any:
+        if not isinstance(edge, (tuple, list)) or len(edge) != 3:
+            raise DomainError(
+                f"successors({brief(self._states[state])}) gave {brief(edge)}; it must yield (action, next_state, cost)"
+            )
+        return tuple(edge)
+
+    def _edge(self, state: int, action: int) -> Any:
+        self._list_edges(state)
+        if action >= len(self._edges):
+            raise DomainError(f"successors({brief(self._states[state])}) changed between calls")
+        return self._edges[action]
+
+
+class PythonEvaluator(Evaluator):
+    """Calls `function(state)` on decoded states. Estimates below `floor` count as `floor`."""
+
+    def __init__(self, function: Callable[[Any], float], space: Space, budget: Budget, floor: float) -> None:
+        self._function = function
+        self._space = space
+        self._budget = budget
+        self._floor = floor
+
+    def evaluate(self, state: int, parent: int, action: int) -> float:
+        self._budget.check()
+        decoded = self._space.decode(state)
+        try:
+            answer = self._function(decoded)
+        except Exception as error:
+            blame_user(error, f"heuristic, at the state {brief(decoded)}")
+            raise
+        estimate = _number(answer)
+        if math.isnan(estimate):
+            shown = "NaN" if isinstance(answer, float) else brief(answer)
+            raise DomainError(f"the heuristic gave {shown} for the state {brief(decoded)}: not a number")
+        return max(estimate, self._floor)
+
+
+def _number(value: Any) -> float:
+    """`value` as a double, or NaN if it is not a number."""
+    if isinstance(value, (str, bytes)):
+        return float("nan")
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return float("nan")
+
+
+def _describe_bad_cost(cost: Any) -> str:
+    if isinstance(cost, float) and math.isnan(cost):
+        return "a NaN cost"
+    return f"the negative cost {cost}" if _number(cost) < 0 else f"the cost {brief(cost)}"
+
+
+def _cost_of(edge: Any) -> Any:
+    return edge[2]

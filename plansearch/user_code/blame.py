@@ -1,0 +1,62 @@
+"""Telling an exception in a user's code from one in ours, and showing only the user's frames."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1]
+USER_CODE_NOTE = "raised in your "
+USERS_FILES: set[str] = set()  # those that `load_reference` ran
+
+
+def blame_user(error: Exception, culprit: str) -> None:
+    """Note on `error` that it arose in the user's `culprit`, such as "heuristic, at the state 3"."""
+    if not is_blamed_on_user(error):
+        error.add_note(USER_CODE_NOTE + culprit)
+
+
+@contextmanager
+def users_code(culprit: str) -> Iterator[None]:
+    """Blame the user for any exception in the block."""
+    try:
+        yield
+    except Exception as error:
+        blame_user(error, culprit)
+        raise
+
+
+def is_blamed_on_user(error: BaseException) -> bool:
+    return any(note.startswith(USER_CODE_NOTE) for note in getattr(error, "__notes__", ()))
+
+
+def is_users_file(filename: str) -> bool:
+    """Whether a traceback's file is one that was loaded for the user."""
+    return filename in USERS_FILES
+
+
+def is_users_fault(error: BaseException) -> bool:
+    frames = traceback.extract_tb(error.__traceback__)
+    return is_blamed_on_user(error) or any(is_users_file(frame.filename) for frame in frames)
+
+
+def users_traceback(error: BaseException) -> str:
+    """The traceback from where plansearch last called out, with the note about the state at hand."""
+    report = traceback.TracebackException.from_exception(error)
+    frames = list(report.stack)
+    first_ours = next((index for index, frame in enumerate(frames) if _is_ours(frame.filename)), 0)
+    theirs = [frame for frame in frames[first_ours:] if not _is_ours(frame.filename)]
+    while theirs and _is_plumbing(theirs[0].filename):
+        del theirs[0]
+    report.stack = traceback.StackSummary.from_list(theirs)
+    return "".join(report.format())
+
+
+def _is_ours(filename: str) -> bool:
+    # Compiled modules report the relative path that they were built from.
+    return Path(filename).is_relative_to(PACKAGE) or filename.startswith(("plansearch/", "build/"))
+
+
+def _is_plumbing(filename: str) -> bool:
+    """Whether a frame belongs to a library through which we call the user's code."""
+    return not is_users_file(filename) and bool({"click", "hypothesis", "contextlib.py"} & set(Path(filename).parts))

@@ -1,0 +1,1 @@
+"""Pictures of any other domain, as a graph of states."""

@@ -1,0 +1,85 @@
+"""A search drawn as a graph of labelled states."""
+
+from math import atan2, cos, sin
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyBboxPatch, Polygon
+
+from plansearch.view.graph import layout
+from plansearch.view.graph.selection import ACTION_COLUMNS, RANKS, Box, Capacity, Graph, Link
+from plansearch.view.sheet import add_axes, add_words, line_style
+from plansearch.view.style import INK, MUTED, STROKES
+from plansearch.view.subject import Subject, shorten
+
+CAPACITY = Capacity(states=30, row=8, plan=48)
+MOST_NAMED_DETOURS = 8
+POINTS_PER_INCH = 72
+TEXT = {"ha": "center", "va": "center", "family": "monospace", "zorder": 10}
+
+
+def draw_graph(figure: Figure, subject: Subject) -> None:
+    """Draw the plan, and as much of the search as stays legible."""
+    graph = Graph(subject, CAPACITY)
+    (left, top), (right, bottom) = layout.lay_out(graph)
+    axes = add_axes(figure, ((right - left) / POINTS_PER_INCH, (bottom - top) / POINTS_PER_INCH))
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+    axes.set_axis_off()
+    for link in graph.links.values():
+        _draw_link(axes, link)
+    detours = [link for link in graph.links.values() if link.target.parent is not link.source]
+    if len(detours) <= MOST_NAMED_DETOURS:
+        for link in detours:
+            _name_detour(axes, link)
+    for box in graph.boxes.values():
+        _draw_box(axes, box)
+    fates = {box.fate for box in graph.boxes.values()} | {link.fate for link in graph.links.values()}
+    legend = {
+        fate: Line2D([], [], color=stroke.colour, linewidth=stroke.width, linestyle=line_style(stroke))
+        for fate, stroke in reversed(STROKES.items())
+        if fate in fates
+    }
+    add_words(figure, subject, graph.notes, legend)
+
+
+def _draw_link(axes: Axes, link: Link) -> None:
+    stroke, order = STROKES[link.fate], 1 + RANKS[link.fate]
+    (x0, y0), (x, y) = link.points[-2:]
+    angle, length = atan2(y - y0, x - x0), 4.5 + 1.4 * stroke.width
+    barbs = [(x - length * cos(angle + turn), y - length * sin(angle + turn)) for turn in (-0.45, 0.45)]
+    shaft = [*link.points[:-1], (x - 0.6 * length * cos(angle), y - 0.6 * length * sin(angle))]
+    look = {"color": stroke.colour, "linewidth": stroke.width, "linestyle": line_style(stroke), "zorder": order}
+    axes.plot(*zip(*shaft, strict=True), solid_capstyle="butt", **look)
+    axes.add_patch(Polygon([(x, y), *barbs], facecolor=stroke.colour, zorder=order))
+
+
+def _name_detour(axes: Axes, link: Link) -> None:
+    x, y = link.points[len(link.points) // 2]
+    name = shorten(", ".join(link.actions), ACTION_COLUMNS)
+    if link.source is link.target:
+        # Beside a loop there is the next box, so its name goes below.
+        x, y = x - 8, link.source.y + link.source.height / 2 + 7
+    _write_action(axes, x, y, name, MUTED)
+
+
+def _write_action(axes: Axes, x: float, y: float, name: str, colour: str) -> None:
+    ground = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
+    axes.text(x, y, name, TEXT, size=layout.SMALL_FONT_SIZE, color=colour, bbox=ground)
+
+
+def _draw_box(axes: Axes, box: Box) -> None:
+    stroke = STROKES[box.fate]
+    top = box.y - box.height / 2
+    shape = FancyBboxPatch((box.x - box.width / 2, top), box.width, box.height, "round,pad=0,rounding_size=5")
+    shape.set(facecolor=stroke.fill, edgecolor=stroke.colour, zorder=8)
+    shape.set(linewidth=min(stroke.width, 2), linestyle=line_style(stroke))
+    axes.add_patch(shape)
+    y = top + 0.75 * layout.PADDING + layout.LINE_HEIGHT / 2
+    for line in box.lines:
+        axes.text(box.x, y, line, TEXT, size=layout.FONT_SIZE, color=INK)
+        y += layout.LINE_HEIGHT
+    if box.values:
+        axes.text(box.x, y, box.values, TEXT, size=layout.SMALL_FONT_SIZE, color=MUTED)
+    if box.heading:
+        _write_action(axes, box.x, top - layout.HEADING_RISE, box.heading, stroke.colour if box.fate == "plan" else INK)

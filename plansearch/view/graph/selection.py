@@ -1,0 +1,167 @@
+"""Which part of a search to show as a graph: the plan, and as much of the opening as stays legible."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, pairwise, repeat
+from math import inf
+from typing import Any
+
+from attrs import define, field, frozen
+
+from plansearch.protocols import EventKind
+from plansearch.scene import Point
+from plansearch.view.graph.labels import label_states
+from plansearch.view.recording import Edge
+from plansearch.view.style import STROKES
+from plansearch.view.subject import Subject, shorten
+from plansearch.wording import number
+
+ACTION_COLUMNS = 34
+STEPS_AFTER_GAP = 8
+BACKWARD = "The search ran backward from the goal: the plan is executed against the arrows."
+RANKS = {name: rank for rank, name in enumerate(STROKES)}
+
+
+@frozen
+class Capacity:
+    """How many states a graph may show: off the plan, at one depth, and on the plan."""
+
+    states: int
+    row: int
+    plan: int
+
+
+@frozen
+class Gap:
+    """Stands for the middle of a long plan."""
+
+    states: int
+
+
+@define(eq=False)
+class Box:
+    """A state. The layout gives it its centre and size, in points, with y downward."""
+
+    parent: "Box | None" = field(repr=False)
+    depth: int
+    heading: str  # the action that leads here from `parent`
+    values: str = ""
+    fate: str = "discarded"
+    lines: list[str] = field(factory=list)
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = 0
+
+
+@define(eq=False)
+class Link:
+    """All the edges from one state to another. The layout gives it its points."""
+
+    source: Box
+    target: Box
+    fate: str = "discarded"
+    actions: list[str] = field(factory=list)
+    points: list[Point] = field(factory=list)
+
+
+def estimates(g: float, h: float) -> list[str]:
+    """g, h and f in few digits."""
+    return ["∞" if value == inf else number(round(value, 2) or float(f"{value:.2g}")) for value in (g, h, g + h)]
+
+
+def _values(edge: Edge) -> str:
+    return "g={} h={} f={}".format(*estimates(edge.g, edge.h))
+
+
+class Graph:
+    """The boxes and links of a subject, the recorded `edges` among them, and `notes` on what is left out."""
+
+    def __init__(self, subject: Subject, capacity: Capacity) -> None:
+        self.boxes: dict[Any, Box] = {}
+        self.links: dict[tuple[Box, Box], Link] = {}
+        self.edges: list[Edge] = []
+        self.plan: list[Box] = []  # in the order of the search
+        self.notes = [BACKWARD] if subject.is_backward else []
+        self._add_plan(subject, capacity.plan)
+        self._add_search(subject, capacity)
+        if not self.boxes:
+            self.boxes[subject.domain.initial_state()] = Box(None, 0, "", fate="frontier")
+        self._label(subject.domain)
+
+    def _add_plan(self, subject: Subject, most: int) -> None:
+        steps = list(_plan_steps(subject))
+        if len(steps) > most:
+            gap = Gap(len(steps) - most + 1)
+            steps[most - STEPS_AFTER_GAP - 1 : -STEPS_AFTER_GAP] = [(gap, "", "")]
+            self.notes.append(f"The plan is shown without {gap.states:,} of its states.")
+        for state, action, line in steps:
+            parent = self.plan[-1] if self.plan else None
+            box = Box(parent, parent.depth + 1 if parent else 0, action, line, "plan")
+            self.plan.append(self.boxes.setdefault(state, box))
+        for (source, target), (_, action, _) in zip(pairwise(self.plan), steps[1:], strict=True):
+            self._link(source, target, "plan", action)
+
+    def _add_search(self, subject: Subject, capacity: Capacity) -> None:
+        recording = subject.recording
+        rows = Counter(box.depth for box in self.boxes.values())
+        expanded = {edge.state for edge in recording.edges if edge.kind is EventKind.EXPANDED}
+        met, most = set(self.boxes), len(self.boxes) + capacity.states
+        for edge in recording.edges:
+            parent = None if edge.is_root else self.boxes.get(edge.parent)
+            is_attached = edge.is_root or parent is not None
+            if edge.state not in met and is_attached:
+                if len(self.boxes) == most:
+                    break
+                depth = parent.depth + 1 if parent else 0
+                # In a long search, half of each row is kept for the states that were expanded.
+                if rows[depth] < (
+                    capacity.row // 2 if recording.is_cut and edge.state not in expanded else capacity.row
+                ):
+                    rows[depth] += 1
+                    self.boxes[edge.state] = Box(parent, depth, _action(edge))
+            met.add(edge.state)
+            if is_attached and edge.state in self.boxes:
+                self._add_edge(edge)
+        if recording.is_cut or len(self.edges) < len(recording.edges):
+            shown = len({edge.state for edge in self.edges})
+            when = f" as they stood after expansion {recording.expansions:,}" if recording.is_cut else ""
+            note = f"Only part of the search is shown: {shown} early states{when}"
+            self.notes.insert(0, note + (", and the plan." if self.plan else "."))
+
+    def _add_edge(self, edge: Edge) -> None:
+        self.edges.append(edge)
+        box = self.boxes[edge.state]
+        if box.fate != "plan":
+            if not box.values or edge.kind is not EventKind.DISCARDED:
+                box.values = _values(edge)
+            box.fate = max(box.fate, edge.fate, key=RANKS.__getitem__)
+        if not edge.is_root:
+            self._link(self.boxes[edge.parent], box, edge.fate, _action(edge))
+
+    def _link(self, source: Box, target: Box, fate: str, action: str) -> None:
+        link = self.links.setdefault((source, target), Link(source, target))
+        link.fate = max(link.fate, fate, key=RANKS.__getitem__)
+        if action not in link.actions:
+            link.actions.append(action)
+
+    def _label(self, domain: object) -> None:
+        boxes = {state: box for state, box in self.boxes.items() if not isinstance(state, Gap)}
+        places = {box: index for index, box in enumerate(boxes.values())}
+        parents = [places.get(box.parent, -1) if box.parent else -1 for box in boxes.values()]
+        labels, note = label_states(domain, list(boxes), parents)
+        for state, box in self.boxes.items():
+            box.lines = [f"… {state.states:,} states …"] if isinstance(state, Gap) else labels[places[box]]
+        self.notes += [note] if note else []
+
+
+def _action(edge: Edge) -> str:
+    return "" if edge.is_root else shorten(edge.action, ACTION_COLUMNS)
+
+
+def _plan_steps(subject: Subject) -> Iterator[tuple[Any, str, str]]:
+    """Each state of the plan, with the action into it and its values, as far as they are known."""
+    if solution := subject.solution:
+        return ((edge.state, _action(edge), _values(edge)) for edge in solution)
+    actions = chain([""], (shorten(action, ACTION_COLUMNS) for action in subject.actions), repeat(""))
+    return zip(subject.states, actions, repeat(""))

@@ -1,0 +1,1 @@
+"""Pictures of domains whose states have a place in the plane."""

@@ -1,0 +1,208 @@
+"""A search drawn on its domain's own geometry."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from math import atan2
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap, Normalize, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import Patch
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+
+from plansearch.scene import Lines, Point, Scene, Tiles
+from plansearch.view.plane.rasters import tile_image, tile_legend
+from plansearch.view.sheet import add_axes, add_words, line_style
+from plansearch.view.style import EXPLORED_TILE, GOAL, INK, MUTED, START, STROKES
+from plansearch.view.subject import Subject, printable
+
+INCHES = 7.5
+MOST_RULED_TILES = 64
+MOST_TURNS = 400
+MOST_VECTOR_MOVES = 5_000
+SHADES = ListedColormap(colormaps["plasma"](np.linspace(0.05, 0.88, 128)))
+ARROW = Path([(1, 0), (-0.8, 0.75), (-0.35, 0), (-0.8, -0.75), (1, 0)], closed=True)
+
+
+class ScenePicture:
+    """Draws, from the bottom up: tiles, the search, walls, the plan, the start and the goal."""
+
+    def __init__(self, figure: Figure, subject: Subject) -> None:
+        self._figure, self._subject = figure, subject
+        self._scene: Scene = subject.domain.scene()
+        self._points: list[Point] = [subject.domain.position(state) for state in subject.states]
+        self._legend: dict[str, Artist] = {}
+        self._notes: list[str] = []
+        self._axes, self._unit = self._frame()
+
+    def draw(self) -> None:
+        """Fill the figure."""
+        if self._scene.tiles is not None:
+            self._draw_tiles(self._scene.tiles)
+            self._draw_explored_tiles()
+        else:
+            self._draw_moves()
+        for lines in self._scene.lines:
+            self._draw_lines(lines)
+        self._draw_ends()
+        if self._points:
+            self._draw_plan()
+        add_words(self._figure, self._subject, self._notes, self._legend)
+
+    def _frame(self) -> tuple[Axes, float]:
+        """The axes, and the length of the scene's unit in points."""
+        (left, bottom), (right, top) = self._scene.lower, self._scene.upper
+        margin = (0.02 if self._scene.tiles is None else 0.002) * max(right - left, top - bottom, 1)
+        width, height = right - left + 2 * margin, top - bottom + 2 * margin
+        scale = min(INCHES / max(width, height), 0.6 if self._scene.tiles else 1e9)
+        axes = add_axes(self._figure, (width * scale, height * scale), (0.35, 0.3, 0.8 if self._is_shaded else 0.1))
+        limits = (bottom - margin, top + margin)
+        axes.set(xlim=(left - margin, right + margin), ylim=limits[::-1] if self._scene.y_down else limits)
+        axes.set_autoscale_on(False)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axes.tick_params(colors=MUTED, labelsize=8, length=2)
+        axes.spines[:].set_visible(False)
+        return axes, 72 * scale
+
+    @property
+    def _is_shaded(self) -> bool:
+        return self._scene.shade is not None and len(self._points) > 1
+
+    def _show_image(self, image: Any, width: float, height: float) -> None:
+        extent = (-0.5, width - 0.5, height - 0.5, -0.5)
+        smoothing = "nearest" if self._unit > 2 else "antialiased"
+        self._axes.imshow(image, extent=extent, origin="upper", aspect="auto", interpolation=smoothing)
+
+    def _draw_tiles(self, tiles: Tiles) -> None:
+        width, height = len(tiles.rows[0]), len(tiles.rows)
+        self._show_image(tile_image(tiles), width, height)
+        ruled = max(width, height) <= MOST_RULED_TILES
+        xs, ys = (np.arange(0, side + 1, 1 if ruled else side) - 0.5 for side in (width, height))
+        self._axes.vlines(xs, -0.5, height - 0.5, colors="#8b949e", linewidths=0.4, alpha=0.5, zorder=1)
+        self._axes.hlines(ys, -0.5, width - 0.5, colors="#8b949e", linewidths=0.4, alpha=0.5, zorder=1)
+        for label, colour in tile_legend(tiles).items():
+            self._legend[printable(label)] = Patch(facecolor=colour, edgecolor="#8b949e", linewidth=0.5)
+
+    def _draw_explored_tiles(self) -> None:
+        cells, size = self._subject.recording.cells, self._subject.recording.cell_size
+        if not cells:
+            return
+        xs, ys = np.array(list(cells)).T
+        if self._unit > 7:
+            # A small square leaves the tile's own colour in view.
+            self._axes.plot(xs, ys, "s", color=EXPLORED_TILE, alpha=0.7, markersize=0.5 * self._unit, markeredgewidth=0)
+        else:
+            image = np.full((ys.max() + 1, xs.max() + 1, 4), to_rgba(EXPLORED_TILE, 0))
+            image[ys, xs, 3] = 0.5
+            self._show_image(image, image.shape[1] * size, image.shape[0] * size)
+        self._legend["explored"] = Line2D([], [], marker="s", linestyle="", color=EXPLORED_TILE, alpha=0.7)
+        if size > 1:
+            self._notes.append(f"Explored tiles are shown in squares of {size} by {size}.")
+
+    def _draw_moves(self) -> None:
+        recording, position = self._subject.recording, self._subject.domain.position
+        moves: dict[str, dict[tuple[Point, Point], None]] = {fate: {} for fate in STROKES}
+        for edge in recording.edges:
+            moves[edge.fate][tuple(position(edge.parent)), tuple(position(edge.state))] = None
+        count = len(moves["frontier"]) + len(moves["expanded"])
+        weight = max(min(1.0, (600 / max(count, 1)) ** 0.35), 0.3)
+        for fate in ("frontier", "expanded", "reopened"):
+            if moves[fate]:
+                stroke = STROKES[fate]
+                look = {"color": stroke.colour, "linestyle": line_style(stroke)}
+                lines = LineCollection(list(moves[fate]), linewidths=0.8 * weight * stroke.width, **look)
+                lines.set(alpha=0.6 if fate == "frontier" else 0.85, rasterized=count > MOST_VECTOR_MOVES)
+                self._axes.add_collection(lines)
+                self._legend[fate] = Line2D([], [], linewidth=stroke.width, **look)
+        self._notes += self._subject.thinning
+
+    def _draw_lines(self, lines: Lines) -> None:
+        width = lines.width if len(lines.segments) < 300 else lines.width / 2
+        segments = LineCollection(lines.segments, colors=lines.colour, linewidths=width, capstyle="round", zorder=3)
+        self._axes.add_collection(segments)
+        if dots := [a for a, b in lines.segments if a == b]:
+            self._axes.plot(*zip(*dots, strict=True), "o", color=lines.colour, markersize=2 * width, zorder=3)
+        self._legend[printable(lines.label)] = Line2D([], [], color=lines.colour, linewidth=lines.width)
+
+    def _draw_ends(self) -> None:
+        initial = self._subject.domain.initial_state()
+        self._mark("start", self._scene.start, "o", color=START, markersize=14 if self._scene.heading else 11)
+        if self._scene.heading is not None:
+            self._draw_arrow(self._scene.start, self._scene.heading(initial), "white", 7)
+        if self._scene.goal is not None:
+            self._mark("goal", self._scene.goal, "*", color=GOAL, markersize=19)
+        if self._points and self._subject.states[0] != initial:
+            ring = {"markerfacecolor": "none", "markeredgecolor": STROKES["plan"].colour, "markeredgewidth": 2}
+            self._mark("from here", self._points[0], "o", markersize=17, **ring)
+
+    def _mark(self, label: str, point: Point, marker: str, **look: Any) -> None:
+        look = {"markeredgecolor": "white", "linestyle": "", "marker": marker, **look}
+        self._axes.plot(*point, zorder=6, clip_on=False, **look)
+        self._legend[label] = Line2D([], [], **{**look, "markersize": 0.75 * look["markersize"]})
+
+    def _draw_plan(self) -> None:
+        colour, width = STROKES["plan"].colour, 3.2 if self._unit > 3 else 2.0
+        xs, ys = zip(*self._points, strict=True)
+        self._axes.plot(xs, ys, color="white", linewidth=width + 1.8, solid_capstyle="round", zorder=4)
+        steps = LineCollection(list(pairwise(self._points)), colors=colour, linewidths=width, capstyle="round")
+        steps.set_zorder(5)
+        self._axes.add_collection(steps)
+        if self._is_shaded:
+            self._shade(steps)
+        self._legend["plan"] = Line2D([], [], color=colour, linewidth=3)
+        if self._scene.heading is not None:
+            self._draw_turns(self._scene.heading)
+        elif len(xs) >= 80:
+            self._axes.plot(xs, ys, "o", color=INK, markersize=1, markeredgewidth=0, zorder=7)
+        else:
+            dots: Any = {"marker": "o", "markerfacecolor": "white", "markeredgecolor": INK, "markeredgewidth": 0.7}
+            self._axes.plot(xs, ys, linestyle="", markersize=4.5, zorder=7, **dots)
+            self._legend["plan"].set(markersize=4.5, **dots)
+
+    def _shade(self, steps: LineCollection) -> None:
+        assert self._scene.shade is not None
+        shades = [self._scene.shade(state) for state in self._subject.states[1:]]
+        steps.set(color=None, array=shades, cmap=SHADES, norm=Normalize(min(shades), max(*shades, min(shades) + 1)))
+        width, height = self._axes.get_position().size * self._figure.get_size_inches()
+        length = min(max(0.6, 1 / height), 1)
+        bar = self._axes.inset_axes((1 + 0.15 / width, (1 - length) / 2, 0.12 / width, length))
+        self._figure.colorbar(steps, cax=bar, ticks=MaxNLocator(6, integer=True))
+        bar.set_ylabel(printable(self._scene.shade_label), color=MUTED, size=9)
+        bar.tick_params(colors=MUTED, labelsize=8, length=2)
+        bar.spines[:].set_visible(False)
+
+    def _draw_turns(self, heading_of: Callable[[Any], Point]) -> None:
+        """An arrow wherever the plan leaves a place, or ends, facing a new way."""
+        turns, shown = [], heading_of(self._subject.domain.initial_state())
+        if self._points[0] != self._scene.start:
+            shown = (0, 0)
+        for state, point, following in zip(self._subject.states, self._points, [*self._points[1:], None], strict=True):
+            if heading_of(state) != shown and following != point:
+                turns.append((point, shown := heading_of(state)))
+        if len(turns) > MOST_TURNS:
+            self._notes.append(f"The plan's {len(turns):,} turns are not marked.")
+            return
+        size = min(max(0.55 * self._unit, 9 if len(turns) < 80 else 5), 14)
+        for (x, y), (dx, dy) in turns:
+            # The marks of the start and the goal stay in view.
+            shift = 14 / self._unit if (x, y) in (self._scene.start, self._scene.goal) else 0
+            self._draw_arrow((x + shift * dx, y + shift * dy), (dx, dy), INK, size)
+        if turns:
+            self._legend["turn"] = Line2D([], [], marker=ARROW, linestyle="", color=INK, markersize=8)
+
+    def _draw_arrow(self, point: Point, heading: Point, colour: str, size: float) -> None:
+        angle = atan2(-heading[1] if self._scene.y_down else heading[1], heading[0])
+        rim = {"markeredgecolor": "white", "markeredgewidth": size / 25}
+        arrow = MarkerStyle(ARROW).rotated(rad=angle)
+        self._axes.add_line(Line2D([point[0]], [point[1]], marker=arrow, color=colour, markersize=size, zorder=7)).set(
+            **rim
+        )

@@ -1,0 +1,57 @@
+import itertools
+
+import psutil
+import pytest
+
+from plansearch import FunctionDomain, Status, search
+from plansearch.engine.limits import memory
+
+ENDLESS = FunctionDomain(1, lambda n: [2 * n, 2 * n + 1], lambda n: False)
+
+
+def test_the_expansion_limit():
+    result = search(ENDLESS, max_expansions=100)
+    assert (result.status, result.stats.expanded, result.lower_bound, result.cost) == (Status.INCOMPLETE, 100, 6, None)
+
+
+@pytest.mark.parametrize("strategy", ["a*", "df", "lazy", "idastar", "beam", "anytime"])
+def test_the_time_limit(strategy):
+    assert search(ENDLESS, strategy, time_limit=0.02).status is Status.TIME_LIMIT
+
+
+def test_the_time_limit_ends_an_endless_list_of_successors():
+    assert search(FunctionDomain(0, itertools.count, bool), time_limit=0.02).status is Status.TIME_LIMIT
+
+
+def test_the_memory_limit():
+    limit = memory.resident() / 2**20 + 30
+    result = search(ENDLESS, memory_limit=limit)
+    assert (result.status, result.lower_bound > 0) == (Status.MEMORY_LIMIT, True)
+
+
+def test_the_default_memory_limit_is_less_than_what_is_free(monkeypatch):
+    scarce = psutil.virtual_memory()._replace(available=30 << 20)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: scarce)
+    assert search(ENDLESS).status is Status.MEMORY_LIMIT
+
+
+def test_the_default_memory_limit_respects_a_container(monkeypatch):
+    cap = memory.resident() + (100 << 20)
+    monkeypatch.setattr(memory, "_control_group_caps", lambda: [cap])
+    assert memory.default_limit() < cap
+
+
+def test_ctrl_c_reports_what_is_known():
+    def interrupt_at_100(n):
+        if n == 100:
+            raise KeyboardInterrupt
+        return False
+
+    result = search(FunctionDomain(0, lambda n: [n + 1], interrupt_at_100))
+    assert (result.status, result.lower_bound) == (Status.INTERRUPTED, 100)
+
+
+def test_the_growth_of_the_table_of_states_is_charged_before_it_happens(monkeypatch):
+    monkeypatch.setattr(memory, "resident", lambda: 99 << 20)
+    result = search(FunctionDomain(0, lambda n: [n + 1], lambda n: n == 25_000), memory_limit=100)
+    assert (result.status, result.stats.stored) == (Status.MEMORY_LIMIT, 2**15 * 2 // 3)
