@@ -170,7 +170,9 @@ def test_stubborn_sets_switch_off_where_they_do_not_prune():
 def test_two_stage_evaluation_saves_evaluations():
     result = search(Progression(load(*files("logistics"))))
     assert (result.heuristic, result.cost, result.optimal) == ("ilmcut", 40, True)
-    assert result.stats.evaluated < result.stats.stored
+    eager = search(Progression(load(*files("logistics"))), heuristic="lmcut")
+    assert result.stats.evaluated < eager.stats.evaluated
+    assert result.stats.expanded <= eager.stats.expanded
 
 
 def test_costs_become_whole_units():

@@ -1,0 +1,20 @@
+"""A change that moves these counts on purpose updates them, and says why in its commit."""
+
+import pytest
+
+from plansearch.domains.racetrack import Racetrack
+from plansearch.domains.racetrack.generator import generate
+from tests.domains.strength import counts
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "pinned"),
+    [
+        ("circuit", 60, [(31, 37, 230), (33, 289, 1878)]),
+        ("maze", 60, [(51, 769, 3263), (54, 526, 3416)]),
+        ("spiral", 60, [(148, 9879, 24449), (149, 1394, 7431)]),
+        ("field", 60, [(17, 458, 1603), (18, 25, 205)]),
+    ],
+)
+def test_the_default_and_fast_keep_their_strength(kind, size, pinned):
+    assert counts(Racetrack(generate(kind, size, seed=1))) == pinned
