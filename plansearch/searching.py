@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from plansearch.engine.limits.budget import Budget, LimitReached
-from plansearch.engine.loops.loop import Tally
+from plansearch.engine.loops.loop import Statistics
 from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.protocols import Action, Domain, Observer, State
 from plansearch.result import Result, Status
@@ -76,7 +76,7 @@ def load_and_search(
 ) -> Result[Any, Any]:
     """Search the domain that `load` gives. The limits cover loading too, and `guard` may help enforce them."""
     budget = Budget(options.time_limit, options.memory_limit)
-    run = Run(budget, Tally(options.max_expansions))
+    run = Run(budget, Statistics(options.max_expansions))
     run.on_plan = options.on_plan
     if (progress := options.progress) is not None:
         budget.on_audit = lambda: progress(run.result(Status.INCOMPLETE))

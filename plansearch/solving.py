@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from plansearch.engine.limits.budget import Budget, current_budget
+from plansearch.engine.limits.budget import Budget, current
 from plansearch.errors import InputError
 from plansearch.plugins import Referee, load_plugin, read_options
 from plansearch.problems.packed import PackedDomain
@@ -82,7 +82,7 @@ def alarm(budget: Budget) -> Iterator[None]:
         return
 
     def ring(*_: object) -> None:
-        if current_budget() is budget:
+        if current() is not None:
             budget.enforce()
 
     previous = signal.signal(signal.SIGALRM, ring)

@@ -8,7 +8,6 @@ from typing import Any, ParamSpec, TypeVar
 
 from attrs import field, frozen
 
-from plansearch.engine.limits.budget import current_budget
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import InputError
 from plansearch.user_code.adapters import PythonEvaluator
@@ -97,7 +96,7 @@ def from_function(function: Callable[..., float]) -> Heuristic:
 
     def build(domain: Any, space: Space) -> Evaluator:
         # A negative estimate at a goal would let A* stop early, and 0 is admissible too.
-        return PythonEvaluator(bind(function, domain), space, current_budget(), 0.0 if marked else -inf)
+        return PythonEvaluator(bind(function, domain), space, 0.0 if marked else -inf)
 
     name = getattr(function, "__name__", type(function).__name__)
     summary = (inspect.getdoc(function) or "").partition("\n")[0]

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Generic, final
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import current_budget
 from plansearch.engine.space import Space, SuccessorFilter
 from plansearch.errors import DomainError
 from plansearch.problems.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
@@ -102,7 +101,7 @@ def space_of(domain: Any, *, simplify: bool = False) -> Space:
         raise DomainError(f"{domain.__name__} is a class; pass an instance, as in {domain.__name__}()")
     if missing := [name for name in RULES if not callable(getattr(domain, name, None))]:
         raise DomainError(f"{brief(domain)} is not a domain: it has no method {' or '.join(missing)}")
-    return PythonSpace(domain, current_budget())
+    return PythonSpace(domain)
 
 
 def estimator(domain: Any, heuristic: HeuristicChoice | None = None) -> Callable[[Any], float]:

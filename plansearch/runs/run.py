@@ -7,9 +7,9 @@ from math import inf
 from typing import Any, TypeVar
 
 from plansearch.engine import costs
-from plansearch.engine.containers.nodes import Guide, Nodes
+from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.limits.budget import Budget
-from plansearch.engine.loops.loop import Loop, Tally
+from plansearch.engine.loops.loop import Loop, Statistics
 from plansearch.engine.space import Space
 from plansearch.problems.heuristics import BLIND, Heuristic
 from plansearch.problems.packed import PackedDomain, space_of
@@ -33,9 +33,9 @@ class Run:
 
     space: Space
 
-    def __init__(self, budget: Budget, tally: Tally) -> None:
+    def __init__(self, budget: Budget, statistics: Statistics) -> None:
         self.budget = budget
-        self.tally = tally
+        self.statistics = statistics
         self.domain: Any = None
         self.strategy_name = ""
         self.heuristics: Sequence[Heuristic] = ()
@@ -46,7 +46,7 @@ class Run:
         self._contradicted = False
         self._simplify = self._hasty = False
         self._watcher: Broadcast | None = None
-        self._guides: dict[Heuristic, Guide] = {}
+        self._guides: dict[Heuristic, TrustedEvaluator] = {}
         self._setup_seconds = 0.0
 
     @property
@@ -93,7 +93,7 @@ class Run:
             self._explain_failure()
             return Status.UNSOLVABLE if loop.is_exhaustive() else Status.INCOMPLETE
         # A plan that was found in time is not lost to a limit.
-        with Budget(megabytes=inf):
+        with Budget(megabytes=inf, detached=True):
             path = loop.nodes.path_to(loop.goal)
             actions = [loop.nodes.action.items[state] for state in path[1:]]
             plan, step_costs = self._read_plan(path, actions)
@@ -120,16 +120,16 @@ class Run:
 
     def audit_bound(self, heuristic: Heuristic) -> None:
         """A plan below the lower bound disproves the heuristic that gave the bound."""
-        if not self._contradicted and costs.exceeds(self.tally.lower_bound, float(self.cost_bound)):
+        if not self._contradicted and costs.exceeds(self.statistics.lower_bound, float(self.cost_bound)):
             self._contradicted = True
             self.notes.append(
                 f"{heuristic.name} is not admissible: by its estimates no plan costs less than "
-                f"{number(self.tally.lower_bound)}, but this one does."
+                f"{number(self.statistics.lower_bound)}, but this one does."
             )
 
     def result(self, status: Status) -> Result[Any, Any]:
         optimal = self.optimal and self.best is not None and not self._contradicted
-        bound = self.cost_bound if optimal else min(self.tally.lower_bound, self.cost_bound)
+        bound = self.cost_bound if optimal else min(self.statistics.lower_bound, self.cost_bound)
         return Result(
             status=status,
             cost=self.best.cost if self.best else None,
@@ -153,11 +153,11 @@ class Run:
             if answer is None:
                 self.notes.append("is_goal gives None, not False: does it lack a `return`?")
 
-    def _guide(self, heuristic: Heuristic) -> Guide:
+    def _guide(self, heuristic: Heuristic) -> TrustedEvaluator:
         if heuristic not in self._guides or heuristic.path_dependent:
             with self.setting_up():
                 evaluator = heuristic.build(self.domain, self.space)
-            self._guides[heuristic] = Guide(evaluator, heuristic.admissible, heuristic.safe)
+            self._guides[heuristic] = TrustedEvaluator(evaluator, heuristic.admissible, heuristic.safe)
         return self._guides[heuristic]
 
     def _read_plan(self, path: list[int], actions: list[int]) -> tuple[Plan, list[float]]:
@@ -190,10 +190,10 @@ class Run:
 
     def _stats(self) -> Stats:
         return Stats(
-            expanded=self.tally.expanded,
-            generated=self.tally.generated,
-            reopened=self.tally.reopened,
-            evaluated=self.tally.evaluated,
+            expanded=self.statistics.expanded,
+            generated=self.statistics.generated,
+            reopened=self.statistics.reopened,
+            evaluated=self.statistics.evaluated,
             stored=self.space.size() if hasattr(self, "space") else 0,
             setup_seconds=round(self._setup_seconds, 6),
             search_seconds=round(self.budget.elapsed() - self._setup_seconds, 6),

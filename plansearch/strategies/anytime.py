@@ -33,10 +33,10 @@ class Player:
 
     def take_turn(self, run: Run) -> bool:
         """Search a little. Returns whether the search is still unfinished."""
-        before = run.tally.expanded + run.tally.evaluated
+        before = run.statistics.expanded + run.statistics.evaluated
         self.loop.cost_bound = run.cost_bound
         unfinished = self.loop.advance(max(EXPANSIONS_PER_TURN // self.price, 1))
-        self.work += self.price * (run.tally.expanded + run.tally.evaluated - before)
+        self.work += self.price * (run.statistics.expanded + run.statistics.evaluated - before)
         return unfinished
 
 
@@ -79,7 +79,7 @@ def _improvers(run: Run, heuristics: Sequence[Heuristic], bounding: Heuristic, *
 def _race(run: Run, prover: Player, improver: Player) -> bool:
     """Alternate until one of the two ends. Returns whether the best plan is now proved optimal."""
     # One dear expansion can take longer than finding a better plan, so the improver is paid for one in advance.
-    branching = run.tally.generated // max(run.tally.expanded, 1)
+    branching = run.statistics.generated // max(run.statistics.expanded, 1)
     improver.work = prover.work - (prover.price - 1) * branching
     player = improver
     while player.take_turn(run):

@@ -48,7 +48,7 @@ class BestFirst(Method):
     def loop_on(self, run: Run, nodes: Nodes, *, two_stage: bool = False) -> BestFirstLoop:
         """Such a loop on an empty node table that the caller has. It proves no bounds."""
         kind = TwoStageLoop if two_stage else DeferredLoop if self.deferred else BestFirstLoop
-        loop = kind(run.space, nodes, run.tally, self.frontier(nodes))
+        loop = kind(run.space, nodes, run.statistics, self.frontier(nodes))
         loop.reopen = self.reopen
         loop.cost_bound = run.cost_bound
         return run.attach(loop, optimal=self.optimal_if != "never")

@@ -22,7 +22,7 @@ class Deepening(Method):
         heuristic = heuristics[0]
         if heuristic.path_dependent:
             raise InputError(f"idastar cannot use {heuristic.name}, whose values depend on the path")
-        loop = DeepeningLoop(run.space, run.nodes([heuristic]), run.tally, self.table_size)
+        loop = DeepeningLoop(run.space, run.nodes([heuristic]), run.statistics, self.table_size)
         loop.proves_bounds = heuristic.admissible
         run.attach(loop, optimal=True).run()
         status = run.conclude(loop, [heuristic], optimal=heuristic.admissible)

@@ -1,6 +1,6 @@
 cimport cython
 from libc cimport math
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator, Space
 from plansearch.engine.containers.vector cimport IntVector
 
@@ -8,7 +8,6 @@ cdef double MAX_COST
 
 cdef class PythonSpace(Space):
     cdef object _initial_state, _successors, _is_goal
-    cdef Budget _budget
     cdef dict _ids
     cdef list _states, _edges
     cdef int _source
@@ -27,14 +26,13 @@ cdef class PythonSpace(Space):
     @cython.final
     cdef inline void _list_edges(self, int state)
     @cython.final
-    cdef list _call_successors(self, int state, Budget budget)
+    cdef list _call_successors(self, int state)
     @cython.final
     cdef tuple _edge(self, int state, int action)
 
 cdef class PythonEvaluator(Evaluator):
     cdef object _function
     cdef Space _space
-    cdef Budget _budget
     cdef double _floor
 
     cpdef double evaluate(self, int state, int parent, int action) except? -1

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import Budget, current_budget
+from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import DomainError
 from plansearch.user_code.blame import blame_user
@@ -22,11 +22,10 @@ DICT_BYTES_PER_STATE = 60.0
 class PythonSpace(Space):
     """Interns states in a dict. An action's code is its position among the state's successors."""
 
-    def __init__(self, domain: Any, budget: Budget) -> None:
+    def __init__(self, domain: Any) -> None:
         self._initial_state = domain.initial_state
         self._successors = domain.successors
         self._is_goal = domain.is_goal
-        self._budget = budget
         self._ids: dict[Any, int] = {}
         self._capacity = 5  # of `_ids`: two thirds of a power of two
         self._states: list[Any] = []
@@ -85,7 +84,7 @@ class PythonSpace(Space):
         # Listing them anew replays the step. The order may differ this time, so match by state.
         edges = self._edges[action : action + 1] if state == self._source else []
         if not (edges and self._ids.get(edges[0][1]) == child):
-            edges = self._call_successors(state, current_budget())
+            edges = self._call_successors(state)
         matches = [edge for edge in edges if self._ids.get(edge[1]) == child]
         if not matches:
             raise DomainError(
@@ -106,7 +105,7 @@ class PythonSpace(Space):
             return known
         fresh = len(self._states)
         if fresh == self._capacity:  # the dict is about to double, and for a moment holds both its tables
-            self._budget.charge(DICT_BYTES_PER_STATE * fresh)
+            budget.charge(DICT_BYTES_PER_STATE * fresh)
             self._capacity = 2 * fresh + 1 - fresh % 2
         self._ids[state] = fresh
         self._states.append(state)
@@ -114,10 +113,10 @@ class PythonSpace(Space):
 
     def _list_edges(self, state: int) -> None:
         if state != self._source:
-            self._edges = self._call_successors(state, self._budget)
+            self._edges = self._call_successors(state)
             self._source = state
 
-    def _call_successors(self, state: int, budget: Budget) -> list[Any]:
+    def _call_successors(self, state: int) -> list[Any]:
         budget.check()
         edges = []
         try:
@@ -147,14 +146,13 @@ class PythonSpace(Space):
 class PythonEvaluator(Evaluator):
     """Calls `function(state)` on decoded states. Estimates below `floor` count as `floor`."""
 
-    def __init__(self, function: Callable[[Any], float], space: Space, budget: Budget, floor: float) -> None:
+    def __init__(self, function: Callable[[Any], float], space: Space, floor: float) -> None:
         self._function = function
         self._space = space
-        self._budget = budget
         self._floor = floor
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        self._budget.check()
+        budget.check()
         decoded = self._space.decode(state)
         try:
             answer = self._function(decoded)

@@ -118,7 +118,7 @@ class ProblemCheck:
         if not graph:
             return blank_report(self._heuristic.name, stopped)
         stopped = stopped or (None if graph.complete else "max-states")
-        with Budget(megabytes=inf):
+        with Budget(megabytes=inf, detached=True):
             judge = Judge(self._domain, graph)
             counterexamples = judge.counterexamples(self._estimates.fault)
         otherwise = Verdict.PROVED if not stopped and self._estimates.reliable else Verdict.NO_COUNTEREXAMPLE

@@ -5,7 +5,7 @@ from math import isclose, isnan, nan
 from typing import Any
 
 from plansearch.engine import costs
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic, bind
@@ -22,7 +22,6 @@ class Estimates:
             raise InputError(f"{heuristic.name} depends on the path to a state, so it has no one value to check")
         self.fault: tuple[int, str] | None = None
         self.reliable = True  # false once a state has no number, or more than one
-        self._budget = current_budget()
         self._space = space
         self._function: Callable[[Any], object] | None = None
         if heuristic.function is not None and not heuristic.built_in:
@@ -32,7 +31,7 @@ class Estimates:
 
     def ask(self, state: int) -> float:
         """The estimate; NaN for an answer that is not a number."""
-        self._budget.tick()
+        budget.tick()
         answer = self._evaluator.evaluate(state, -1, -1) if self._function is None else self._call(state)
         estimate = answer if type(answer) is float else _as_float(answer)
         if isnan(estimate):

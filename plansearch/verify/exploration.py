@@ -14,7 +14,7 @@ from math import inf, isnan
 from typing import Any
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.engine.space import Space
 from plansearch.errors import DomainError
 from plansearch.result import Plan
@@ -43,7 +43,6 @@ class StateGraph:
 
     def explore(self) -> None:
         """Visit every reachable state, or `max_states` of them. An interrupt leaves a usable part."""
-        budget = current_budget()
         self._discover(self.space.start())
         for expanded, state in enumerate(self._expansion_order()):
             budget.tick()

@@ -41,7 +41,7 @@ def check(problem: Problem, request: Request, show: Callable[[str], object]) -> 
         nonlocal running
         with budget, alarm(budget):
             running = _prepare(problem, request)
-            budget.check()  # Hypothesis takes a while to make its first problem
+            budget.enforce()  # Hypothesis takes a while to make its first problem
             running.run()
 
     try:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from typing import Any
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.errors import DomainError
 from plansearch.wording import brief
 
@@ -17,7 +17,6 @@ class AuditedDomain:
 
     def __init__(self, domain: Any) -> None:
         self._domain = domain
-        self._budget = current_budget()
 
     def initial_state(self) -> Any:
         first, second = self._domain.initial_state(), self._domain.initial_state()
@@ -49,7 +48,7 @@ class AuditedDomain:
         fingerprint, fields = hash(state), _fields(state)
         edges, children = [], []
         for edge in self._domain.successors(state):
-            self._budget.tick()
+            budget.tick()
             edges.append(edge)
             if isinstance(edge, tuple | list) and len(edge) == 3:
                 children.append((edge[1], _fingerprint(edge[1])))

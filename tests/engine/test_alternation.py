@@ -1,7 +1,7 @@
 """The turns that alternating frontiers take."""
 
 from plansearch.engine.containers.frontier import Alternation, Ranked, Stack
-from plansearch.engine.containers.nodes import Guide, Nodes
+from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.space import Evaluator
 
 
@@ -10,7 +10,7 @@ def test_preferred_queues_save_up_a_bounded_number_of_turns():
         def evaluate(self, state, parent, action):
             return 100 - state
 
-    nodes = Nodes([Guide(Falling(), False, False)])
+    nodes = Nodes([TrustedEvaluator(Falling(), False, False)])
     frontier = Alternation(nodes, [Ranked(nodes, 0, -1)], [Stack()], 10, 3)
     for state in range(9):
         nodes.cover(state)

@@ -1,13 +1,12 @@
 cimport cython
 from libc cimport math
 from plansearch.engine.containers.buckets cimport BucketQueue
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from .open_floor cimport WalksAndTurns
 
 cdef double INFINITY
 
 cdef class Route(WalksAndTurns):
-    cdef Budget _budget
     cdef double[::1] _costs
     cdef unsigned char[::1] _settled
     cdef BucketQueue _queue

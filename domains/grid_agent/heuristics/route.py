@@ -4,7 +4,7 @@ import math
 
 from plansearch.engine.containers.buckets import BucketQueue
 from plansearch.engine.containers.vector import filled
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..space import FloorSpace
 from .open_floor import WalksAndTurns
@@ -22,7 +22,6 @@ class Route(WalksAndTurns):
 
     def __init__(self, space: FloorSpace) -> None:
         WalksAndTurns.__init__(self, space)
-        self._budget = current_budget()
         self._costs = filled("d", len(self.space.tiles), INFINITY)
         self._settled = filled("B", len(self.space.tiles))
         self._queue = BucketQueue()
@@ -38,7 +37,7 @@ class Route(WalksAndTurns):
         return walks + self.turning_cost(dx, dy, self.space.heading(state))
 
     def _settle(self, tile: int) -> None:
-        self._budget.tick()
+        budget.tick()
         self._settled[tile] = True
         for index in range(8 // self.space.turn):
             heading = index * self.space.turn

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.store cimport StateStore
 from plansearch.engine.containers.vector cimport IntVector
 from .walls cimport WallIndex
@@ -18,7 +18,6 @@ cdef class Corners:
     cdef IntVector _fields, _is_flat
     cdef StateStore _numbers
 
-    @cython.locals(budget=Budget)
     cdef void _gather(self, WallIndex walls)
     cpdef int position(self, int corner, int axis) noexcept
     cpdef int first(self, int corner, int axis) noexcept

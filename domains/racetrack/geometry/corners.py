@@ -2,7 +2,7 @@
 
 from plansearch.engine.containers.store import StateStore
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from .walls import WallIndex
 
@@ -55,7 +55,6 @@ class Corners:
         return ahead and self._turn(corner, FIRST_X, dx, dy) >= 0 and self._turn(corner, LAST_X, dx, dy) <= 0
 
     def _gather(self, walls: WallIndex) -> None:
-        budget = current_budget()
         for end in range(2 * walls.count):
             budget.tick()
             x, y = walls.ends[2 * end], walls.ends[2 * end + 1]

@@ -7,7 +7,7 @@ ends. A meeting that contradicts the labels closes an odd cycle.
 """
 
 from plansearch.engine.containers.vector import ints
-from plansearch.engine.limits.budget import Budget, current_budget
+from plansearch.engine.limits import budget
 
 from . import segments
 from .walls import WallIndex
@@ -15,13 +15,13 @@ from .walls import WallIndex
 
 def encloses(walls: WallIndex, x: int, y: int) -> bool:
     """Whether no curve leads from (x, y), which is on no wall, to infinity without touching a wall."""
-    budget, forest = current_budget(), ParityForest(walls, x, y)
+    forest = ParityForest(walls, x, y)
     # A cell costs the square of its walls. The sparse ones go first, and mostly settle the question.
     fewest = 2
     while fewest <= walls.count:
         for cell in range(walls.cell_count):
             first, end = walls.offsets[cell], walls.offsets[cell + 1]
-            if fewest <= end - first < 4 * fewest and forest.joins_round_point(first, end, budget):
+            if fewest <= end - first < 4 * fewest and forest.joins_round_point(first, end):
                 return True
         fewest *= 4
     return False
@@ -35,7 +35,7 @@ class ParityForest:
         self._parity = ints(walls.count)
         self._path_parity = 0
 
-    def joins_round_point(self, first: int, end: int, budget: Budget) -> bool:
+    def joins_round_point(self, first: int, end: int) -> bool:
         """Join the walls of one cell, given by its entries, until they close an odd cycle."""
         for entry in range(first, end):
             budget.tick()

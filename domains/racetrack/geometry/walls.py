@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Sequence
 
 from plansearch.engine.containers.vector import IntVector, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from . import segments
 
@@ -92,7 +92,6 @@ class WallIndex:
         self.cell_count = self._columns * self._rows
 
     def _file_walls(self) -> None:
-        budget = current_budget()
         self.offsets = ints(self.cell_count + 1)
         for wall in range(self.count):
             budget.tick()

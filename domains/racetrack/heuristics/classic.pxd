@@ -1,7 +1,7 @@
 cimport cython
 from libc cimport math
 from plansearch.engine.containers.buckets cimport BucketQueue
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from ..space cimport TrackEvaluator, TrackSpace
 
 cdef double INFINITY, DIAGONAL
@@ -22,7 +22,6 @@ cdef class StoppingDistance(Distance):
 cdef class WallDistance(TrackEvaluator):
     cdef int _left, _bottom, _columns, _rows, _blocker
     cdef double[::1] _distances
-    cdef Budget _budget
     cdef BucketQueue _queue
 
     cpdef double estimate(self, int x, int y, int u, int v) except? -1

@@ -4,7 +4,7 @@ import math
 
 from plansearch.engine.containers.buckets import BucketQueue
 from plansearch.engine.containers.vector import filled
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..space import TrackEvaluator, TrackSpace
 
@@ -63,7 +63,6 @@ class WallDistance(TrackEvaluator):
         self._left, self._bottom = space.walls.left, space.walls.bottom
         self._columns, self._rows = space.walls.right - self._left + 1, space.walls.top - self._bottom + 1
         self._distances = filled("d", self._columns * self._rows, INFINITY)
-        self._budget = current_budget()
         self._queue = BucketQueue()
         self._blocker = -1
         self._run_straight_to_finish()
@@ -83,7 +82,7 @@ class WallDistance(TrackEvaluator):
     def _run_straight_to_finish(self) -> None:
         for x in range(self._left, self._left + self._columns):
             for y in range(self._bottom, self._bottom + self._rows):
-                self._budget.tick()
+                budget.tick()
                 self._lower(self._point(x, y), self._nearest_visible_finish(x, y))
 
     def _nearest_visible_finish(self, x: int, y: int) -> float:
@@ -126,7 +125,7 @@ class WallDistance(TrackEvaluator):
         while (point := self._queue.pop()) >= 0:
             if not settled[point]:
                 settled[point] = True
-                self._budget.tick()
+                budget.tick()
                 self._step_from(point)
 
     def _step_from(self, point: int) -> None:

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
 from ..spaces.lists cimport Lists
 

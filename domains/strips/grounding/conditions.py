@@ -7,7 +7,7 @@ Beyond that, a helper atom stands for a disjunction, with an axiom for each alte
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..pddl.lifted import Condition, Exists, Forall, Literal, Or, Parameter
 from ..task.ground import Axiom
@@ -29,7 +29,6 @@ class Instances:
     def __init__(self, parameters: Sequence[Parameter], condition: Condition, scope: Scope, database: Database) -> None:
         self._variables, self.scope = database.declare(parameters, scope)
         self._binding = database.binding
-        self._budget = current_budget()
         own = Body(variables=tuple(self._variables))
         bodies = relax(condition, self.scope, database)
         self._joins = [database.join(body + own, self._variables) for body in bodies]
@@ -37,7 +36,7 @@ class Instances:
     def __iter__(self) -> Iterator[None]:
         assign(self._binding, self._variables, (-1,) * len(self._variables))
         for values in sorted({values for join in self._joins for values in join.answers()}):
-            self._budget.tick()
+            budget.tick()
             assign(self._binding, self._variables, values)
             yield
 
@@ -48,7 +47,6 @@ class Conditions:
     def __init__(self, database: Database) -> None:
         self.axioms: list[Axiom] = []
         self._database = database
-        self._budget = current_budget()
         self._helpers: dict[frozenset[frozenset[int]], int] = {}
         rules = database.problem.domain.rules
         self._strata = {rule.predicate: rule.stratum for rule in rules}
@@ -113,7 +111,7 @@ class Conditions:
         return [literals for literals in dict.fromkeys(product) if is_consistent(literals)]
 
     def _helper(self, alternatives: Alternatives) -> int:
-        self._budget.tick()
+        budget.tick()
         key = frozenset(alternatives)
         if key not in self._helpers:
             atoms = self._database.atoms

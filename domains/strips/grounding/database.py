@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from attrs import frozen
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
 from ..pddl.lifted import EQUALS, Literal, Parameter, Problem
@@ -48,7 +48,6 @@ class Database:
         self.functions = {name: Table(len(parameters)) for name, parameters in domain.functions.items()}
         self.values: dict[str, list[float]] = {name: [] for name in domain.functions}
         self.atoms: list[Atom] = []
-        self._budget = current_budget()
         self._object_terms = {name: number for number, name in enumerate(self.objects)}
         self._members: dict[tuple[str, ...], Table] = {}
         self._ranges: dict[int, Table] = {}
@@ -68,7 +67,7 @@ class Database:
         return variables, inner
 
     def terms(self, atom: Atom, scope: Scope) -> list[int]:
-        self._budget.tick()
+        budget.tick()
         return [scope[term] if term in scope else self._object_terms[term] for term in atom[1:]]
 
     def match(self, atom: Atom, scope: Scope) -> Match:
@@ -98,7 +97,7 @@ class Database:
             table = self.predicates[predicate]
             numbers = self._atoms_of_rows[predicate] = [0] * table.size
             for row in table.sorted_rows(len(self.objects)):
-                self._budget.tick()
+                budget.tick()
                 numbers[row] = len(self.atoms)
                 self.atoms.append((predicate, *table.names(row, self.objects)))
         self._numbers += range(len(self._numbers), 2 * len(self.atoms))
@@ -122,7 +121,7 @@ class Database:
 
     def _fill(self) -> None:
         for number in range(len(self.objects)):
-            self._budget.tick()
+            budget.tick()
             self.binding.append(number)
             self.predicates[EQUALS].insert([number, number])
         for atom in self.problem.initial:
@@ -139,7 +138,7 @@ class Database:
         if types not in self._members:
             table = self._members[types] = Table(1)
             for name in self.problem.objects_of(types):
-                self._budget.tick()
+                budget.tick()
                 table.insert([self._object_terms[name]])
         return self._members[types]
 

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
 
 from .tables cimport Index, Table
@@ -28,7 +28,6 @@ cdef class Join:
     cdef list _required, _order, _forbidden, _heads, _answers
     cdef int[::1] _outputs
     cdef IntVector _binding
-    cdef Budget _budget
     cdef bint _started
 
     @cython.locals(pattern=Pattern, tried=bint)
@@ -45,7 +44,7 @@ cdef class Join:
     @cython.locals(head=Pattern, place=Py_ssize_t)
     cdef void _report(self)
 
-@cython.locals(budget=Budget, join=Join, busy=bint)
+@cython.locals(join=Join, busy=bint)
 cpdef void saturate(list rules)
 @cython.locals(variable=int)
 cpdef void assign(IntVector binding, list variables, tuple values)

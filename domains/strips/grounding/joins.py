@@ -10,7 +10,7 @@ one has none, and branches on the one with the fewest (Haralick and Elliott 1980
 from array import array
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from .tables import Table
 
@@ -96,7 +96,6 @@ class Join:
         self._forbidden = forbidden
         self._outputs = array("i", outputs)
         self._binding = binding
-        self._budget = current_budget()
         self._heads: list[Pattern] = []
         self._answers: list[tuple[int, ...]] | None = None
         self._started = False
@@ -137,7 +136,7 @@ class Join:
 
     def _extend(self, matched: int, cleared: int) -> bool:
         """Whether the binding extends to a match. The two lists begin with the patterns that are settled."""
-        self._budget.tick()
+        budget.tick()
         for place in range(cleared, len(self._forbidden)):
             pattern = self._forbidden[place]
             if pattern.free_columns() == 0:
@@ -191,7 +190,6 @@ class Join:
 
 def saturate(rules: list[tuple[Join, list[Pattern]]]) -> None:
     """Apply the rules, each a join and its heads, until none adds a row."""
-    budget = current_budget()
     busy = True
     while busy:
         busy = False

@@ -6,7 +6,7 @@ so too whatever would make the queries too many or too wide. Instantiation later
 
 from collections.abc import Iterable
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..pddl.lifted import And, Condition, Exists, Forall, Imply, Literal, Not, Or
 from .database import Body, Database, Scope
@@ -19,7 +19,7 @@ def normal_form(condition: Condition, negated: bool = False) -> Condition:
     """The condition, or its negation, without `Not` and `Imply`, and with no `And` directly in another."""
     if isinstance(condition, Literal):
         return Literal(condition.atom, not condition.negated) if negated else condition
-    current_budget().tick()
+    budget.tick()
     if isinstance(condition, Not):
         return normal_form(condition.body, not negated)
     if isinstance(condition, Imply):

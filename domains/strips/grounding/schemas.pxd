@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 
 from .joins cimport Pattern
 
@@ -21,7 +21,7 @@ cdef class Schema:
     cdef object _fixed_cost
     cdef list _prices
 
-    @cython.locals(budget=Budget, row=int, operators=list, words=list)
+    @cython.locals(row=int, operators=list, words=list)
     cpdef list operators(self, str name, Pattern arguments, list objects, complete)
     @cython.locals(pattern=Pattern, values=list)
     cdef object _cost(self)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from plansearch.engine.costs import tidy
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..task.ground import Operator
 from .joins import Pattern
@@ -83,7 +83,6 @@ class Schema:
         complete: Callable[[Operator], list[Operator]] | None,
     ) -> list[Operator]:
         """An operator for each row of `arguments`, or what `complete` makes of it while the row is bound."""
-        budget = current_budget()
         operators = []
         opening = "(" + name
         for row in arguments.table.sorted_rows(len(objects)):

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
 
 cdef class Index
@@ -18,13 +18,12 @@ cdef class Table:
     cpdef list names(self, int row, list objects)
     @cython.locals(index=Index)
     cdef Index index(self, long long columns)
-    @cython.locals(budget=Budget, order="int[::1]", spare="int[::1]", starts="int[::1]", row=int, column=int, value=int, place=int)
+    @cython.locals(order="int[::1]", spare="int[::1]", starts="int[::1]", row=int, column=int, value=int, place=int)
     cpdef list sorted_rows(self, int object_count)
     @cython.locals(code="long long", last=Py_ssize_t, slot=Py_ssize_t)
     cdef inline Py_ssize_t _slot_of_key(self) noexcept
     @cython.locals(column=int)
     cdef inline bint _holds_key(self, int row) noexcept
-    @cython.locals(budget=Budget)
     cdef void _rehash(self)
 
 @cython.final

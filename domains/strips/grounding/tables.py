@@ -7,7 +7,7 @@ newest first. Indexes are made when a join first asks for them, and catch up whe
 """
 
 from plansearch.engine.containers.vector import IntVector, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 FIRST_SLOTS = 8
 
@@ -68,7 +68,6 @@ class Table:
         """The numbers of all rows in the order of their contents, by radix sort."""
         if self.size < 2:
             return [0] * self.size
-        budget = current_budget()
         order, spare = ints(self.size), ints(self.size)
         for row in range(self.size):
             order[row] = row
@@ -105,7 +104,6 @@ class Table:
         return column == self.arity
 
     def _rehash(self) -> None:
-        budget = current_budget()
         self._slots = ints(4 * len(self._slots), -1)
         for row in range(self.size):
             budget.tick()

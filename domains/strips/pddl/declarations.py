@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.wording import did_you_mean
 
 from .lifted import ROOT_TYPE, Parameter
@@ -102,7 +102,6 @@ def _declare(form: Form, kind: str, types: Types, signatures: Signatures) -> Non
 
 def _typed_list(form: Form, start: int, types: Types | None) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The index and the types of each item in `a b - t c`. With `types`, the types must be among them."""
-    budget = current_budget()
     first = index = start
     while index < len(form):
         item = form[index]
@@ -133,7 +132,7 @@ def _read_type(form: Form, index: int, types: Types | None) -> tuple[str, ...]:
 
 
 def _ancestors(name: str, parents: Mapping[str, list[str]]) -> frozenset[str]:
-    current_budget().check()
+    budget.check()
     found, waiting = {name, ROOT_TYPE}, [name, ROOT_TYPE]
     while waiting:
         fresh = set(parents[waiting.pop()]) - found

@@ -7,7 +7,7 @@ from typing import cast
 from attrs import evolve
 
 from plansearch.engine.costs import tidy
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from .atoms import Atom
 from .declarations import MAX_VARIABLES, Types, read_parameters, unknown
@@ -44,7 +44,6 @@ class FormulaReader:
     def __init__(self, domain: Domain, objects: Types, derived: Collection[str]) -> None:
         self._domain, self._objects, self._derived = domain, objects, derived
         self._overlapping: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()
-        self._budget = current_budget()
 
     def condition(self, parent: Form, index: int, scope: Scope) -> Condition:
         """The item at `index` as a condition."""
@@ -113,7 +112,7 @@ class FormulaReader:
         return Literal(self._application(form, ANY_TWO, scope))
 
     def _application(self, form: Form, signature: tuple[Parameter, ...], scope: Scope) -> Atom:
-        self._budget.tick()
+        budget.tick()
         if len(form) != len(signature) + 1:
             count = f"{len(signature)} argument{'' if len(signature) == 1 else 's'}"
             raise Fault(f"{form.head} takes {count}, but {sketch(form)} has {len(form) - 1}", form)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from .lifted import And, Condition, Imply, Literal, Not, Or, Rule
 
@@ -29,7 +29,7 @@ def stratify(rules: Sequence[Rule]) -> tuple[Rule, ...]:
     uses = _uses(rules)
     strata = dict.fromkeys(uses, 0)
     while True:
-        current_budget().check()
+        budget.check()
         raised = {
             predicate: max((strata[other] + negated for other, negated in used), default=0)
             for predicate, used in uses.items()
@@ -47,7 +47,7 @@ def _uses(rules: Sequence[Rule]) -> Uses:
 
 
 def _closure(waiting: list[str], uses: Uses) -> set[str]:
-    current_budget().check()
+    budget.check()
     found = set()
     while waiting:
         predicate = waiting.pop()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 
 MAX_DEPTH = 100
@@ -113,7 +113,7 @@ def parse(text: str) -> Form:
 
 def _token_chunks(code: str) -> Iterator[list[str]]:
     """The matches of `TOKEN`, found several times faster, and in pieces so that limits are heeded."""
-    budget, start = current_budget(), 0
+    start = 0
     while start < len(code):
         budget.check()
         boundary = PARENTHESIS.search(code, start + CHUNK)
@@ -140,7 +140,7 @@ def _closed_too_often(top: Form) -> Fault:
 
 def _swallower(parent: Form) -> Form | None:
     """The form that most likely lacks its closing parenthesis: the first to hold what should come after it."""
-    current_budget().tick()
+    budget.tick()
     for item in parent:
         if _is_swallowed(item, parent.head):
             return parent

@@ -9,7 +9,7 @@ from itertools import compress
 
 from attrs import evolve
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..spaces.lists import Lists
 from ..spaces.pairs import Pairs
@@ -72,7 +72,7 @@ def _leading_to_goal(task: Task, forward: Pairs, operators: Sequence[Operator]) 
 
 def _reversed(operator: Operator, forward: Pairs) -> tuple[list[int], list[int]]:
     """What holds after an operator, and the values that the atoms it sets may have had."""
-    current_budget().tick()
+    budget.tick()
     effects, preconditions = effect_literals(operator), operator.preconditions
     after = effects + [literal for literal in preconditions if literal ^ 1 not in effects]
     before = []
@@ -103,7 +103,7 @@ def _clique(seed: int, rivals: dict[int, int], free: int) -> list[int]:
 
     A field's bits grow as the logarithm of its size, so large groups pay: the best connected literals go first.
     """
-    current_budget().check()
+    budget.check()
     clique, candidates = [seed], rivals[seed] & free
     degrees = {literal: (rivals[literal] & candidates).bit_count() for literal in _members(candidates)}
     for literal in sorted(degrees, key=degrees.__getitem__, reverse=True):
@@ -124,6 +124,6 @@ def _with_none(task: Task, groups: Groups) -> Groups:
     group_of = {atom: number for number, group in enumerate(groups) for atom in group}.__getitem__
     filled = set(map(group_of, task.initial))
     for operator in task.operators:
-        current_budget().tick()
+        budget.tick()
         filled -= set(map(group_of, operator.deletes)).difference(map(group_of, operator.adds))
     return [group if number in filled and len(group) > 1 else [NONE, *group] for number, group in enumerate(groups)]

@@ -1,10 +1,9 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport ByteVector, IntVector
 
 @cython.final
 cdef class Propagation:
-    cdef Budget _budget
     cdef ByteVector _marked
     cdef IntVector _missing, _newest, _targets, _earlier, _waiting
 
@@ -18,7 +17,7 @@ cdef class Propagation:
 
 @cython.locals(graph=Propagation, node=int, inner=int)
 cpdef bytes reachable(task)
-@cython.locals(graph=Propagation, budget=Budget, node=int, inner=int, literal=int, preconditions=tuple)
+@cython.locals(graph=Propagation, node=int, inner=int, literal=int, preconditions=tuple)
 cpdef bytes relevant(task)
 @cython.locals(item=Py_ssize_t, kept=list)
 cpdef tuple renumbered(tuple items, list numbers)

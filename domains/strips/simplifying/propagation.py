@@ -5,7 +5,7 @@ The first nodes are the literals, and the operators follow, in their order.
 """
 
 from plansearch.engine.containers.vector import ByteVector, IntVector
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..task.ground import Task
 
@@ -14,7 +14,6 @@ class Propagation:
     """A graph that spreads marks. A node's edges are chained through `_earlier`, from `_newest`."""
 
     def __init__(self, size: int) -> None:
-        self._budget = current_budget()
         self._marked = ByteVector()
         self._missing, self._newest = IntVector(), IntVector()
         self._targets, self._earlier = IntVector(), IntVector()
@@ -36,7 +35,7 @@ class Propagation:
 
     def require_all(self, sources: tuple[int, ...], node: int) -> None:
         """Make `node` wait for all of `sources`."""
-        self._budget.tick()
+        budget.tick()
         self._missing.items[node] = len(sources)
         for source in sources:
             self.link(source, node)
@@ -51,7 +50,7 @@ class Propagation:
     def spread(self) -> bytes:
         """For each node, whether the marks reach it."""
         while self._waiting.size > 0:
-            self._budget.tick()
+            budget.tick()
             self._waiting.size -= 1
             node = self._waiting.items[self._waiting.size]
             edge = self._newest.items[node]
@@ -90,7 +89,6 @@ def relevant(task: Task) -> bytes:
     """For each literal and then each operator, whether making it true, or applying it, can help."""
     node = 2 * len(task.atoms)
     graph = Propagation(node + len(task.operators))
-    budget = current_budget()
     for literal in task.goal:
         graph.mark(literal)
     for operator in task.operators:

@@ -9,7 +9,7 @@ from itertools import compress
 
 from attrs import evolve
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..collector import collector_paused
 from ..task.effects import Change, make_operator
@@ -85,7 +85,6 @@ class Restriction:
     def __init__(self, task: Task, kept: Sequence[bool], possible: bytes) -> None:
         self._task, self._kept = task, kept
         self._impossible = {literal for literal, mark in enumerate(possible) if not mark}
-        self._budget = current_budget()
         self._atoms: list[int | None] = [None] * len(kept)
         self._literals: list[int | None] = [None] * len(possible)
         for new, old in enumerate(compress(range(len(kept)), kept)):
@@ -115,13 +114,13 @@ class Restriction:
 
     def _axioms(self) -> Iterator[Axiom]:
         for axiom in self._task.axioms:
-            self._budget.tick()
+            budget.tick()
             head = self._atoms[axiom.head]
             if head is not None and self._impossible.isdisjoint(axiom.body):
                 yield Axiom(head, renumbered(axiom.body, self._literals), axiom.stratum)
 
     def _operator(self, operator: Operator) -> Operator:
-        self._budget.tick()
+        budget.tick()
         atoms, literals = self._atoms, self._literals
         preconditions = renumbered(operator.preconditions, literals)
         adds, deletes = renumbered(operator.adds, atoms), renumbered(operator.deletes, atoms)

@@ -1,4 +1,5 @@
 cimport cython
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
 
 @cython.final

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 
 from plansearch.engine.containers.vector import IntVector, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 
 class Lists:
     """Row `r` is `items[starts[r]:starts[r + 1]]`."""
 
     def __init__(self, rows: Sequence[Sequence[int]]) -> None:
-        current_budget().check()
+        budget.check()
         self.size = len(rows)
         self.starts = array("i", accumulate(map(len, rows), initial=0))
-        current_budget().charge(4 * self.starts[self.size])
+        budget.charge(4 * self.starts[self.size])
         self.items = array("i", chain.from_iterable(rows))
 
     def row(self, row: int) -> list[int]:
@@ -49,7 +49,6 @@ class SubsetIndex:
     """
 
     def __init__(self, sets: Sequence[tuple[int, ...]]) -> None:
-        budget = current_budget()
         order = sorted(range(len(sets)), key=sets.__getitem__)
         literals, skips, firsts = array("i"), array("i"), array("i")
         path: list[int] = []

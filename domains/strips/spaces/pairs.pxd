@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from .lists cimport Lists
 
 ctypedef unsigned long long bits
@@ -19,7 +19,7 @@ cdef class Pairs:
     @cython.locals(index=Py_ssize_t)
     cpdef bint goes_with(self, int literal, tuple others) except -1
     cpdef bint has_all(self, Lists sets, int row) noexcept
-    @cython.locals(budget=Budget, tried="long long[::1]", applies="unsigned char[::1]", began=cython.longlong)
+    @cython.locals(tried="long long[::1]", applies="unsigned char[::1]", began=cython.longlong)
     cpdef bytes close(self, Lists needs, Lists gives, long long work)
     cdef inline bint _has_news(self, Lists needs, int step, long long since) noexcept
     cdef long long _apply(self, Lists needs, Lists gives, int step) noexcept

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 
 from plansearch.engine.containers.vector import filled, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from .lists import Lists
 
@@ -63,7 +63,7 @@ class Pairs:
         for literal in listed:
             self._include(literal)
         for literal in listed:
-            current_budget().tick()
+            budget.tick()
             self._join(literal)
 
     def close(self, needs: Lists, gives: Lists, work: int) -> bytes | None:
@@ -72,7 +72,6 @@ class Pairs:
         Step `s` applies where row `s` of `needs` may hold. Afterwards each atom that it `gives` a literal of
         has one of the values given, and the other atoms are as they were.
         """
-        budget = current_budget()
         tried, applies = filled("q", needs.size, -1), filled("B", needs.size)
         began = 0
         while began != self._clock:

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from plansearch.engine.costs import tidy
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 
 from ..pddl.atoms import Atom
@@ -29,7 +29,6 @@ def priced(task: Task, problem: Problem, translation: Translation) -> Task:
         raise InputError("more than one quality metric is not supported")
     if not metrics or not metrics[0].is_minimize_action_costs():
         return task
-    budget = current_budget()
     operators = []
     values: dict[Atom, float] = {}
     for operator in task.operators:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from unified_planning.plans import ActionInstance, SequentialPlan
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 
 from ..pddl.atoms import Atom
@@ -44,7 +44,6 @@ class Translation:
 
     def __init__(self, source: Any) -> None:
         self.source = source
-        self._budget = current_budget()
         self._types = {kind: f"t{number}" for number, kind in enumerate(source.user_types)}
         self._predicates = {one: f"p{number}" for number, one in enumerate(source.fluents) if one.type.is_bool_type()}
         self._fluents = {name: fluent for fluent, name in self._predicates.items()}
@@ -77,7 +76,7 @@ class Translation:
 
     def atom(self, expression: Any, scope: Scope) -> Atom:
         """The atom of a Boolean fluent expression."""
-        self._budget.tick()
+        budget.tick()
         if expression.fluent() not in self._predicates:
             raise InputError(f"the fluent {expression.fluent().name} was never added to the problem")
         return (self._predicates[expression.fluent()], *[self._term(part, scope) for part in expression.args])
@@ -97,7 +96,7 @@ class Translation:
             if default.is_true():
                 ranges = [[self._names[thing] for thing in self.source.objects(one.type)] for one in fluent.signature]
                 for atom in product([self._predicates[fluent]], *ranges):
-                    self._budget.tick()
+                    budget.tick()
                     if atom not in stated:
                         yield atom
 

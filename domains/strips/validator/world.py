@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
 from ..pddl.lifted import EQUALS, And, Condition, Exists, Forall, Imply, Literal, Not, Or, Parameter, Problem, Rule
@@ -24,7 +24,6 @@ class World:
     """A state of a problem, at first the initial one."""
 
     def __init__(self, problem: Problem) -> None:
-        self._budget = current_budget()
         self._objects_of = cache(lambda types: frozenset(problem.objects_of(types)))
         self._rules: dict[str, list[Rule]] = {}
         for rule in problem.domain.rules:
@@ -65,7 +64,7 @@ class World:
         self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool
     ) -> Iterator[Binding]:
         """Each way to bind `parameters` as well that gives the condition this truth value."""
-        self._budget.tick()
+        budget.tick()
         if not parameters:
             if self.holds(condition, outer) == truth:
                 yield outer
@@ -130,7 +129,7 @@ class World:
         self._derived[wanted] = False
         waiting = [wanted]
         while waiting:
-            self._budget.tick()
+            budget.tick()
             atom = waiting.pop()
             asked = self._questions[stratum] = []
             if not self._derived[atom] and any(self._proves(rule, atom) for rule in self._rules[atom[0]]):

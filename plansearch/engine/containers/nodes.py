@@ -21,7 +21,7 @@ CLOSED = 3
 UNKNOWN, SAFE, ADMISSIBLE = range(3)
 
 
-class Guide(NamedTuple):
+class TrustedEvaluator(NamedTuple):
     """An evaluator, and how far a search may trust it."""
 
     evaluator: Evaluator
@@ -30,7 +30,7 @@ class Guide(NamedTuple):
 
 
 class Nodes:
-    def __init__(self, guides: Sequence[Guide]) -> None:
+    def __init__(self, guides: Sequence[TrustedEvaluator]) -> None:
         self.width = len(guides)
         self.size = 0
         self._is_whole = True

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport WordVector
 
 ctypedef unsigned long long word
@@ -20,7 +20,7 @@ cdef class StateStore:
     @cython.locals(position=word)
     cpdef void truncate(self, Py_ssize_t size)
     cdef int _add(self, word position, word tag) except -1
-    @cython.locals(budget=Budget, code=word, position=word)
+    @cython.locals(code=word, position=word)
     cdef void _rebuild(self, long long slots)
     cdef inline bint _is_key(self, Py_ssize_t state) noexcept
     @cython.locals(code=word)

@@ -13,7 +13,8 @@ hashed but added to the position, so such states share a cache line; probes step
 """
 
 from plansearch.engine.containers.vector import WordVector, filled
-from plansearch.engine.limits.budget import LimitReached, current_budget
+from plansearch.engine.limits import budget
+from plansearch.engine.limits.budget import LimitReached
 
 ALL_BITS = 0xFFFFFFFFFFFFFFFF
 MULTIPLIER = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
@@ -73,7 +74,6 @@ class StateStore:
     def _rebuild(self, slots: int) -> None:
         if slots > MAX_SLOTS:
             raise LimitReached("memory-limit")
-        budget = current_budget()
         self._slots = filled("I", 1)
         self._slots = filled("I", slots)
         self._mask = slots - 1

@@ -1,4 +1,5 @@
 cimport cython
+from plansearch.engine.limits cimport budget
 
 cdef class Vector:
     cdef public Py_ssize_t size

@@ -8,7 +8,7 @@ them: the peak never doubles. Reach `items` through the vector every time; a kep
 from array import array
 from typing import Any
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 MIN_GROWTH = 64
 
@@ -21,7 +21,7 @@ def ints(size: int, value: int = 0) -> "array[int]":
 def filled(typecode: str, size: int, value: float = 0) -> "array[Any]":
     """A fixed array of any type, charged to the memory limit."""
     one = array(typecode, [value])
-    current_budget().charge(size * one.itemsize)
+    budget.charge(size * one.itemsize)
     return one * size
 
 
@@ -47,7 +47,7 @@ class Vector:
 
     def _grow(self, needed: int) -> None:
         extra = max(needed - self.capacity, self.capacity // 32 + MIN_GROWTH)
-        current_budget().charge(extra * self._storage.itemsize)
+        budget.charge(extra * self._storage.itemsize)
         self._view(array(self._storage.typecode))
         try:
             self._storage.frombytes(bytes(extra * self._storage.itemsize))

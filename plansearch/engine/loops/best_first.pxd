@@ -1,5 +1,6 @@
 cimport cython
 from plansearch.engine cimport costs
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.frontier cimport Beam, Frontier, Ranked
 from plansearch.engine.loops.loop cimport Loop
 from plansearch.engine.containers.vector cimport ByteVector, IntVector

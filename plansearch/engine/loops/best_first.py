@@ -6,7 +6,8 @@ from plansearch.engine import costs
 from plansearch.engine.containers.frontier import Beam, Frontier, Ranked
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import ByteVector, IntVector
-from plansearch.engine.loops.loop import Loop, Tally
+from plansearch.engine.limits import budget
+from plansearch.engine.loops.loop import Loop, Statistics
 from plansearch.engine.space import Space
 
 INFINITY = float("inf")
@@ -15,8 +16,8 @@ INFINITY = float("inf")
 class BestFirstLoop(Loop):
     """Evaluates each state when it is generated. The goal test is made when a state is selected."""
 
-    def __init__(self, space: Space, nodes: Nodes, tally: Tally, frontier: Frontier) -> None:
-        Loop.__init__(self, space, nodes, tally)
+    def __init__(self, space: Space, nodes: Nodes, statistics: Statistics, frontier: Frontier) -> None:
+        Loop.__init__(self, space, nodes, statistics)
         self.frontier = frontier
         self.reopen = True  # whether a cheaper path to a known state replaces the dearer one
         self.cost_bound = INFINITY  # only plans cheaper than this are wanted
@@ -60,7 +61,7 @@ class BestFirstLoop(Loop):
                 if self._is_promising(state):
                     return state
                 self.nodes.shelve(state)
-            self._budget.tick()
+            budget.tick()
         return -1
 
     def _expand(self, state: int) -> None:
@@ -95,7 +96,7 @@ class BestFirstLoop(Loop):
             self.watcher(self, self._fate(state) if useful else "discarded", parent, action, state, g)
         if not useful:
             return -1
-        self.tally.reopened += self.nodes.is_closed(state)
+        self.statistics.reopened += self.nodes.is_closed(state)
         self.nodes.open(state)
         return state
 
@@ -126,8 +127,8 @@ class DeferredLoop(BestFirstLoop):
     after it is evaluated, so this is also the loop in which evaluators can prefer actions.
     """
 
-    def __init__(self, space: Space, nodes: Nodes, tally: Tally, frontier: Frontier) -> None:
-        BestFirstLoop.__init__(self, space, nodes, tally, frontier)
+    def __init__(self, space: Space, nodes: Nodes, statistics: Statistics, frontier: Frontier) -> None:
+        BestFirstLoop.__init__(self, space, nodes, statistics, frontier)
         self._parents = IntVector()
         self._edge_actions = IntVector()  # -1 once the edge has been followed
 
@@ -138,7 +139,7 @@ class DeferredLoop(BestFirstLoop):
         if self.nodes.size == 0:
             return self._follow(-1, -1, 0.0, True)
         while (edge := self.frontier.pop()) >= 0:
-            self._budget.tick()
+            budget.tick()
             parent, action = self._parents.items[edge], self._edge_actions.items[edge]
             if action >= 0:
                 self._edge_actions.items[edge] = -1
@@ -160,8 +161,8 @@ class TwoStageLoop(BestFirstLoop):
     If its estimate then rises, it waits again. States whose bound is above the optimum are never evaluated.
     """
 
-    def __init__(self, space: Space, nodes: Nodes, tally: Tally, frontier: Frontier) -> None:
-        BestFirstLoop.__init__(self, space, nodes, tally, frontier)
+    def __init__(self, space: Space, nodes: Nodes, statistics: Statistics, frontier: Frontier) -> None:
+        BestFirstLoop.__init__(self, space, nodes, statistics, frontier)
         if not isinstance(frontier, Ranked):
             raise TypeError("two-stage evaluation needs a frontier ranked by g + h")
         self._ranked = frontier

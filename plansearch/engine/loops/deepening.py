@@ -8,15 +8,15 @@ backtracking, so beyond the table the memory grows only with the depth.
 from plansearch.engine import costs
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import FloatVector, IntVector
-from plansearch.engine.loops.loop import Loop, Tally
+from plansearch.engine.loops.loop import Loop, Statistics
 from plansearch.engine.space import Space
 
 INFINITY = float("inf")
 
 
 class DeepeningLoop(Loop):
-    def __init__(self, space: Space, nodes: Nodes, tally: Tally, table_size: int) -> None:
-        Loop.__init__(self, space, nodes, tally)
+    def __init__(self, space: Space, nodes: Nodes, statistics: Statistics, table_size: int) -> None:
+        Loop.__init__(self, space, nodes, statistics)
         self._table_size = table_size
         self._threshold = self._next_threshold = 0.0
         self._cut_off = True
@@ -100,5 +100,5 @@ class DeepeningLoop(Loop):
             self._next_threshold = min(self._next_threshold, f)
             self._cut_off = True
             return False
-        self.tally.reopened += self.nodes.is_closed(state)
+        self.statistics.reopened += self.nodes.is_closed(state)
         return True

@@ -1,23 +1,22 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.nodes cimport Nodes
 from plansearch.engine.space cimport Space, SuccessorFilter
 from plansearch.engine.containers.vector cimport IntVector
 
 @cython.final
-cdef class Tally:
+cdef class Statistics:
     cdef public long long max_expansions, expanded, generated, reopened, evaluated
     cdef public double lower_bound
 
 cdef class Loop:
     cdef readonly Space space
     cdef readonly Nodes nodes
-    cdef readonly Tally tally
+    cdef readonly Statistics statistics
     cdef public SuccessorFilter successor_filter
     cdef public object watcher
     cdef public bint proves_bounds
     cdef readonly int goal
-    cdef Budget _budget
     cdef IntVector _actions
 
     cdef void _evaluate(self, int state, int parent, int action)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits.budget import LimitReached, current_budget
+from plansearch.engine.limits import budget
+from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.space import Space, SuccessorFilter
 
 Watcher = Callable[["Loop", str, int, int, int, float], None]
 """Called with the loop, the kind of event, and the edge: parent, action, state and g."""
 
 
-class Tally:
+class Statistics:
     """The counts of one run, which may drive several loops, and its best bound on the cost of a plan."""
 
     def __init__(self, max_expansions: int | None = None) -> None:
@@ -23,15 +24,14 @@ class Tally:
 class Loop:
     """One search of `space`. Set the public attributes, then call `run`."""
 
-    def __init__(self, space: Space, nodes: Nodes, tally: Tally) -> None:
+    def __init__(self, space: Space, nodes: Nodes, statistics: Statistics) -> None:
         self.space = space
         self.nodes = nodes
-        self.tally = tally
+        self.statistics = statistics
         self.successor_filter: SuccessorFilter | None = None
         self.watcher: Watcher | None = None
         self.proves_bounds = False  # whether the order of expansion makes g + h a lower bound
         self.goal = -1
-        self._budget = current_budget()
         self._actions = IntVector()
 
     def run(self) -> None:
@@ -48,21 +48,21 @@ class Loop:
 
     def _evaluate(self, state: int, parent: int, action: int) -> None:
         if self.nodes.width:
-            self._budget.tick()
+            budget.tick()
             self.nodes.evaluate(state, parent, action)
-            self.tally.evaluated += 1
+            self.statistics.evaluated += 1
         if parent < 0:
             self._raise_bound(self.nodes.proved_cost(state))
 
     def _raise_bound(self, bound: float) -> None:
-        self.tally.lower_bound = max(self.tally.lower_bound, bound)
+        self.statistics.lower_bound = max(self.statistics.lower_bound, bound)
 
     def _begin_expansion(self, state: int) -> None:
         """Close `state` and leave its actions in `_actions`."""
-        if self.tally.expanded == self.tally.max_expansions:
+        if self.statistics.expanded == self.statistics.max_expansions:
             raise LimitReached("incomplete")
-        self._budget.tick()
-        self.tally.expanded += 1
+        budget.tick()
+        self.statistics.expanded += 1
         self.nodes.close(state)
         if self.watcher is not None:
             parent, action = self.nodes.parent.items[state], self.nodes.action.items[state]
@@ -71,4 +71,4 @@ class Loop:
         self.space.actions(state, self._actions)
         if self.successor_filter is not None:
             self.successor_filter.prune(state, self._actions)
-        self.tally.generated += self._actions.size
+        self.statistics.generated += self._actions.size

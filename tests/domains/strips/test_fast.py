@@ -18,7 +18,7 @@ from plansearch.domains.strips.heuristics.landmarks.discovery import find_landma
 from plansearch.domains.strips.heuristics.relaxation.relaxed import RelaxedTask
 from plansearch.domains.strips.spaces.progression import ProgressionSpace
 from plansearch.domains.strips.testing import tasks
-from plansearch.engine.containers.nodes import Guide, Nodes
+from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import Evaluator
 from plansearch.problems.heuristics import resolve_heuristic
@@ -209,7 +209,7 @@ def test_the_landmark_count_breaks_ties_among_preferred_edges():
     space = ProgressionSpace(errand())
     home = space.start()
     shop = space.result(home, 0)
-    nodes = Nodes([Guide(Table(values), False, True) for values in ([5, 5], [3, 2])])
+    nodes = Nodes([TrustedEvaluator(Table(values), False, True) for values in ([5, 5], [3, 2])])
     frontier = fast.queues(space, nodes)
     for state in (home, shop):
         nodes.cover(state)

@@ -1,7 +1,7 @@
 cimport cython
 from libc cimport math
 from plansearch.engine.containers.buckets cimport BucketQueue
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from ...space cimport TrackSpace
 from ...geometry.walls cimport WallIndex
@@ -15,7 +15,6 @@ cdef class Waypoints:
     cdef readonly int count, first
     cdef readonly FloatVector places
     cdef readonly int[::1] next
-    cdef Budget _budget
     cdef WallIndex _walls
     cdef int _on_finish, _columns, _rows
     cdef double _cell_side, _root

@@ -10,7 +10,7 @@ from array import array
 
 from plansearch.engine.containers.buckets import BucketQueue
 from plansearch.engine.containers.vector import FloatVector, IntVector, filled, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ...geometry.corners import Corners
 from ...geometry.walls import WallIndex
@@ -32,7 +32,6 @@ class Waypoints:
     """The waypoints of a track. `next` leads from each towards the finish, and is -1 on the finish line."""
 
     def __init__(self, space: TrackSpace, corners: Corners) -> None:
-        self._budget = current_budget()
         ends = [SCALE * space.walls.ends[index] for index in range(4 * space.walls.count)]
         points = list(zip(ends[0::2], ends[1::2], strict=True))
         self._walls = WallIndex(list(zip(points[0::2], points[1::2], strict=True)))
@@ -83,7 +82,7 @@ class Waypoints:
     def room(self, waypoint: int, dx: int, dy: int) -> float:
         """How far a waypoint is from the next wall in a direction, in whole steps."""
         x, y = self.places.items[2 * waypoint], self.places.items[2 * waypoint + 1]
-        self._budget.tick()
+        budget.tick()
         free, step = 0, 4
         while step < 1 << 15 and self._is_clear(x + dx * free, y + dy * free, x + dx * step, y + dy * step):
             free, step = step, 2 * step
@@ -189,7 +188,7 @@ class Waypoints:
                     waypoint = self._chain[waypoint]
 
     def _best_within(self, x: float, y: float, radius: int) -> int:
-        self._budget.tick()
+        budget.tick()
         self._list_near(x, y, radius)
         best, shortest = NONE, INFINITY
         for index in range(self._near.size):
@@ -214,7 +213,7 @@ class Waypoints:
                 self._settle(waypoint, radius)
 
     def _settle(self, waypoint: int, radius: int) -> None:
-        self._budget.tick()
+        budget.tick()
         self._settled[waypoint] = True
         x, y = self.places.items[2 * waypoint], self.places.items[2 * waypoint + 1]
         if self.next[waypoint] >= 0:

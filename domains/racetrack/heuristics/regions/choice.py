@@ -3,10 +3,10 @@
 from functools import cached_property
 
 from plansearch.engine.containers.frontier import Ranked
-from plansearch.engine.containers.nodes import Guide, Nodes
+from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.loops.best_first import BestFirstLoop
-from plansearch.engine.loops.loop import Tally
+from plansearch.engine.loops.loop import Statistics
 
 from ...geometry.corners import Corners
 from ...space import TrackSpace
@@ -75,8 +75,8 @@ class Trial:
         space = self._space
         finish = (space.finish_left, space.finish_bottom), (space.finish_right, space.finish_top)
         copy = TrackSpace((space.start_x, space.start_y), finish, space.walls)
-        nodes = Nodes([Guide(MoveCount(copy), admissible=True, safe=True)])
-        return BestFirstLoop(copy, nodes, Tally(), Ranked(nodes, 1, 1))
+        nodes = Nodes([TrustedEvaluator(MoveCount(copy), admissible=True, safe=True)])
+        return BestFirstLoop(copy, nodes, Statistics(), Ranked(nodes, 1, 1))
 
 
 def _is_open_field(space: TrackSpace, corners: Corners) -> bool:

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
 from ...geometry.walls cimport WallIndex
 from ...geometry.corners cimport Corners
@@ -11,7 +11,6 @@ cdef class Regions:
     cdef readonly WallIndex walls
     cdef readonly int columns, rows, count
     cdef readonly IntVector low, high
-    cdef Budget _budget
     cdef unsigned char[::1] _marks
     cdef readonly int[::1] owners
     cdef IntVector _sizes, _seeds

@@ -9,7 +9,7 @@ the number `2 * region + axis`.
 """
 
 from plansearch.engine.containers.vector import IntVector, filled, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ...geometry.corners import Corners
 from ...geometry.walls import WallIndex
@@ -28,7 +28,6 @@ class Regions:
         self.count = 0
         self.low, self.high = IntVector(64), IntVector(64)  # for each span
         self._sizes = IntVector(64)
-        self._budget = current_budget()
         self._marks = filled("B", self.columns * self.rows)
         self.owners = ints(self.columns * self.rows, NONE)
         self._seeds = IntVector(64)
@@ -60,14 +59,14 @@ class Regions:
 
     def _mark(self, corners: Corners) -> None:
         for wall in range(self.walls.count):
-            self._budget.tick()
+            budget.tick()
             ax, ay = self.walls.ends[4 * wall] - self.walls.left, self.walls.ends[4 * wall + 1] - self.walls.bottom
             bx, by = self.walls.ends[4 * wall + 2] - self.walls.left, self.walls.ends[4 * wall + 3] - self.walls.bottom
             self._marks[ax * self.rows + ay] |= ON_WALL
             self._mark_wall(0, ax, ay, bx, by)
             self._mark_wall(1, ay, ax, by, bx)
         for corner in range(corners.count):
-            self._budget.tick()
+            budget.tick()
             if corners.first(corner, 0) == 0 and corners.first(corner, 1) == 0:
                 continue  # a wall of length zero forces no turn, and many would cut the track to dust
             x, y = corners.position(corner, 0) - self.walls.left, corners.position(corner, 1) - self.walls.bottom
@@ -102,7 +101,7 @@ class Regions:
 
     def _fill(self) -> None:
         for x in range(self.columns):
-            self._budget.tick()
+            budget.tick()
             for y in range(self.rows):
                 if self._is_vacant(x * self.rows + y):
                     self._add_region(x, y)
@@ -115,7 +114,7 @@ class Regions:
         self._sizes.append(0)
         self._seeds.append(x * self.rows + y)
         while self._seeds.size:
-            self._budget.tick()
+            budget.tick()
             self._seeds.size -= 1
             if self._is_vacant(self._seeds.items[self._seeds.size]):
                 self._fill_run(self._seeds.items[self._seeds.size])

@@ -1,6 +1,6 @@
 cimport cython
 from libc cimport math
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport WordVector
 from ...geometry.walls cimport WallIndex
 from . cimport links
@@ -22,7 +22,6 @@ cdef class Sweep:
     cdef readonly Regions regions
     cdef readonly int top_speed, depth
     cdef readonly big work
-    cdef Budget _budget
     cdef int[::1] _depths, _bases, _matches
     cdef WallIndex _walls
     cdef Links _links

@@ -15,7 +15,7 @@ that finds none *waits* at the front of its list, and is tried with each later a
 import math
 
 from plansearch.engine.containers.vector import WordVector, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from . import links
 from .partition import Regions
@@ -57,7 +57,6 @@ class Sweep:
         self.depth = 0  # every half-state that is this near to a seed has been reached
         self.work = 0  # in steps of a few nanoseconds
         self._walls = regions.walls
-        self._budget = current_budget()
         self._depths = ints(table_size(regions), UNSEEN)
         self._bases = ints(2 * regions.count)
         self._matches = ints(regions.count)  # the links of the half in hand
@@ -96,7 +95,7 @@ class Sweep:
         self.depth += 1
         for entry in range(self._layer.size):
             if not entry & 15:
-                self._budget.tick()
+                budget.tick()
             self._expand(self._layer.items[entry] >> 32, self._layer.items[entry] & 0x7FFFFFFF)
 
     def reverse(self) -> None:
@@ -105,7 +104,7 @@ class Sweep:
         Without that bar, a half that no real car can have would keep its partners company.
         """
         for span in range(2 * self.regions.count):
-            self._budget.tick()
+            budget.tick()
             for position in range(self.regions.low.items[span], self.regions.high.items[span] + 1):
                 self._reverse_row(self._index(span, position))
         self._by_span.clear()

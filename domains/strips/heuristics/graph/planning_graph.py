@@ -7,7 +7,7 @@ from operator import or_
 
 from attrs import frozen
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 from plansearch.wording import brief
 
@@ -37,7 +37,7 @@ class Expander:
         no_ops = [[literal] for literal in range(2 * len(task.atoms))]
         self._needs: list[Sequence[int]] = [*(operator.preconditions for operator in task.operators), *no_ops]
         self._gives: list[Sequence[int]] = [*map(effect_literals, task.operators), *no_ops]
-        current_budget().charge(len(no_ops) * (4 * len(self._needs) + len(no_ops)) / 8)
+        budget.charge(len(no_ops) * (4 * len(self._needs) + len(no_ops)) / 8)
         self._readers, self._givers = _by_literal(self._needs, len(no_ops)), _by_literal(self._gives, len(no_ops))
 
     def layers(self, literals: Sequence[int]) -> Iterator[Layer]:
@@ -48,7 +48,6 @@ class Expander:
             yield (layer := following)
 
     def _next(self, layer: Layer) -> Layer:
-        budget = current_budget()
         steps = [step for step, needs in enumerate(self._needs) if holds_together(layer, needs)]
         present, friends = _bits(steps), self._friends(layer, steps)
         literals = _bits(friends)
@@ -63,7 +62,7 @@ class Expander:
 
     def _friends(self, layer: Layer, steps: list[int]) -> dict[int, int]:
         """For each literal that the steps give, the steps that can go along with one that gives it."""
-        budget, readers, givers = current_budget(), self._readers, self._givers
+        readers, givers = self._readers, self._givers
         against = {}  # for each need, the steps that negate it or compete with it
         for need, others in layer.mutexes.items():
             budget.check()
@@ -135,7 +134,7 @@ class PlanningGraph:
 def _by_literal(rows: Sequence[Sequence[int]], literal_count: int) -> list[int]:
     steps = [0] * literal_count
     for step, row in enumerate(rows):
-        current_budget().tick()
+        budget.tick()
         for literal in row:
             steps[literal] |= 1 << step
     return steps

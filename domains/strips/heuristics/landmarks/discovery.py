@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from attrs import define, field
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ...task.ground import Task
 from ..relaxation.exploration import Exploration
@@ -109,7 +109,7 @@ class _Chaining:
 
     def _without(self, facts: Facts) -> _Trial:
         """Exploring takes most of the time, so facts that are given by the same rules share one trial."""
-        current_budget().check()
+        budget.check()
         givers = frozenset().union(*map(self._relaxed.givers.row, facts))
         if givers not in self._trials:
             first_givers = self._exploration.run_without(sorted(givers))

@@ -1,4 +1,5 @@
 cimport cython
+from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.store cimport StateStore
 from plansearch.engine.containers.vector cimport IntVector, WordVector
 from .lmcut cimport Cutter, LandmarkCut

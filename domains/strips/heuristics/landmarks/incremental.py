@@ -2,6 +2,7 @@
 
 from plansearch.engine.containers.store import StateStore
 from plansearch.engine.containers.vector import IntVector, WordVector, filled
+from plansearch.engine.limits import budget
 from plansearch.engine.limits.budget import LimitReached
 
 from ...spaces.progression import ProgressionSpace
@@ -77,7 +78,7 @@ class IncrementalCut(LandmarkCut):
             return INFINITY
         hmax = self._total + self.cutter.hmax()
         while cost := self.cutter.cut():
-            self._budget.tick()
+            budget.tick()
             self._records.append(self._library.intern(self.cutter, cost))
             self._total += cost
         self._records.append(-1)

@@ -1,5 +1,5 @@
 cimport cython
-from plansearch.engine.limits.budget cimport Budget
+from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator
 from plansearch.engine.containers.vector cimport IntVector
 from ...spaces.lists cimport Lists
@@ -41,7 +41,6 @@ cdef class Cutter:
 
 cdef class LandmarkCut(Evaluator):
     cdef Cutter cutter
-    cdef Budget _budget
     cdef Valuation _valuation
     cdef RegressionSpace _regression
 

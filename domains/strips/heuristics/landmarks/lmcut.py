@@ -3,7 +3,7 @@
 from array import array
 
 from plansearch.engine.containers.vector import IntVector, filled, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator
 
 from ...spaces.lists import Lists
@@ -190,7 +190,7 @@ class LandmarkCut(Evaluator):
     def __init__(self, space: ProgressionSpace | RegressionSpace) -> None:
         task = space.task
         relaxed = RelaxedTask(task, range(2 * len(task.atoms)) if isinstance(space, RegressionSpace) else ())
-        self.cutter, self._budget = Cutter(relaxed), current_budget()
+        self.cutter = Cutter(relaxed)
         self._regression = space if isinstance(space, RegressionSpace) else None
         self._valuation = None if isinstance(space, RegressionSpace) else space.valuation
         if self._regression is not None:
@@ -206,13 +206,13 @@ class LandmarkCut(Evaluator):
             return INFINITY
         hmax, total = self.cutter.hmax(), 0
         while cost := self.cutter.cut():
-            self._budget.tick()
+            budget.tick()
             total += cost
         return max(total, hmax) * self.cutter.relaxed.unit
 
     def load(self, state: int) -> None:
         """A progression state is where the plan starts; a regression state is where it ends."""
-        self._budget.check()  # on a large task, an exploration takes many milliseconds
+        budget.check()  # on a large task, an exploration takes many milliseconds
         cutter = self.cutter
         if self._valuation is not None:
             self._valuation.load(state)

@@ -7,7 +7,7 @@ Any real plan thus remains a relaxed one.
 
 from collections.abc import Collection
 
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ...task.ground import Task
 
@@ -20,7 +20,7 @@ def negation_rules(task: Task, needed: Collection[int]) -> list[Rule]:
     waiting = sorted(literal for literal in needed if literal & 1 and literal >> 1 >= task.first_derived)
     if not waiting:
         return []
-    budget, seen, blockable = current_budget(), set(waiting), _acyclic_axioms(task)
+    seen, blockable = set(waiting), _acyclic_axioms(task)
     rules: list[Rule] = []
     for negation in waiting:
         blocked = {2 * len(task.atoms) + axiom: task.axioms[axiom].body for axiom in blockable.get(negation >> 1, ())}
@@ -41,7 +41,7 @@ def _acyclic_axioms(task: Task) -> dict[int, list[int]]:
 
     graph: networkx.DiGraph[int] = networkx.DiGraph()
     for axiom in task.axioms:
-        current_budget().tick()
+        budget.tick()
         graph.add_node(axiom.head)
         graph.add_edges_from((each >> 1, axiom.head) for each in axiom.body if each >> 1 >= task.first_derived)
     component = {atom: atoms for atoms in networkx.strongly_connected_components(graph) for atom in atoms}

@@ -1,4 +1,5 @@
 cimport cython
+from plansearch.engine.limits cimport budget
 from ...spaces.lists cimport Lists
 from ...spaces.states cimport Valuation
 

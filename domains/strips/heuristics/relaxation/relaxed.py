@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 from plansearch.engine.containers.vector import filled, ints
-from plansearch.engine.limits.budget import current_budget
+from plansearch.engine.limits import budget
 
 from ...spaces.lists import Lists
 from ...spaces.states import Valuation
@@ -28,7 +28,6 @@ class RelaxedTask:
 
     def __init__(self, task: Task, wanted: Iterable[int] = (), step_cost: float | None = None) -> None:
         """The `wanted` literals get facts too. With `step_cost`, every operator costs just that."""
-        budget = current_budget()
         operators = task.operators
         self.operator_count = len(operators)
         owners = list(range(len(operators)))
