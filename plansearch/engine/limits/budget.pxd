@@ -1,7 +1,7 @@
 cimport cython
 
 cdef int TICKS_PER_CHECK, _ticks_left
-cdef double SECONDS_PER_AUDIT, SMALL_ALLOCATION, MEGABYTE
+cdef double SECONDS_PER_AUDIT, SMALL_ALLOCATION
 cdef object _current
 
 @cython.final
