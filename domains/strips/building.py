@@ -22,11 +22,11 @@ from .pddl.lifted import ROOT_TYPE, Action, And, Domain, Effect, Literal, Parame
 from .pddl.syntax import CONNECTIVES
 from .task.ground import Task
 
-Literals = str | Iterable[str | Atom]
+WrittenLiterals = str | Iterable[str | Atom]
 """A list of literals, or one literal as a string."""
 
 
-def action(name: str, needs: Literals = (), effects: Literals = (), cost: float = 1) -> Action:
+def action(name: str, needs: WrittenLiterals = (), effects: WrittenLiterals = (), cost: float = 1) -> Action:
     """An action for `make_task`. A name with variables, such as `"move ?from ?to"`, makes it a schema."""
     words = _words(name)
     variables = [word for word in words[1:] if word[0] == "?"]
@@ -43,7 +43,7 @@ def action(name: str, needs: Literals = (), effects: Literals = (), cost: float 
     )
 
 
-def make_task(initial: Literals, goal: Literals, actions: Iterable[Action], name: str = "task") -> Task:
+def make_task(initial: WrittenLiterals, goal: WrittenLiterals, actions: Iterable[Action], name: str = "task") -> Task:
     """The ground task with these actions. Whatever `initial` does not list is false at the start.
 
     >>> make_task(["at home"], ["at work"], [action("go ?a ?b", ["at ?a"], ["at ?b", "not at ?a"])])
@@ -87,7 +87,7 @@ def _words(item: object) -> Atom:
     raise InputError(f"expected a name and its arguments, such as 'on a b', but found {brief(item)}")
 
 
-def _literals(items: Literals, variables: list[str]) -> tuple[Literal, ...]:
+def _literals(items: WrittenLiterals, variables: list[str]) -> tuple[Literal, ...]:
     if isinstance(items, tuple) and len(items) > 1:
         raise InputError(f"{brief(items)} could be one literal or several: put the literals in a list")
     listed = [items] if isinstance(items, str) else list(items)

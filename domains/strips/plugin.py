@@ -51,9 +51,13 @@ class StripsPlugin:
         return LiftedReferee(read(domain, problem))
 
     def examples(self, direction: str = "progression") -> "SearchStrategy[TaskDomain]":
-        from .testing import tasks
+        from .testing import starts_at_goal, tasks
 
-        return tasks().map(DIRECTIONS[direction])
+        return (
+            tasks(adl=direction == "progression")
+            .filter(lambda task: not starts_at_goal(task))
+            .map(DIRECTIONS[direction])
+        )
 
     def save(self, domain: TaskDomain, folder: Path) -> list[str]:
         from .pddl.writer import domain_text, problem_text

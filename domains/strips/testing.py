@@ -9,6 +9,7 @@ from attrs import evolve
 from hypothesis import strategies as st
 
 from .building import action, make_task
+from .domain import Progression
 from .grounding.grounder import ground
 from .pddl.atoms import Atom
 from .pddl.lifted import (
@@ -49,14 +50,20 @@ _STEP = st.tuples(_NEARLY_ALWAYS, _MOSTLY, _FEW_ATOMS, _FEW_ATOMS, _MOSTLY, st.s
 _STEPS = st.one_of([st.lists(_STEP, min_size=fewest, max_size=16) for fewest in (1, 5, 9, 12)])
 
 
-def tasks(*, adl: bool = False) -> st.SearchStrategy[Task]:
+def tasks(*, adl: bool = True) -> st.SearchStrategy[Task]:
     """Ground tasks, solvable or not, with negative literals and with unit, zero and general costs.
 
-    With `adl` they may also have disjunctions, quantifiers, conditional effects and derived predicates.
-    `pddl.writer` turns a task's `problem` into PDDL.
+    They may have disjunctions, quantifiers, conditional effects and derived predicates, unless `adl` is false, as
+    regression needs. `pddl.writer` turns a task's `problem` into PDDL.
     """
-    lifted = problems(adl=adl).map(ground)
-    return lifted if adl else st.sampled_from([_walks(), _walks(), lifted]).flatmap(lambda chosen: chosen)
+    kinds = [_walks(), _walks(), problems(adl=False).map(ground), *[problems().map(ground)] * (3 * adl)]
+    return st.sampled_from(kinds).flatmap(lambda chosen: chosen)
+
+
+def starts_at_goal(task: Task) -> bool:
+    """Whether the empty plan solves a task, which then shows little as a counterexample."""
+    domain = Progression(task)
+    return domain.is_goal(domain.initial_state())
 
 
 @st.composite
@@ -89,7 +96,7 @@ def _walks(draw: st.DrawFn) -> Task:
 
 
 @st.composite
-def problems(draw: st.DrawFn, *, adl: bool = False) -> Problem:
+def problems(draw: st.DrawFn, *, adl: bool = True) -> Problem:
     """The lifted problems behind `tasks`."""
     return _without_idle_predicates(_Author(draw, adl).problem())
 

@@ -104,7 +104,7 @@ def test_a_saved_problem_reads_back(cli, domain):
     assert found.exit_code == 1
     solved = cli("solve", *saved_words(found), "--json")
     assert solved.exit_code == 0
-    assert solved.json["plan"] or domain == "strips", "a counterexample should not start at its goal"
+    assert solved.json["plan"], "a counterexample should not start at its goal"
     again = cli("check", *saved_words(found), "-H", "one.py:h")
     assert again.stdout.partition("h is not admissible")[2].strip() in found.stdout
     assert again.exit_code == 1

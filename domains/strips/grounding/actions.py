@@ -10,7 +10,7 @@ from ..task.ground import Operator
 from .conditions import MAX_ALTERNATIVES, Conditions, Instances, is_consistent
 from .database import Body, Database, Match, Scope
 from .relaxation import conjuncts, normal_form, relax
-from .schemas import Literals, Schema
+from .schemas import LiftedLiterals, Schema
 from .tables import Table
 
 
@@ -24,10 +24,9 @@ class ActionGrounder:
         self._precondition = normal_form(action.precondition)
         self._plain = [literal for effect in action.effects if _is_plain(effect) for literal in effect.literals]
         self._guarded = [effect for effect in action.effects if not _is_plain(effect)]
-        self._costs = action.costs if database.problem.has_metric else (1,)
         self._prices = [
             (cost[0], (database.functions[cost[0]], database.terms(cost, self._scope)))
-            for cost in self._costs
+            for cost in action.costs
             if isinstance(cost, tuple)
         ]
         self._add_rules()
@@ -40,11 +39,13 @@ class ActionGrounder:
         # The join has tested the static literals.
         fluent = [part for part in parts if isinstance(part, Literal) and part.atom[0] in database.fluents]
         compound = And(tuple([part for part in parts if not isinstance(part, Literal)]))
+        # Without a metric every action costs 1, though an undefined price has still stopped it.
+        costs, prices = (self._action.costs, self._prices) if database.problem.has_metric else ((1,), [])
         schema = Schema(
             database.literals(fluent, self._scope),
             *_adds_and_deletes(self._plain, self._scope, database),
-            tidy(sum(cost for cost in self._costs if not isinstance(cost, tuple))),
-            [(database.pattern(match), database.values[function]) for function, match in self._prices],
+            tidy(sum(cost for cost in costs if not isinstance(cost, tuple))),
+            [(database.pattern(match), database.values[function]) for function, match in prices],
         )
         complete = None
         if compound.parts or self._guarded:
@@ -122,7 +123,9 @@ def _is_plain(effect: Effect) -> bool:
     return not effect.parameters and effect.condition == TRUE
 
 
-def _adds_and_deletes(literals: Sequence[Literal], scope: Scope, database: Database) -> tuple[Literals, Literals]:
+def _adds_and_deletes(
+    literals: Sequence[Literal], scope: Scope, database: Database
+) -> tuple[LiftedLiterals, LiftedLiterals]:
     return (
         database.literals([literal for literal in literals if not literal.negated], scope),
         database.literals([literal for literal in literals if literal.negated], scope),

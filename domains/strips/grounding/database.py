@@ -11,7 +11,7 @@ from plansearch.engine.limits import budget
 from ..pddl.atoms import Atom
 from ..pddl.lifted import EQUALS, Literal, Parameter, Problem
 from .joins import Join, Pattern, saturate
-from .schemas import Literals
+from .schemas import LiftedLiterals
 from .tables import Table
 
 Scope = Mapping[str, int]
@@ -107,7 +107,7 @@ class Database:
         counts = Counter(atom[0] for atom in self.problem.initial)
         return tuple(sorted(atom for name, atoms in self._atoms_of_rows.items() for atom in atoms[: counts[name]]))
 
-    def literals(self, literals: Iterable[Literal], scope: Scope) -> Literals:
+    def literals(self, literals: Iterable[Literal], scope: Scope) -> LiftedLiterals:
         """The literals, ready to be instantiated. The atoms must have their numbers."""
         entries = [
             (
@@ -117,7 +117,7 @@ class Database:
             )
             for literal in literals
         ]
-        return Literals(entries, self._numbers)
+        return LiftedLiterals(entries, self._numbers)
 
     def _fill(self) -> None:
         for number in range(len(self.objects)):

@@ -4,7 +4,7 @@ from plansearch.engine.limits cimport budget
 from .joins cimport Pattern
 
 @cython.final
-cdef class Literals:
+cdef class LiftedLiterals:
     cdef list _literals, _numbers
 
     @cython.locals(pattern=Pattern, negated=bint, atoms=list, row=int, atom=int, literal=int, previous=int)
@@ -17,7 +17,7 @@ cdef tuple _sorted_without_repeats(list items)
 
 @cython.final
 cdef class Schema:
-    cdef Literals _preconditions, _adds, _deletes
+    cdef LiftedLiterals _preconditions, _adds, _deletes
     cdef object _fixed_cost
     cdef list _prices
 

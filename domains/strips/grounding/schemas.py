@@ -9,7 +9,7 @@ from ..task.ground import Operator
 from .joins import Pattern
 
 
-class Literals:
+class LiftedLiterals:
     """Lifted literals, to be looked up under the current binding.
 
     Each comes as a pattern, whether it is negated, and the atom of each row of its table, or None if the
@@ -66,9 +66,9 @@ class Schema:
 
     def __init__(
         self,
-        preconditions: Literals,
-        adds: Literals,
-        deletes: Literals,
+        preconditions: LiftedLiterals,
+        adds: LiftedLiterals,
+        deletes: LiftedLiterals,
         fixed_cost: float,
         prices: list[tuple[Pattern, list[float]]],
     ) -> None:

@@ -70,7 +70,7 @@ class Valuation:
     def load(self, state: int) -> None:
         """Unpack `state`, unless it is the one at hand."""
         for index in range(self._layout.width):
-            bits = self._store.words.items[state * self._layout.width + index]
+            bits = self._store.words.items[state * self._store.width + index]
             if bits != self._words[index]:
                 self._words[index] = bits
                 self._is_loaded = False

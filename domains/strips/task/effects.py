@@ -1,4 +1,4 @@
-"""Bringing an operator's effects into the form that `model.Operator` promises."""
+"""Bringing an operator's effects into the form that `Operator` promises."""
 
 from collections.abc import Iterable
 

@@ -23,7 +23,7 @@ class Lifted:
             for binding in self.bindings(action.parameters, {}):
                 costs = [
                     self.problem.values.get(fill(cost, binding)) if isinstance(cost, tuple) else cost
-                    for cost in (action.costs if self.problem.has_metric else [1])
+                    for cost in action.costs
                 ]
                 if None in costs or not self.holds(action.precondition, state, binding):
                     continue
@@ -33,7 +33,8 @@ class Lifted:
                         for literal in effect.literals if self.holds(effect.condition, state, inner) else ():
                             changed[literal.negated].add(fill(literal.atom, inner))
                 basic = {atom for atom in state if atom[0] not in derived} - changed[True] | changed[False]
-                yield f"({' '.join([action.name, *binding.values()])})", self.derive(basic), sum(costs)
+                cost = sum(costs) if self.problem.has_metric else 1
+                yield f"({' '.join([action.name, *binding.values()])})", self.derive(basic), cost
 
     def derive(self, state):
         rules = self.problem.domain.rules
@@ -71,7 +72,7 @@ class Lifted:
 
 
 class Ground:
-    """Follows the docstring of `model.py`."""
+    """Follows the docstring of `task/ground.py`."""
 
     def __init__(self, task):
         self.task = task

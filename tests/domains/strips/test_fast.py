@@ -25,8 +25,8 @@ from plansearch.problems.heuristics import resolve_heuristic
 from tests.domains.strips.brute_force import Ground, all_hold, best_plan, state_graph
 from tests.domains.strips.test_search_properties import token_tasks
 
-STRIPS_TASKS = tasks() | token_tasks()
-ALL_TASKS = tasks(adl=True) | token_tasks()
+STRIPS_TASKS = tasks(adl=False) | token_tasks()
+ALL_TASKS = tasks() | token_tasks()
 
 
 def errand(*extra):
@@ -94,7 +94,7 @@ def test_no_plan_avoids_a_landmark_or_reaches_one_before_its_enabler(task):
 
 
 @settings(max_examples=150)
-@given(tasks(adl=True))
+@given(tasks())
 def test_no_plan_avoids_a_landmark_under_conditional_effects_and_axioms(task):
     ground = Ground(task)
     graph = state_graph(ground)

@@ -139,3 +139,12 @@ def test_a_universal_delete_does_not_try_every_tuple_of_objects():
     task = loads(domain, f"{problem} (:goal (not (mark o5 o6 o7 o8))))")
     assert validate(task.problem, ["(reset)"]) == 1
     assert [task.atoms[atom][0] for atom in task.operators[0].deletes] == ["link", "mark"]
+
+
+def test_an_undefined_cost_stops_an_action_without_a_metric_too():
+    task = loads(
+        "(define (domain d) (:predicates (p ?x)) (:functions (total-cost) (fee ?x))"
+        " (:action pay :parameters (?x) :effect (and (p ?x) (increase (total-cost) (fee ?x)))))",
+        "(define (problem p) (:domain d) (:objects a b) (:init (= (fee a) 5)) (:goal (p a)))",
+    )
+    assert [(operator.name, operator.cost) for operator in task.operators] == [("(pay a)", 1)]

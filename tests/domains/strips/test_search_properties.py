@@ -35,8 +35,8 @@ def token_tasks(draw):
     return make_task([f"{token}0" for token in tokens], [f"{token}{draw(place)}" for token in tokens], actions)
 
 
-strips_tasks = tasks() | token_tasks()
-all_tasks = tasks(adl=True) | strips_tasks
+strips_tasks = tasks(adl=False) | token_tasks()
+all_tasks = tasks() | strips_tasks
 
 
 def same(cost, other):
