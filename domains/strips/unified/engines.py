@@ -27,6 +27,7 @@ from plansearch.runs.options import Options
 from plansearch.searching import load_and_search
 from plansearch.strategies.base import CHECK_ADVICE
 from plansearch.view.terminal.text import statistics
+from plansearch.wording import did_you_mean
 
 from ..domain import Progression
 from ..grounding.grounder import ground
@@ -51,6 +52,8 @@ OUTCOMES = {
     Status.TIME_LIMIT: Outcome.TIMEOUT,
     Status.MEMORY_LIMIT: Outcome.MEMOUT,
 }
+PARAMS = ("heuristic", "time_limit", "memory_limit", "max_expansions", "verbose")
+STRATEGY_PARAMS = ("strategy", "weight", "width")
 
 Callback = Callable[[Any], float | None]
 
@@ -101,7 +104,18 @@ class Job:
         except InputError as error:
             raise Unsupported(str(error)) from None
 
-    def heuristic(self, callback: Callback) -> Heuristic:
+    def options(self, params: Options, heuristic: Callback | None, timeout: float | None) -> Options:
+        """The engine's parameters with the arguments of this call. Of two time limits, both hold."""
+        options = params
+        if timeout is not None and (params.time_limit is None or timeout < params.time_limit):
+            options = evolve(options, time_limit=timeout)
+        if heuristic is None:
+            return options
+        if params.heuristic is not None:
+            raise InputError("there is a heuristic in params and another in the call; give only one")
+        return evolve(options, heuristic=self._heuristic(heuristic))
+
+    def _heuristic(self, callback: Callback) -> Heuristic:
         """The callback as our heuristic. By the library's contract None marks a dead end, which is pruned."""
         marked = getattr(callback, "admissible", False) is True
 
@@ -137,7 +151,9 @@ class Job:
     def _outcome(self, result: Result[Any, Any]) -> Any:
         if self._pruned_on_trust and result.status is Status.UNSOLVABLE:
             return Outcome.UNSOLVABLE_INCOMPLETELY
-        return Outcome.SOLVED_OPTIMALLY if result.optimal and not self._pruned_on_trust else OUTCOMES[result.status]
+        # The library calls no plan optimal where the problem has no metric.
+        optimal = result.optimal and self._problem.quality_metrics and not self._pruned_on_trust
+        return Outcome.SOLVED_OPTIMALLY if optimal else OUTCOMES[result.status]
 
 
 class OneshotEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
@@ -166,9 +182,7 @@ class OneshotEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
     ) -> Any:
         _warn_of_ignored(others)
         job = Job(problem, self.name, output_stream)
-        options = evolve(self._options, time_limit=timeout)
-        if heuristic is not None:
-            options = evolve(options, heuristic=job.heuristic(heuristic))
+        options = job.options(self._options, heuristic, timeout)
         try:
             return job.report(load_and_search(job.load, options))
         except Unsupported as error:
@@ -182,8 +196,9 @@ class OptimalEngine(OneshotEngine):
 
     name = "plansearch-opt"
 
-    def __init__(self, heuristic: str | None = None, memory_limit: float | None = None) -> None:
-        super().__init__(Options(heuristic=heuristic, memory_limit=memory_limit))
+    def __init__(self, **params: Any) -> None:
+        _refuse_unknown(params, PARAMS, self.name)
+        super().__init__(Options(**params))
 
     @staticmethod
     def satisfies(optimality_guarantee: Any) -> bool:
@@ -195,8 +210,9 @@ class FastEngine(OneshotEngine, AnytimePlannerMixin):  # type: ignore[misc]
 
     name = "plansearch"
 
-    def __init__(self, strategy: str | None = None, heuristic: str | None = None, **options: Any) -> None:
-        super().__init__(Options(strategy=strategy, heuristic=heuristic, fast=strategy is None, **options))
+    def __init__(self, **params: Any) -> None:
+        _refuse_unknown(params, STRATEGY_PARAMS + PARAMS, self.name)
+        super().__init__(Options(fast=params.get("strategy") is None, **params))
 
     @staticmethod
     def satisfies(optimality_guarantee: Any) -> bool:
@@ -207,11 +223,17 @@ class FastEngine(OneshotEngine, AnytimePlannerMixin):  # type: ignore[misc]
         return bool(anytime_guarantee == AnytimeGuarantee.INCREASING_QUALITY)
 
     def _get_solutions_with_params(
-        self, problem: Any, timeout: float | None = None, output_stream: IO[str] | None = None, **others: object
+        self,
+        problem: Any,
+        timeout: float | None = None,
+        output_stream: IO[str] | None = None,
+        heuristic: Callback | None = None,
+        **others: object,
     ) -> Iterator[Any]:
         _warn_of_ignored(others)
         job = Job(problem, self.name, output_stream)
-        options = evolve(self._options, strategy=self._options.strategy or "anytime", fast=False, time_limit=timeout)
+        options = job.options(self._options, heuristic, timeout)
+        options = evolve(options, strategy=options.strategy or "anytime", fast=False)
         try:
             with closing(stream(job.load, options)) as reports:
                 for result, final in reports:
@@ -220,6 +242,12 @@ class FastEngine(OneshotEngine, AnytimePlannerMixin):  # type: ignore[misc]
             yield job.refusal(error)
 
     _get_solutions = _get_solutions_with_params
+
+
+def _refuse_unknown(params: dict[str, object], known: tuple[str, ...], engine: str) -> None:
+    for name in params:
+        if name not in known:
+            raise InputError(f"{engine} takes {', '.join(known)} in params, not {name}{did_you_mean(name, known)}")
 
 
 def _warn_of_ignored(arguments: dict[str, object]) -> None:

@@ -115,7 +115,9 @@ def test_quantifiers_conditional_effects_and_assigned_conditions():
     problem.add_actions([invert, note])
     problem.add_goal(reduce(up.And, [flag, *[lit(home), lit(quay)] * 100]))
     result = solve(problem)
-    assert (result.status, checked_cost(problem, result.plan)) == (Outcome.SOLVED_OPTIMALLY, 3)
+    assert (result.status, checked_cost(problem, result.plan)) == (Outcome.SOLVED_SATISFICING, 3)
+    problem.add_quality_metric(up.MinimizeSequentialPlanLength())
+    assert solve(problem).status == Outcome.SOLVED_OPTIMALLY
 
 
 def test_a_problem_that_the_library_read_from_pddl():
@@ -149,6 +151,27 @@ def test_a_timeout_is_reported():
     assert solve(tour(), timeout=0).status == Outcome.TIMEOUT
     (result,) = up.AnytimePlanner(name="plansearch").get_solutions(tour(), timeout=0)
     assert (result.status, result.plan) == (Outcome.TIMEOUT, None)
+
+
+@pytest.mark.parametrize(("time_limit", "timeout"), [(0, None), (0, 100), (100, 0)])
+def test_a_time_limit_in_params_holds_too(time_limit, timeout):
+    params = {"time_limit": time_limit}
+    results = [solve(tour(), name, params, timeout=timeout) for name in ("plansearch", "plansearch-opt")]
+    results += up.AnytimePlanner(name="plansearch", params=params).get_solutions(tour(), timeout=timeout)
+    assert [result.status for result in results] == [Outcome.TIMEOUT] * 3
+
+
+def test_params_that_would_not_be_obeyed_are_refused():
+    for name, param in [("plansearch-opt", "strategy"), ("plansearch", "on_plan"), ("plansearch", "timeout")]:
+        with pytest.raises(InputError, match=f"in params, not {param}"):
+            up.OneshotPlanner(name=name, params={param: 1})
+    with pytest.raises(InputError, match="give only one"):
+        solve(tour(3), params={"heuristic": "hmax"}, heuristic=lambda state: 0)
+
+
+def test_the_anytime_engine_takes_a_callback():
+    (result,) = up.AnytimePlanner(name="plansearch").get_solutions(tour(3), heuristic=lambda state: None)
+    assert result.status == Outcome.UNSOLVABLE_INCOMPLETELY
 
 
 @pytest.mark.parametrize("name", ["plansearch", "plansearch-opt"])
