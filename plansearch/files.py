@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from plansearch.errors import InputError
 
@@ -26,8 +27,36 @@ def read_text(file: FilePath) -> str:
 
 
 def write_text(file: FilePath, text: str) -> None:
+    """Write a UTF-8 file, wholly or not at all."""
+    with writing(file) as stream:
+        stream.write(text.encode("utf-8", "backslashreplace"))
+
+
+@contextmanager
+def writing(file: FilePath) -> Iterator[BinaryIO]:
+    """A stream whose content replaces `file` when the block ends. After a failure the old file is as it was."""
     with naming(file):
-        Path(file).write_text(text, "utf-8")
+        if is_stream(file):
+            with Path(file).open("ab") as stream:
+                yield stream
+            return
+        target = Path(os.path.realpath(file))  # a link stays a link
+        draft = target.with_name(f".plansearch-{os.urandom(6).hex()}")
+        try:
+            with draft.open("xb") as stream:
+                yield stream
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def is_stream(file: FilePath) -> bool:
+    """Whether `file` is a device or a pipe, which can be written to but not replaced."""
+    path = Path(file).absolute()
+    is_descriptor = str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
+    return is_descriptor or (path.exists() and not path.is_file() and not path.is_dir())
 
 
 @contextmanager

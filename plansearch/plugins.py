@@ -17,6 +17,7 @@ from plansearch.protocols import Domain
 from plansearch.wording import did_you_mean
 
 if TYPE_CHECKING:
+    from decimal import Decimal
     from importlib.metadata import EntryPoint
 
     from hypothesis.strategies import SearchStrategy
@@ -26,13 +27,18 @@ GROUP = "plansearch.domains"
 
 @frozen
 class Option:
-    """A plugin's command-line option `--name VALUE`. `parse` raises ValueError if the value is bad."""
+    """A plugin's command-line option `--name VALUE`. `parse` raises ValueError if the value is bad.
+
+    A `repeatable` one may be given several times, and its value is then a list, even of one. As text, it has one value
+    a line.
+    """
 
     name: str
     help: str
     metavar: str = "VALUE"
     parse: Callable[[str], Any] = str
     choices: Sequence[str] = ()
+    repeatable: bool = field(default=False, kw_only=True)
 
     @property
     def keyword(self) -> str:
@@ -41,6 +47,9 @@ class Option:
 
     def read(self, text: str) -> Any:
         """The value of the option."""
+        return [self._read_one(line) for line in text.split("\n")] if self.repeatable else self._read_one(text)
+
+    def _read_one(self, text: str) -> Any:
         if self.choices and (text := text.lower()) not in self.choices:
             raise InputError(f"--{self.name} takes {', '.join(self.choices)}, not {text}")
         try:
@@ -124,11 +133,17 @@ class Generator(Protocol):
 
 @frozen
 class Found:
-    """A problem that `Finder.find` found: its name in tables, and how to load it."""
+    """A problem that `Finder.find` found: its name in tables, and how to load it.
+
+    A collection may state the problem's `optimal_cost`. It holds under the values that `cost_options` gives to the
+    plugin's other options, as text, and with all the rest left out. `bench` reports where a run contradicts it.
+    """
 
     name: str
     inputs: tuple[str, ...]
     options: Mapping[str, str] = field(factory=dict)
+    optimal_cost: "Decimal | None" = field(default=None, kw_only=True)  # with the digits that were stated
+    cost_options: Mapping[str, str] = field(factory=dict, kw_only=True)
 
 
 @runtime_checkable

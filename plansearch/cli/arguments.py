@@ -1,5 +1,6 @@
 """Arguments and options that several verbs share."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -24,6 +25,7 @@ class DomainCommand(click.Command):
         given: dict[str, str] = {}
         options = self.options_of(load_plugin(name)) if name else ()
         ctx.meta["domain options"] = [_as_click_option(option, given) for option in options]
+        self._refuse_repeats(ctx, args)
         rest = super().parse_args(ctx, args)
         ctx.params["domain_options"] = given
         return rest
@@ -31,14 +33,28 @@ class DomainCommand(click.Command):
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*ctx.meta.get("domain options", ()), *super().get_params(ctx)]
 
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
+        """Click would keep the last value without a word."""
+        _, _, mentioned = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(mentioned).items():
+            if times > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                raise click.UsageError(f"{' / '.join(option.opts)} is given {times} times, but takes one value", ctx)
+
 
 def _as_click_option(option: Option, given: dict[str, str]) -> click.Option:
-    def keep(_context: click.Context, _parameter: click.Parameter, text: str | None) -> None:
-        if text is not None:
-            given[option.name] = text
+    def keep(_context: click.Context, _parameter: click.Parameter, value: str | tuple[str, ...] | None) -> None:
+        if value not in (None, ()):
+            given[option.name] = "\n".join(value) if isinstance(value, tuple) else str(value)
 
     metavar = "|".join(option.choices) or option.metavar
-    return click.Option([f"--{option.name}"], metavar=metavar, help=option.help, callback=keep, expose_value=False)
+    return click.Option(
+        [f"--{option.name}"],
+        metavar=metavar,
+        help=option.help,
+        multiple=option.repeatable,
+        callback=keep,
+        expose_value=False,
+    )
 
 
 def problem_arguments(function: Function) -> Function:

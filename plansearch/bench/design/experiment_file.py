@@ -71,8 +71,13 @@ def _configuration(given: Mapping[str, Any], folder: Path) -> Configuration:
 
 
 def _options(table: Mapping[str, Any], folder: Path) -> dict[str, str]:
-    options = {name.lower().replace("_", "-"): str(value) for name, value in table.get("options", {}).items()}
-    return {name: _input(value, folder, os.path.isfile) for name, value in options.items()}
+    options = {}
+    for spelt, value in table.get("options", {}).items():
+        if (name := spelt.lower().replace("_", "-")) in options:
+            raise InputError(f"the option {name} is given twice")
+        repeats = value if isinstance(value, list) and all(isinstance(each, str) for each in value) else [value]
+        options[name] = "\n".join(_input(str(each), folder, os.path.isfile) for each in repeats)
+    return options
 
 
 def _checked(given: Mapping[str, Any], kinds: Mapping[str, Kind]) -> dict[str, Any]:
