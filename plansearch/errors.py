@@ -1,10 +1,14 @@
 """What is raised about users' input."""
 
 import os
+from collections.abc import Sequence
 
 
 class InputError(ValueError):
-    """Bad or unsupported input. It prints as `FILE:LINE:COLUMN: cause`, as far as those are known."""
+    """Bad or unsupported input. It prints as `FILE:LINE:COLUMN: cause`, as far as those are known.
+
+    A reader that finds several errors raises them as one, which has the cause and the place of the first.
+    """
 
     def __init__(
         self,
@@ -15,8 +19,23 @@ class InputError(ValueError):
     ) -> None:
         super().__init__(cause)
         self.cause, self.file, self.line, self.column = cause, file, line, column
+        self._several: tuple[InputError, ...] = ()
+
+    @staticmethod
+    def of(errors: Sequence["InputError"]) -> "InputError":
+        """One error that stands for all of these."""
+        whole = InputError(errors[0].cause, errors[0].file, errors[0].line, errors[0].column)
+        whole._several = tuple(errors) if len(errors) > 1 else ()
+        return whole
+
+    @property
+    def errors(self) -> Sequence["InputError"]:
+        """Each error by itself."""
+        return self._several or (self,)
 
     def __str__(self) -> str:
+        if self._several:
+            return "\n".join(map(str, self._several))
         place = ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
         if self.file is None and place:
             place = f"line {place}"

@@ -10,15 +10,15 @@ from numbers import Real
 
 from attrs import evolve
 
-from plansearch.engine.costs import tidy
 from plansearch.errors import InputError
 from plansearch.wording import brief, did_you_mean
 
 from .grounding.grounder import ground
 from .pddl.atoms import Atom, atom_text
 from .pddl.declarations import MAX_VARIABLES, NAME
+from .pddl.expressions import exact
 from .pddl.formulas import MAX_COST
-from .pddl.lifted import ROOT_TYPE, Action, And, Domain, Effect, Literal, Parameter, Problem
+from .pddl.lifted import MINIMIZE_COST, ROOT_TYPE, Action, And, Domain, Effect, LiftedProblem, Literal, Parameter
 from .pddl.syntax import CONNECTIVES
 from .task.ground import Task
 
@@ -39,7 +39,7 @@ def action(name: str, needs: WrittenLiterals = (), effects: WrittenLiterals = ()
         tuple(map(Parameter, variables)),
         And(_literals(needs, variables)),
         (Effect(_literals(effects, variables)),),
-        (tidy(float(cost)),),
+        (exact(float(cost)),),
     )
 
 
@@ -62,7 +62,9 @@ def make_task(initial: WrittenLiterals, goal: WrittenLiterals, actions: Iterable
     if not has_metric:  # so that its PDDL has no costs to read past
         actions = tuple(evolve(one, costs=()) for one in actions)
     domain = Domain(name, _signatures(atoms), actions, constants=objects)
-    return ground(Problem(name, domain, objects, tuple(true), And(wanted), has_metric=has_metric))
+    return ground(
+        LiftedProblem(name, domain, objects, tuple(true), And(wanted), metric=MINIMIZE_COST if has_metric else None)
+    )
 
 
 def _require_distinct_names(actions: Sequence[Action]) -> None:

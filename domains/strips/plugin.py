@@ -12,7 +12,7 @@ from plansearch.plugins import Found, Option
 from .domain import Progression, Regression, TaskDomain
 from .heuristics import PROGRESSION
 from .pddl.finding import find
-from .pddl.lifted import Problem
+from .pddl.lifted import LiftedProblem
 from .reader import load, read
 from .task.ground import Task
 from .validator.sequential import validate
@@ -27,7 +27,7 @@ DIRECTIONS: dict[str, Callable[[Task], TaskDomain]] = {"progression": Progressio
 class LiftedReferee:
     """Validates plans without grounding."""
 
-    problem: Problem
+    problem: LiftedProblem
 
     def validate(self, actions: Sequence[str]) -> float:
         return validate(self.problem, actions)

@@ -12,8 +12,10 @@ from .building import action, make_task
 from .domain import Progression
 from .grounding.grounder import ground
 from .pddl.atoms import Atom
+from .pddl.expressions import Number, exact
 from .pddl.lifted import (
     EQUALS,
+    MINIMIZE_COST,
     ROOT_TYPE,
     TRUE,
     Action,
@@ -24,11 +26,11 @@ from .pddl.lifted import (
     Exists,
     Forall,
     Imply,
+    LiftedProblem,
     Literal,
     Not,
     Or,
     Parameter,
-    Problem,
     Rule,
 )
 from .pddl.strata import mentions, self_negating, stratify
@@ -96,12 +98,12 @@ def _walks(draw: st.DrawFn) -> Task:
 
 
 @st.composite
-def problems(draw: st.DrawFn, *, adl: bool = True) -> Problem:
+def problems(draw: st.DrawFn, *, adl: bool = True) -> LiftedProblem:
     """The lifted problems behind `tasks`."""
     return _without_idle_predicates(_Author(draw, adl).problem())
 
 
-def _without_idle_predicates(problem: Problem) -> Problem:
+def _without_idle_predicates(problem: LiftedProblem) -> LiftedProblem:
     """Those that no action, rule or goal mentions would only clutter a counterexample."""
     domain = problem.domain
     parts = [problem.goal, *(rule.body for rule in domain.rules), *(each.precondition for each in domain.actions)]
@@ -126,7 +128,7 @@ class _Author:
         self.has_metric = self.pick((False, True))
         self.given: list[Literal] = []
 
-    def problem(self) -> Problem:
+    def problem(self) -> LiftedProblem:
         initial = tuple(atom for atom in self.atoms() if self.pick((False, True, False)))
         self.given = [Literal(atom) for atom in initial]
         rules = self.rules() if self.adl else ()
@@ -142,8 +144,9 @@ class _Author:
             TYPES,
             self.objects,
         )
-        values: dict[Atom, float] = {(PRICE, name): cost for name, cost in prices.items() if cost is not None}
-        return Problem("generated", domain, self.objects, initial, self.goal(initial), values, self.has_metric)
+        values: dict[Atom, Number] = {(PRICE, name): exact(cost) for name, cost in prices.items() if cost is not None}
+        metric = MINIMIZE_COST if self.has_metric else None
+        return LiftedProblem("generated", domain, self.objects, initial, self.goal(initial), values, metric)
 
     def goal(self, initial: Sequence[Atom]) -> Condition:
         """Mostly what some action gives and the start lacks, or few tasks would need a plan."""
@@ -170,7 +173,7 @@ class _Author:
         for _ in range(self.pick((0, 1, 2)) if self.adl else 0):
             extra = self.parameters(parameters, self.number(0, 1))
             effects.append(self.effect(parameters, extra, self.condition(parameters + extra, 1)))
-        costs: tuple[float | Atom, ...] = (*COSTS, *[(PRICE, parameter.name) for parameter in parameters])
+        costs: tuple[Number | Atom, ...] = (*map(exact, COSTS), *[(PRICE, parameter.name) for parameter in parameters])
         return Action(
             "act",
             parameters,

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from plansearch.engine.costs import tidy
-
+from ..pddl.expressions import rounded
 from ..pddl.lifted import TRUE, Action, And, Condition, Effect, Literal, Not
 from ..task.effects import Change, make_operator
 from ..task.ground import Operator
@@ -44,7 +43,7 @@ class ActionGrounder:
         schema = Schema(
             database.literals(fluent, self._scope),
             *_adds_and_deletes(self._plain, self._scope, database),
-            tidy(sum(cost for cost in costs if not isinstance(cost, tuple))),
+            rounded(sum(cost for cost in costs if not isinstance(cost, tuple))),
             [(database.pattern(match), database.values[function]) for function, match in prices],
         )
         complete = None

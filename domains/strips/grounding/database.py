@@ -9,7 +9,8 @@ from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
-from ..pddl.lifted import EQUALS, Literal, Parameter, Problem
+from ..pddl.expressions import rounded
+from ..pddl.lifted import EQUALS, LiftedProblem, Literal, Parameter
 from .joins import Join, Pattern, saturate
 from .schemas import LiftedLiterals
 from .tables import Table
@@ -35,7 +36,7 @@ class Body:
 class Database:
     """A table for each predicate and function, which starts as the initial state."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: LiftedProblem) -> None:
         domain = problem.domain
         self.problem = problem
         self.objects = list(problem.objects)
@@ -128,7 +129,7 @@ class Database:
             self.predicates[atom[0]].insert(self.terms(atom, {}))
         for term, value in self.problem.values.items():
             self.functions[term[0]].insert(self.terms(term, {}))
-            self.values[term[0]].append(value)
+            self.values[term[0]].append(rounded(value))
 
     def _variable(self) -> int:
         self.binding.append(-1)

@@ -2,9 +2,11 @@
 
 from operator import attrgetter
 
+from plansearch.errors import InputError
+
 from ..collector import collector_paused
 from ..pddl.atoms import Atom
-from ..pddl.lifted import Literal, Problem, Rule
+from ..pddl.lifted import LiftedProblem, Literal, Rule
 from ..task.ground import UNREACHABLE, Task
 from .actions import ActionGrounder
 from .conditions import Conditions, Instances
@@ -13,8 +15,10 @@ from .relaxation import normal_form, relax
 
 
 @collector_paused()
-def ground(problem: Problem) -> Task:
+def ground(problem: LiftedProblem) -> Task:
     """The ground task of a problem, not yet simplified."""
+    if problem.is_numeric:
+        raise InputError("numeric fluents are not supported", problem.domain.file or None)
     database = Database(problem)
     actions = [ActionGrounder(action, database) for action in problem.domain.actions]
     for rule in problem.domain.rules:

@@ -6,9 +6,11 @@ so too whatever would make the queries too many or too wide. Instantiation later
 
 from collections.abc import Iterable
 
+from attrs import evolve
+
 from plansearch.engine.limits import budget
 
-from ..pddl.lifted import And, Condition, Exists, Forall, Imply, Literal, Not, Or
+from ..pddl.lifted import And, Comparison, Condition, Exists, Forall, Imply, Literal, Not, Or
 from .database import Body, Database, Scope
 
 MAX_QUERIES = 16
@@ -17,8 +19,8 @@ MAX_QUERY_VARIABLES = 60
 
 def normal_form(condition: Condition, negated: bool = False) -> Condition:
     """The condition, or its negation, without `Not` and `Imply`, and with no `And` directly in another."""
-    if isinstance(condition, Literal):
-        return Literal(condition.atom, not condition.negated) if negated else condition
+    if isinstance(condition, Literal | Comparison):
+        return evolve(condition, negated=not condition.negated) if negated else condition
     budget.tick()
     if isinstance(condition, Not):
         return normal_form(condition.body, not negated)

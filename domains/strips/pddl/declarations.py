@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 
 from plansearch.engine.limits import budget
 from plansearch.wording import did_you_mean
 
-from .lifted import ROOT_TYPE, Parameter
+from .lifted import ROOT_TYPE, Lines, Parameter
 from .syntax import CONNECTIVES, Fault, Form, sketch
 
 MAX_VARIABLES = 60
@@ -59,6 +60,7 @@ def read_objects(form: Form, types: Types, constants: Types) -> Types:
 def read_parameters(form: Form, start: int, types: Types, *, distinct: bool = True) -> tuple[Parameter, ...]:
     """The typed variables from `start` on."""
     parameters: list[Parameter] = []
+    lines = form.item_lines()
     for index, own in _typed_list(form, start, types):
         name = form.word(index, "a variable such as ?x")
         if name[0] != "?" and parameters and parameters[-1].name[-1] == "-":
@@ -69,7 +71,7 @@ def read_parameters(form: Form, start: int, types: Types, *, distinct: bool = Tr
             raise Fault(f"the variable {name} is declared twice", form, index)
         if len(parameters) == MAX_VARIABLES:
             raise Fault(f"there are more variables than the limit of {MAX_VARIABLES}", form, index)
-        parameters.append(Parameter(name, own))
+        parameters.append(Parameter(name, own, line=lines[index]))
     return tuple(parameters)
 
 
@@ -88,6 +90,47 @@ def read_functions(form: Form, types: Types) -> Signatures:
             raise Fault("object fluents are not supported: a function's type must be number", declaration)
         _declare(declaration, "function", types, functions)
     return functions
+
+
+def declaration_lines(kind: str, form: Form) -> Lines:
+    """The line on which a section first has each name."""
+    if not form:
+        return {}
+    names = [item if isinstance(item, str) else item.head for item in form]
+    declared = [(kind, name) if before != "-" else ("", "") for before, name in pairwise(names)]
+    lines = dict(reversed(list(zip(declared, form.item_lines()[1:], strict=True))))
+    return {key: line for key, line in lines.items() if NAME.fullmatch(key[1])}
+
+
+def check_parents(section: Form, types: Types, others: Iterable[Form]) -> None:
+    """Refuse a parent that `others` never use and that is nearly another type's name: its children would be lost."""
+    listed = {section[index] for index, _ in _typed_list(section, 1, None)}
+    unused = set(types) - listed - {ROOT_TYPE}
+    if unused:
+        unused.difference_update(word.removeprefix("-") for form in others for word in _words_in(form))
+    for index, word in enumerate(section):
+        if isinstance(word, str) and (parent := word.removeprefix("-")) in unused:
+            meant = [name for name, above in types.items() if parent not in above and name not in unused]
+            if near := next((name for name in meant if is_near(parent, name)), None):
+                cause = f"the type {parent} is only named as a parent, and never used; did you mean {near}?"
+                section.source.report(Fault(cause, section, index))
+
+
+def is_near(name: str, other: str) -> bool:
+    """Whether one letter too many, too few, wrong or out of place would explain the difference."""
+    same = next(
+        (place for place, pair in enumerate(zip(name + " ", other, strict=False)) if pair[0] != pair[1]), len(other)
+    )
+    one, two = name[same:], other[same:]
+    if min(len(name), len(other)) < 3 or one[:1].isdigit() or two[:1].isdigit():
+        return False
+    return one[1:] in (two, two[1:]) or one == two[1:] or one == two[1::-1] + two[2:]
+
+
+def _words_in(form: Form) -> Iterator[str]:
+    budget.tick()
+    for item in form:
+        yield from (item,) if isinstance(item, str) else _words_in(item)
 
 
 def _declare(form: Form, kind: str, types: Types, signatures: Signatures) -> None:
@@ -127,7 +170,8 @@ def _read_type(form: Form, index: int, types: Types | None) -> tuple[str, ...]:
     if not NAME.fullmatch(name):
         raise form.unexpected(index, "a type after the dash")
     if types is not None and name not in types:
-        raise Fault(unknown("type", name, types), form, index)
+        form.source.report(Fault(unknown("type", name, types), form, index))
+        return tuple(types)  # Any use then fits, so that one slip gives one error.
     return (name,)
 
 

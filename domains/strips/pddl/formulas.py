@@ -1,4 +1,4 @@
-"""Reading atoms, conditions and effects, with every name, arity and type checked."""
+"""Reading atoms, conditions, expressions and effects, with every name, arity and type checked."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -6,48 +6,75 @@ from typing import cast
 
 from attrs import evolve
 
-from plansearch.engine.costs import tidy
 from plansearch.engine.limits import budget
 
 from .atoms import Atom
-from .declarations import MAX_VARIABLES, Types, read_parameters, unknown
-from .hints import NEEDS_AND, NUMERIC_FLUENTS, NUMERIC_WORDS, ONLY_COSTS, no_predicate, no_term, pedigree
-from .lifted import EQUALS, TRUE, And, Condition, Domain, Effect, Exists, Forall, Imply, Literal, Not, Or, Parameter
+from .declarations import MAX_VARIABLES, NAME, Types, read_parameters
+from .expressions import ASSIGNMENTS, COMPARISONS, OPERATIONS, TOTAL_COST, Arithmetic, Expression, Number, exact
+from .hints import NEEDS_AND, no_function, no_predicate, no_term, pedigree
+from .lifted import (
+    EQUALS,
+    TRUE,
+    And,
+    Assignment,
+    Comparison,
+    Condition,
+    Domain,
+    Effect,
+    Exists,
+    Forall,
+    Imply,
+    Literal,
+    Not,
+    Or,
+    Parameter,
+)
 from .syntax import CONNECTIVES, Fault, Form, sketch
 
-TOTAL_COST = "total-cost"
 MAX_COST = 10**12
-NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?")
+MAX_DIGITS = 100
+NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(?:e([-+]?[0-9]+))?")
 ANY_TWO = (Parameter("?a"), Parameter("?b"))
 
 Scope = Mapping[str, Parameter]
 """The variables in force, by the names that the text gives them."""
 
 
-def read_number(form: Form, index: int) -> float:
+def read_number(form: Form, index: int) -> Number:
     word = form.word(index, "a number")
-    if not NUMBER.fullmatch(word):
+    if not (parts := NUMBER.fullmatch(word)):
         raise form.unexpected(index, "a number")
-    return tidy(float(word))
-
-
-def read_cost(form: Form, index: int) -> float:
-    cost = read_number(form, index)
-    if not 0 <= cost <= MAX_COST:
-        raise Fault(f"a cost must be between 0 and {MAX_COST:,}, but this is {sketch(form[index])}", form, index)
-    return cost
+    if len(word) > MAX_DIGITS or abs(int(parts[2] or 0)) > MAX_DIGITS:
+        raise Fault(f"this number has more digits than the limit of {MAX_DIGITS}", form, index)
+    return int(word) if word.isdigit() else exact(word)
 
 
 class FormulaReader:
-    """Reads formulas over the declarations of a domain and the given objects."""
+    """Reads formulas over the declarations of a domain and the given objects.
 
-    def __init__(self, domain: Domain, objects: Types, derived: Collection[str]) -> None:
-        self._domain, self._objects, self._derived = domain, objects, derived
+    An error in a condition or an effect is reported to its source, and reading goes on with the next.
+    """
+
+    def __init__(self, domain: Domain, objects: Types | None, derived: Collection[str]) -> None:
+        """Without `objects`, any name passes for one, since some problem may declare it."""
+        self.domain = domain
+        self.named: set[str] = set()
+        """The objects that the formulas have named."""
+        self.amounts: list[tuple[Assignment, Form]] = []
+        """Each assignment, with its text."""
+        self._objects, self._derived = dict(domain.constants if objects is None else objects), derived
+        self._any_object = objects is None
         self._overlapping: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()
 
     def condition(self, parent: Form, index: int, scope: Scope) -> Condition:
         """The item at `index` as a condition."""
-        form = parent.form(index, "a condition in parentheses")
+        try:
+            return self._condition(parent.form(index, "a condition in parentheses"), scope)
+        except Fault as fault:
+            parent.source.report(fault)
+            return TRUE
+
+    def _condition(self, form: Form, scope: Scope) -> Condition:
         if not form:
             return TRUE
         head = form.head
@@ -57,35 +84,49 @@ class FormulaReader:
         if head == "not":
             form.require_length(2, "(not CONDITION)")
             body = self.condition(form, 1, scope)
-            return Literal(body.atom, not body.negated) if isinstance(body, Literal) else Not(body)
+            return evolve(body, negated=not body.negated) if isinstance(body, Literal | Comparison) else Not(body)
         if head == "imply":
             form.require_length(3, "(imply CONDITION CONDITION)")
             return Imply(self.condition(form, 1, scope), self.condition(form, 2, scope))
         if head in ("exists", "forall"):
             form.require_length(3, f"({head} (VARIABLES) CONDITION)")
-            parameters, inner = self._quantify(form, scope)
+            parameters, inner = self.quantify(form, scope)
             return (Exists if head == "exists" else Forall)(parameters, self.condition(form, 2, inner))
         if head == "when":
             raise Fault("when belongs in an effect; in a condition, write imply", form, 0)
-        if head == EQUALS:
-            return self._equality(form, scope)
-        return Literal(self.atom(form, scope))
+        if head == EQUALS and not any(self._is_numeric(item, scope) for item in form[1:]):
+            return Literal(self._application(form, ANY_TWO, scope), line=form.line)
+        if head in COMPARISONS:
+            form.require_length(3, f"({head} EXPRESSION EXPRESSION)")
+            return Comparison(head, self.expression(form, 1, scope), self.expression(form, 2, scope), line=form.line)
+        return Literal(self.atom(form, scope), line=form.line)
 
-    def effects(self, parent: Form, index: int, scope: Scope) -> tuple[tuple[Effect, ...], tuple[float | Atom, ...]]:
-        """The item at `index` as an action's effects and costs."""
-        effects: list[Effect] = []
-        costs: list[float | Atom] = []
-        self._effect_group(parent, index, scope, Effect(()), effects, costs)
-        return tuple(effects), tuple(costs)
+    def expression(self, parent: Form, index: int, scope: Scope) -> Expression:
+        """The item at `index` as a numeric expression."""
+        item = parent[index]
+        if isinstance(item, str) and NUMBER.fullmatch(item):
+            return read_number(parent, index)
+        if isinstance(item, str) or item.head not in OPERATIONS:
+            return self.function_term(parent, index, scope)
+        operands = [self.expression(item, part, scope) for part in range(1, len(item))]
+        if item.head == "-" and len(operands) == 1:
+            return -operands[0] if isinstance(operands[0], Number) else Arithmetic("-", (0, operands[0]))
+        if item.head in "-/" or len(operands) < 2:
+            item.require_length(3, f"({item.head} EXPRESSION EXPRESSION)")
+        return Arithmetic(item.head, tuple(operands))
+
+    def effects(self, parent: Form, index: int, scope: Scope) -> tuple[Effect, ...]:
+        """The item at `index` as an action's effects."""
+        return tuple(self._effect_group(parent, index, scope, Effect(())))
 
     def atom(self, form: Form, scope: Scope) -> Atom:
         """A declared predicate, applied to terms."""
         if len(form) > 1 and not form.head:
             raise Fault(f"expected the name of a predicate, but found {sketch(form[0])}; {NEEDS_AND}", form, 0)
         name = form.word(0, "the name of a predicate")
-        signature = self._domain.predicates.get(name)
+        signature = self.domain.predicates.get(name)
         if signature is None:
-            raise Fault(no_predicate(name, self._domain, self._derived), form, 0)
+            raise Fault(no_predicate(name, self.domain, self._derived), form, 0)
         return self._application(form, signature, scope)
 
     def basic_atom(self, form: Form, scope: Scope, place: str) -> Atom:
@@ -96,20 +137,28 @@ class FormulaReader:
             raise Fault(f"{form.head} cannot stand here in {place}", form, 0)
         return self.atom(form, scope)
 
-    def function_term(self, form: Form, scope: Scope) -> Atom:
-        """A declared function, applied to terms."""
-        name = form.word(0, "the name of a function")
-        if name in NUMERIC_WORDS and name not in self._domain.functions:
-            raise Fault(f"{NUMERIC_FLUENTS}: a cost is a number or one function, without arithmetic", form)
-        if name not in self._domain.functions:
-            raise Fault(unknown("function", name, [*self._domain.functions, TOTAL_COST]), form, 0)
-        return self._application(form, self._domain.functions[name], scope)
+    def function_term(self, parent: Form, index: int, scope: Scope) -> Atom:
+        """The item at `index` as a declared function, applied to terms. One without any needs no parentheses."""
+        item = parent[index]
+        name = item if isinstance(item, str) else item.word(0, "the name of a function")
+        signature = self.domain.functions.get(name, () if (name,) == TOTAL_COST else None)
+        if isinstance(item, Form):
+            if signature is None:
+                raise Fault(no_function(name, self.domain), item, 0)
+            return self._application(item, signature, scope)
+        if signature is None and (name in scope or name in self._objects):
+            raise Fault(f"expected a number, but {name} stands for an object", parent, index)
+        if signature is None:
+            raise Fault(no_function(name, self.domain), parent, index)
+        if signature:
+            raise Fault(f"the function {name} takes arguments, so it needs parentheses", parent, index)
+        return (name,)
 
-    def _equality(self, form: Form, scope: Scope) -> Literal:
-        for item in form[1:]:
-            if isinstance(item, Form) or (NUMBER.fullmatch(item) and item not in self._objects):
-                raise Fault(ONLY_COSTS, form)
-        return Literal(self._application(form, ANY_TWO, scope))
+    def _is_numeric(self, item: Form | str, scope: Scope) -> bool:
+        if isinstance(item, Form):
+            return True
+        is_term = item in scope or item in self._objects
+        return not is_term and (item in self.domain.functions or (item,) == TOTAL_COST or bool(NUMBER.fullmatch(item)))
 
     def _application(self, form: Form, signature: tuple[Parameter, ...], scope: Scope) -> Atom:
         budget.tick()
@@ -121,16 +170,19 @@ class FormulaReader:
             term = atom[index]
             if not isinstance(term, str):
                 raise form.unexpected(index, "an object or a variable")
+            if self._any_object and term not in self._objects and NAME.fullmatch(term) and f"?{term}" not in scope:
+                self._objects[term] = frozenset(self.domain.types)
             if term in self._objects:
+                self.named.add(term)
                 fits = not self._objects[term].isdisjoint(wanted.types)
             elif term in scope:
                 atom[index] = scope[term].name
                 fits = self._overlap(scope[term].types, wanted.types)
             else:
                 known = [*self._objects, *(name for name in scope if name[0] == "?")]
-                raise Fault(no_term(term, known, self._domain), form, index)
+                raise Fault(no_term(term, known, self.domain), form, index)
             if not fits:
-                given = scope[term].type_text if term in scope else pedigree(self._objects[term], self._domain)
+                given = scope[term].type_text if term in scope else pedigree(self._objects[term], self.domain)
                 cause = f"argument {index} of {form.head} must be of type {wanted.type_text}"
                 raise Fault(f"{cause}, but {term} is of type {given}", form, index)
         return tuple(atom)
@@ -138,16 +190,16 @@ class FormulaReader:
     def _overlap(self, some: tuple[str, ...], others: tuple[str, ...]) -> bool:
         """Whether an object can have one of `some` types and one of the `others`."""
         if (some, others) not in self._overlapping:
-            kinds = self._domain.types.values()
+            kinds = self.domain.types.values()
             if all(above.isdisjoint(some) or above.isdisjoint(others) for above in kinds):
                 return False
             self._overlapping.add((some, others))
         return True
 
-    def _quantify(self, form: Form, scope: Scope) -> tuple[tuple[Parameter, ...], Scope]:
+    def quantify(self, form: Form, scope: Scope) -> tuple[tuple[Parameter, ...], Scope]:
         """A quantifier's variables and the scope inside it. A variable that would hide another is renamed."""
         inner, parameters = dict(scope), []
-        for written in read_parameters(form.form(1, "variables in parentheses"), 0, self._domain.types):
+        for written in read_parameters(form.form(1, "variables in parentheses"), 0, self.domain.types):
             parameter = written
             while any(parameter.name == other.name for other in inner.values()):
                 parameter = evolve(parameter, name=parameter.name + "_")
@@ -159,62 +211,55 @@ class FormulaReader:
             raise Fault(f"there are more variables than the limit of {MAX_VARIABLES}", form, 1)
         return tuple(parameters), inner
 
-    def _effect_group(
-        self,
-        parent: Form,
-        index: int,
-        scope: Scope,
-        guard: Effect,
-        effects: list[Effect],
-        costs: list[float | Atom] | None,
-    ) -> None:
-        """Add to `effects` what the item does under the condition and the parameters of `guard`."""
-        literals = []
-        for form in _conjuncts(parent, index):
-            if form.head == "forall":
-                form.require_length(3, "(forall (VARIABLES) EFFECT)")
-                parameters, inner = self._quantify(form, scope)
-                wider = evolve(guard, parameters=guard.parameters + parameters)
-                self._effect_group(form, 2, inner, wider, effects, None)
-            elif form.head == "when":
-                form.require_length(3, "(when CONDITION EFFECT)")
-                condition = self.condition(form, 1, scope)
-                both = condition if guard.condition == TRUE else And((guard.condition, condition))
-                self._effect_group(form, 2, scope, evolve(guard, condition=both), effects, None)
-            elif form.head == "increase" and "increase" not in self._domain.predicates:
-                cost = self._cost(form, scope)
-                if costs is None:
-                    raise Fault("conditional costs are not supported: move this out of when and forall", form)
-                costs.append(cost)
-            else:
-                literals.append(self._effect_literal(form, scope))
-        if literals:
-            effects.append(Effect(tuple(literals), guard.condition, guard.parameters))
+    def _effect_group(self, parent: Form, index: int, scope: Scope, guard: Effect) -> list[Effect]:
+        """What the item does under the condition and the parameters of `guard`."""
+        effects, literals, assignments = [], [], []
+        for holder, place in conjunct_places(parent, index):
+            with holder.source.recovering():
+                form = holder.form(place, "an effect in parentheses")
+                if form.head == "forall":
+                    form.require_length(3, "(forall (VARIABLES) EFFECT)")
+                    parameters, inner = self.quantify(form, scope)
+                    wider = evolve(guard, parameters=guard.parameters + parameters)
+                    effects += self._effect_group(form, 2, inner, wider)
+                elif form.head == "when":
+                    form.require_length(3, "(when CONDITION EFFECT)")
+                    condition = self.condition(form, 1, scope)
+                    both = condition if guard.condition == TRUE else And((guard.condition, condition))
+                    effects += self._effect_group(form, 2, scope, evolve(guard, condition=both))
+                elif form.head in ASSIGNMENTS and (form.head not in self.domain.predicates or _has_form(form)):
+                    assignments.append(self._assignment(form, scope))
+                else:
+                    literals.append(self._effect_literal(form, scope))
+        if literals or assignments:
+            effects.append(evolve(guard, literals=tuple(literals), assignments=tuple(assignments)))
+        return effects
 
     def _effect_literal(self, form: Form, scope: Scope) -> Literal:
         if form.head == "imply":
             raise Fault("imply belongs in a condition; in an effect, write when", form, 0)
         if form.head != "not":
-            return Literal(self.basic_atom(form, scope, "an effect"))
+            return Literal(self.basic_atom(form, scope, "an effect"), line=form.line)
         form.require_length(2, "(not ATOM)")
-        return Literal(self.basic_atom(form.form(1, "an atom in parentheses"), scope, "an effect"), True)
+        return Literal(
+            self.basic_atom(form.form(1, "an atom in parentheses"), scope, "an effect"), True, line=form.line
+        )
 
-    def _cost(self, form: Form, scope: Scope) -> float | Atom:
-        form.require_length(3, "(increase (total-cost) COST)")
-        if not is_total_cost(form[1]):
-            self.function_term(form.form(1, "(total-cost)"), scope)
-            raise Fault(ONLY_COSTS, form)
-        if is_total_cost(form[2]):
-            raise Fault(f"{NUMERIC_FLUENTS}: a cost cannot depend on total-cost", form, 2)
-        return self.function_term(form[2], scope) if isinstance(form[2], Form) else read_cost(form, 2)
-
-
-def is_total_cost(item: Form | str) -> bool:
-    return item in (TOTAL_COST, [TOTAL_COST])
+    def _assignment(self, form: Form, scope: Scope) -> Assignment:
+        form.require_length(3, f"({form.head} (FUNCTION ARGUMENTS) EXPRESSION)")
+        target, value = self.function_term(form, 1, scope), self.expression(form, 2, scope)
+        assignment = Assignment(form.head, target, value, line=form.line)
+        self.amounts.append((assignment, form))
+        return assignment
 
 
-def _conjuncts(parent: Form, index: int) -> list[Form]:
-    form = parent.form(index, "an effect in parentheses")
-    if form.head == "and":
-        return [conjunct for part in range(1, len(form)) for conjunct in _conjuncts(form, part)]
-    return [form] if form else []
+def conjunct_places(parent: Form, index: int) -> list[tuple[Form, int]]:
+    """Where the parts of the item at `index` stand, if it is a conjunction, however nested; or else where it does."""
+    item = parent[index] if index < len(parent) else ""
+    if isinstance(item, Form) and (not item or item.head == "and"):
+        return [place for part in range(1, len(item)) for place in conjunct_places(item, part)]
+    return [(parent, index)]
+
+
+def _has_form(form: Form) -> bool:
+    return any(isinstance(item, Form) for item in form)

@@ -3,15 +3,10 @@
 from collections.abc import Collection
 
 from .declarations import unknown
+from .expressions import ASSIGNMENTS, COMPARISONS, DURATION, TOTAL_COST, TOTAL_TIME
 from .lifted import ROOT_TYPE, Domain
 from .syntax import CONNECTIVES
 
-NUMERIC_WORDS = (
-    *("<", "<=", ">", ">=", "+", "-", "*", "/"),
-    *("increase", "decrease", "assign", "scale-up", "scale-down"),
-)
-NUMERIC_FLUENTS = "numeric fluents are not supported"
-ONLY_COSTS = f"{NUMERIC_FLUENTS}: the only use of numbers is (increase (total-cost) COST) in an effect"
 NEEDS_AND = "put (and ...) around several conditions or effects"
 NO_PREDICATES = {
     "preference": "preferences are not supported",
@@ -21,15 +16,32 @@ NO_PREDICATES = {
     "!=": "PDDL has no !=; write (not (= A B))",
     "==": "PDDL has no ==; write (= A B)",
 }
+NO_FUNCTIONS = {
+    "#t": "continuous effects (#t) are not supported",
+    "is-violated": "preferences are not supported",
+    TOTAL_TIME[0]: "total-time belongs in the metric",
+    DURATION[0]: "?duration belongs in a durative action",
+}
 
 
 def no_predicate(name: str, domain: Domain, derived: Collection[str]) -> str:
     """Why `name` cannot head an atom."""
-    if name in NUMERIC_WORDS or name in domain.functions:
-        return ONLY_COSTS
+    if name in domain.functions:
+        return f"{name} is a function, not a predicate; compare it, as in (> ({name} ...) 0), or assign to it"
+    if name in ASSIGNMENTS:
+        return f"{name} belongs in an effect"
+    if name in COMPARISONS:
+        return f"{name} belongs in a condition"
     if name in derived:
         return f"the derived predicate {name} must be declared in :predicates too"
-    return NO_PREDICATES.get(name) or unknown("predicate", name, [*domain.predicates, *CONNECTIVES])
+    return NO_PREDICATES.get(name) or unknown("predicate", name, [*domain.predicates, *CONNECTIVES, *ASSIGNMENTS])
+
+
+def no_function(name: str, domain: Domain) -> str:
+    """Why `name` cannot head a numeric expression."""
+    if name in domain.predicates:
+        return f"{name} is a predicate, not a function, so it has no number"
+    return NO_FUNCTIONS.get(name) or unknown("function", name, [*domain.functions, *TOTAL_COST])
 
 
 def no_term(term: str, known: list[str], domain: Domain) -> str:

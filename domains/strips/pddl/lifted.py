@@ -1,16 +1,21 @@
 """The lifted model: a domain and a problem as their files state them, with every name checked.
 
 A term is a string: a variable if it starts with `?`, else an object. `str` of a condition is its PDDL text.
+A `line` is where the file has that part, or 0.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from attrs import field, frozen
 
 from .atoms import Atom, atom_text
+from .expressions import TOTAL_COST, Expression, Number, expression_text
 
 ROOT_TYPE = "object"
 EQUALS = "="
+
+Lines = Mapping[tuple[str, str], int]
+"""The line of each declaration, by its kind (type, predicate, function, object or section) and its name."""
 
 
 @frozen
@@ -19,6 +24,7 @@ class Parameter:
 
     name: str
     types: tuple[str, ...] = (ROOT_TYPE,)
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
 
     @property
     def type_text(self) -> str:
@@ -39,9 +45,25 @@ class Literal:
 
     atom: Atom
     negated: bool = False
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
 
     def __str__(self) -> str:
         return form("not", atom_text(self.atom)) if self.negated else atom_text(self.atom)
+
+
+@frozen
+class Comparison:
+    """One of `COMPARISONS`, or its negation. Both are false where a side has no value."""
+
+    operator: str
+    left: Expression
+    right: Expression
+    negated: bool = False
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
+
+    def __str__(self) -> str:
+        text = form(self.operator, expression_text(self.left), expression_text(self.right))
+        return form("not", text) if self.negated else text
 
 
 @frozen
@@ -107,14 +129,41 @@ class Forall:
         return form("forall", form(*self.parameters), self.body)
 
 
-Condition = Literal | And | Or | Not | Imply | Exists | Forall
+Condition = Literal | Comparison | And | Or | Not | Imply | Exists | Forall
 TRUE = And()
 FALSE = Or()
 
 
+def leaves(condition: Condition, negated: bool = False) -> Iterator[tuple[Literal | Comparison, bool]]:
+    """Each literal and comparison in `condition`, and whether what it states counts as negated there."""
+    if isinstance(condition, Literal | Comparison):
+        yield condition, negated != condition.negated
+    elif isinstance(condition, And | Or):
+        for part in condition.parts:
+            yield from leaves(part, negated)
+    elif isinstance(condition, Imply):
+        yield from leaves(condition.premise, not negated)
+        yield from leaves(condition.conclusion, negated)
+    else:
+        yield from leaves(condition.body, negated != isinstance(condition, Not))
+
+
+@frozen
+class Assignment:
+    """One of `ASSIGNMENTS`. The value is worked out in the state before the action."""
+
+    operator: str
+    target: Atom
+    value: Expression
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
+
+    def __str__(self) -> str:
+        return form(self.operator, atom_text(self.target), expression_text(self.value))
+
+
 @frozen
 class Effect:
-    """For every choice of `parameters` for which `condition` holds, the literals become true.
+    """For every choice of `parameters` for which `condition` holds, the literals become true, and the assignments act.
 
     Nested `forall` and `when` flatten to this form. The parameters hide none of the action's.
     """
@@ -122,17 +171,23 @@ class Effect:
     literals: tuple[Literal, ...]
     condition: Condition = TRUE
     parameters: tuple[Parameter, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
 
 
 @frozen
 class Action:
-    """An action schema. Under a metric it costs the sum of `costs`: numbers and static function terms."""
+    """An action schema.
+
+    Where `total-cost` is a plain sum of action costs, `costs` has what the action adds to it: numbers and static
+    function terms. Otherwise it is a function like any other, and the effects change it.
+    """
 
     name: str
     parameters: tuple[Parameter, ...]
     precondition: Condition
     effects: tuple[Effect, ...]
-    costs: tuple[float | Atom, ...] = ()
+    costs: tuple[Number | Atom, ...] = ()
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
 
 
 @frozen
@@ -146,6 +201,7 @@ class Rule:
     parameters: tuple[Parameter, ...]
     body: Condition
     stratum: int = 0
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
 
 
 @frozen
@@ -161,6 +217,21 @@ class Domain:
     """Each type, with itself and all the types above it."""
     constants: Mapping[str, frozenset[str]] = field(factory=dict)
     """Each constant, with every type that it belongs to."""
+    borrowed: tuple[str, ...] = field(default=(), eq=False, kw_only=True)
+    """Those of the constants that the file names, but leaves to the problem to declare."""
+    file: str = field(default="", eq=False, kw_only=True)
+    lines: Lines = field(factory=dict, eq=False, repr=False, kw_only=True)
+
+    def conditions(self) -> Iterator[Condition]:
+        """Every precondition, condition of an effect and body of a rule."""
+        for action in self.actions:
+            yield action.precondition
+            yield from (effect.condition for effect in action.effects)
+        yield from (rule.body for rule in self.rules)
+
+    def assignments(self) -> Iterator[Assignment]:
+        """Those of all the actions."""
+        return (one for action in self.actions for effect in action.effects for one in effect.assignments)
 
     def lowest(self, types: frozenset[str]) -> list[str]:
         """Those of `types` that lie above none of the others."""
@@ -168,7 +239,21 @@ class Domain:
 
 
 @frozen
-class Problem:
+class Metric:
+    """What a good plan makes small, or large."""
+
+    expression: Expression
+    maximize: bool = False
+
+    def __str__(self) -> str:
+        return form(":metric", "maximize" if self.maximize else "minimize", expression_text(self.expression))
+
+
+MINIMIZE_COST = Metric(TOTAL_COST)
+
+
+@frozen
+class LiftedProblem:
     """The contents of a problem file, with its domain."""
 
     name: str
@@ -178,9 +263,27 @@ class Problem:
     initial: tuple[Atom, ...]
     """The atoms that hold at the start, each once."""
     goal: Condition
-    values: Mapping[Atom, float] = field(factory=dict)
-    """The values of the static functions."""
-    has_metric: bool = False
+    values: Mapping[Atom, Number] = field(factory=dict)
+    """The values that functions have at the start. Any other is undefined."""
+    metric: Metric | None = None
+    notes: tuple[str, ...] = field(default=(), eq=False, kw_only=True)
+    """Sentences on what the files say that may not be what their author meant."""
+    file: str = field(default="", eq=False, kw_only=True)
+    lines: Lines = field(factory=dict, eq=False, repr=False, kw_only=True)
+
+    @property
+    def has_metric(self) -> bool:
+        return self.metric is not None
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it uses numbers in any way other than as plain action costs."""
+        return self.metric not in (None, MINIMIZE_COST) or any(self.domain.assignments()) or any(self.comparisons())
+
+    def comparisons(self) -> Iterator[Comparison]:
+        """Those of the domain and of the goal."""
+        everything = And((*self.domain.conditions(), self.goal))
+        return (leaf for leaf, _ in leaves(everything) if isinstance(leaf, Comparison))
 
     def objects_of(self, types: tuple[str, ...]) -> list[str]:
         """The objects that belong to any of `types`, in the order of their declaration."""

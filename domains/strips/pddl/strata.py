@@ -9,7 +9,7 @@ from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from .lifted import And, Condition, Imply, Literal, Not, Or, Rule
+from .lifted import Condition, Literal, Rule, leaves
 
 Uses = Mapping[str, Sequence[tuple[str, bool]]]
 """For each derived predicate, those that its rules mention, and whether under a negation."""
@@ -59,13 +59,4 @@ def _closure(waiting: list[str], uses: Uses) -> set[str]:
 
 def mentions(condition: Condition, negated: bool) -> Iterator[tuple[str, bool]]:
     """The predicate of each literal in `condition`, and whether it counts as negated there."""
-    if isinstance(condition, Literal):
-        yield condition.atom[0], negated != condition.negated
-    elif isinstance(condition, And | Or):
-        for part in condition.parts:
-            yield from mentions(part, negated)
-    elif isinstance(condition, Imply):
-        yield from mentions(condition.premise, not negated)
-        yield from mentions(condition.conclusion, negated)
-    else:
-        yield from mentions(condition.body, negated != isinstance(condition, Not))
+    return ((leaf.atom[0], sign) for leaf, sign in leaves(condition, negated) if isinstance(leaf, Literal))

@@ -1,31 +1,47 @@
 """S-expressions with positions.
 
 Words are plain strings in lower case, and a form knows only the number of its first token. That keeps reading
-quick: a line and a column are worked out, by scanning again, for the one place that an error is about.
+quick: a line is looked up when it is wanted, and a column is found by scanning the line of an error again.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import accumulate, islice
 
 from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 
+from .expressions import ASSIGNMENTS
+
 MAX_DEPTH = 100
+MAX_ERRORS = 50
+LINE_END = "\0"  # It is not printable, so no text has this word.
 CHUNK = 1 << 16
 COMMENT = re.compile(r";[^\n]*")
 PARENTHESIS = re.compile(r"[()]")
 TOKEN = re.compile(r"[()]|\?[^\s()?]*|[^\s()?]+")
 CONNECTIVES = ("and", "or", "not", "imply", "exists", "forall", "when")
-NESTING_WORDS = ("define", *CONNECTIVES, "increase")
+NESTING_WORDS = ("define", *CONNECTIVES, *ASSIGNMENTS)
+TIMES = (("at", "start"), ("at", "end"), ("over", "all"))
 
 
 class Form(list["Form | str"]):
     """What stands between a pair of parentheses. `start` counts the tokens before the opening one."""
 
-    __slots__ = ("start",)
+    __slots__ = ("source", "start")
+    source: "Source"
     start: int
+
+    @property
+    def line(self) -> int:
+        return self.source.line_of(self.start)
+
+    def item_lines(self) -> list[int]:
+        """The line of each item."""
+        starts = accumulate(map(_token_count, self[:-1]), initial=self.start + 1) if self else ()
+        return [self.source.line_of(start) for start in starts]
 
     @property
     def head(self) -> str:
@@ -55,11 +71,11 @@ class Form(list["Form | str"]):
 
 
 class Fault(Exception):
-    """An error in `form`, or in its item at `index`. `locating` makes it an `InputError`."""
+    """An error in `form`, or in its item at `index`. `Source.recovering` makes it an `InputError`."""
 
     def __init__(self, cause: str, form: Form, index: int | None = None) -> None:
         super().__init__(cause)
-        self.token = form.start
+        self.source, self.token = form.source, form.start
         if index is not None:
             self.token += 1 + sum(map(_token_count, form[:index]))
 
@@ -72,43 +88,82 @@ def sketch(item: Form | str) -> str:
     return f"({' '.join(parts)}{' ...' if len(item) > 5 else ''})"
 
 
-@contextmanager
-def locating(text: str) -> Iterator[None]:
-    """Give a `Fault` in the forms of `text` its line and column."""
-    try:
-        yield
-    except Fault as fault:
-        code = COMMENT.sub("", text)
-        token = next(islice(TOKEN.finditer(code), max(fault.token, 0), None), None)
-        raise _error_at(str(fault), code, token.start() if token else 0) from None
+class Source:
+    """The text of a file, and the errors found in it so far."""
+
+    def __init__(self, text: str, file: str) -> None:
+        self.file = file
+        self.errors: list[InputError] = []
+        self._code = COMMENT.sub("", text.removeprefix("\ufeff"))
+        self._line_starts = [0]
+
+    def parse(self) -> Form:
+        """All the items of the text, as one form."""
+        self._require_printable()
+        current = top = Form()
+        top.source, top.start = self, -1
+        enclosing: list[Form] = []
+        position = 0
+        for tokens in _token_chunks(self._code):
+            for token in tokens:
+                if token == "(":
+                    inner = Form()
+                    inner.source, inner.start = self, position
+                    current.append(inner)
+                    enclosing.append(current)
+                    current = inner
+                    if len(enclosing) > MAX_DEPTH:
+                        raise Fault(f"parentheses nest deeper than the limit of {MAX_DEPTH}", inner)
+                elif token == ")":
+                    if not enclosing:
+                        raise _closed_too_often(top)
+                    current = enclosing.pop()
+                elif token == LINE_END:
+                    self._line_starts.append(position)
+                    continue
+                else:
+                    current.append(token)
+                position += 1
+        if enclosing:
+            raise Fault("this parenthesis is never closed", _swallower(top) or current)
+        return top
+
+    def line_of(self, token: int) -> int:
+        return bisect_right(self._line_starts, max(token, 0))
+
+    def report(self, fault: Fault) -> None:
+        """Keep an error that reading can go on from. At `MAX_ERRORS` it stops."""
+        line = self.line_of(fault.token)
+        tokens = TOKEN.finditer(self._code.split("\n", line)[line - 1])
+        token = next(islice(tokens, max(fault.token, 0) - self._line_starts[line - 1], None), None)
+        self.errors.append(InputError(str(fault), self.file, line, token.start() + 1 if token else 1))
+        if len(self.errors) == MAX_ERRORS:
+            require_sound(self)
+
+    @contextmanager
+    def recovering(self) -> Iterator[None]:
+        """Keep the error that ends the block, and go on after it."""
+        try:
+            yield
+        except Fault as fault:
+            self.report(fault)
+
+    def _require_printable(self) -> None:
+        code = self._code
+        odd = [char for char in set(code) if char == "\ufffd" or not (char.isprintable() or char.isspace())]
+        if odd:
+            offset = min(map(code.index, odd))
+            cause = f"remove the invisible character U+{ord(code[offset]):04X}"
+            if code[offset] == "\ufffd":
+                cause = "this is not UTF-8 text; save the file as UTF-8"
+            raise InputError(cause, self.file, code.count("\n", 0, offset) + 1, offset - code.rfind("\n", 0, offset))
 
 
-def parse(text: str) -> Form:
-    """All the items of a text, as one form. Call it inside `locating(text)`."""
-    code = COMMENT.sub("", text)
-    _require_printable(code)
-    current = top = Form()
-    top.start = position = -1
-    enclosing: list[Form] = []
-    for tokens in _token_chunks(code):
-        for position, token in enumerate(tokens, position + 1):  # noqa: B020
-            if token == "(":
-                inner = Form()
-                inner.start = position
-                current.append(inner)
-                enclosing.append(current)
-                current = inner
-                if len(enclosing) > MAX_DEPTH:
-                    raise Fault(f"parentheses nest deeper than the limit of {MAX_DEPTH}", inner)
-            elif token != ")":
-                current.append(token)
-            elif enclosing:
-                current = enclosing.pop()
-            else:
-                raise _closed_too_often(top)
-    if enclosing:
-        raise Fault("this parenthesis is never closed", _swallower(top) or current)
-    return top
+def require_sound(*sources: Source) -> None:
+    """Raise the errors of these files, if they have any, in the order in which they stand."""
+    errors = [error for each in sources for error in sorted(each.errors, key=lambda one: (one.line, one.column))]
+    if errors:
+        raise InputError.of(errors)
 
 
 def _token_chunks(code: str) -> Iterator[list[str]]:
@@ -118,17 +173,16 @@ def _token_chunks(code: str) -> Iterator[list[str]]:
         budget.check()
         boundary = PARENTHESIS.search(code, start + CHUNK)
         end = boundary.end() if boundary else len(code)
-        yield code[start:end].lower().replace("(", " ( ").replace(")", " ) ").replace("?", " ?").split()
+        yield (
+            code[start:end]
+            .lower()
+            .replace("(", " ( ")
+            .replace(")", " ) ")
+            .replace("?", " ?")
+            .replace("\n", f" {LINE_END} ")
+            .split()
+        )
         start = end
-
-
-def _require_printable(code: str) -> None:
-    odd = [char for char in set(code) if char == "\ufffd" or not (char.isprintable() or char.isspace())]
-    if odd:
-        offset = min(map(code.index, odd))
-        if code[offset] == "\ufffd":
-            raise _error_at("this is not UTF-8 text; save the file as UTF-8", code, offset)
-        raise _error_at(f"remove the invisible character U+{ord(code[offset]):04X}", code, offset)
 
 
 def _closed_too_often(top: Form) -> Fault:
@@ -141,8 +195,9 @@ def _closed_too_often(top: Form) -> Fault:
 def _swallower(parent: Form) -> Form | None:
     """The form that most likely lacks its closing parenthesis: the first to hold what should come after it."""
     budget.tick()
+    head = "and" if tuple(parent[:2]) in TIMES else parent.head
     for item in parent:
-        if _is_swallowed(item, parent.head):
+        if _is_swallowed(item, head):
             return parent
         if isinstance(item, Form) and (culprit := _swallower(item)):
             return culprit
@@ -160,7 +215,3 @@ def _is_swallowed(item: Form | str, head: str) -> bool:
 
 def _token_count(item: Form | str) -> int:
     return 1 if isinstance(item, str) else 2 + sum(map(_token_count, item))
-
-
-def _error_at(cause: str, code: str, offset: int) -> InputError:
-    return InputError(cause, None, code.count("\n", 0, offset) + 1, offset - code.rfind("\n", 0, offset))

@@ -1,10 +1,10 @@
 """Writing a lifted model as PDDL that reads back with the same meaning."""
 
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
 
-from .atoms import Atom, atom_text
-from .lifted import TRUE, Action, Domain, Effect, Parameter, Problem, form
+from .atoms import atom_text
+from .expressions import TOTAL_COST, decimal_text, exact, expression_text
+from .lifted import MINIMIZE_COST, TRUE, Action, Comparison, Domain, Effect, LiftedProblem, Parameter, form, leaves
 
 
 def domain_text(domain: Domain) -> str:
@@ -12,7 +12,9 @@ def domain_text(domain: Domain) -> str:
     types = [f"{name} - {parent}" for name, above in domain.types.items() for parent in domain.lowest(above - {name})]
     priced = any(action.costs for action in domain.actions)
     functions = {"total-cost": (), **domain.functions} if priced else domain.functions
+    compares = any(isinstance(leaf, Comparison) for part in domain.conditions() for leaf, _ in leaves(part))
     requirements = [":adl"] + [":derived-predicates"] * bool(domain.rules) + [":action-costs"] * priced
+    requirements += [":fluents"] * (compares or any(domain.assignments()))
     sections = [
         _section(":requirements", requirements),
         _section(":types", types),
@@ -25,17 +27,18 @@ def domain_text(domain: Domain) -> str:
     return _definition("domain", domain.name, sections)
 
 
-def problem_text(problem: Problem) -> str:
+def problem_text(problem: LiftedProblem) -> str:
     """The text of a problem file."""
     domain = problem.domain
     objects = {name: types for name, types in problem.objects.items() if types != domain.constants.get(name)}
-    values = [form("=", atom_text(term), _cost(value)) for term, value in problem.values.items()]
+    numbers = {TOTAL_COST: 0, **problem.values} if problem.metric == MINIMIZE_COST else problem.values
+    values = [form("=", atom_text(term), decimal_text(exact(value))) for term, value in numbers.items()]
     sections = [
         form(":domain", domain.name),
         _section(":objects", _typed_objects(objects, domain)),
-        form(":init", *map(atom_text, problem.initial), *values, *["(= (total-cost) 0)"] * problem.has_metric),
+        form(":init", *map(atom_text, problem.initial), *values),
         form(":goal", problem.goal),
-        "(:metric minimize (total-cost))" if problem.has_metric else "",
+        str(problem.metric or ""),
     ]
     return _definition("problem", problem.name, sections)
 
@@ -57,7 +60,7 @@ def _typed_objects(objects: Mapping[str, frozenset[str]], domain: Domain) -> lis
 
 
 def _action(action: Action) -> str:
-    costs = [form("increase", "(total-cost)", _cost(cost)) for cost in action.costs]
+    costs = [form("increase", "(total-cost)", expression_text(cost)) for cost in action.costs]
     return (
         f"(:action {action.name.replace(' ', '_')}\n"
         f"    :parameters {form(*action.parameters)}\n"
@@ -67,13 +70,10 @@ def _action(action: Action) -> str:
 
 
 def _effect(effect: Effect) -> str:
-    if effect.condition == TRUE and not effect.parameters and effect.literals:
-        return " ".join(map(str, effect.literals))
-    text = form("and", *effect.literals)
+    parts = [*effect.literals, *effect.assignments]
+    if effect.condition == TRUE and not effect.parameters and parts:
+        return " ".join(map(str, parts))
+    text = form("and", *parts)
     if effect.condition != TRUE:
         text = form("when", effect.condition, text)
     return form("forall", form(*effect.parameters), text) if effect.parameters else text
-
-
-def _cost(cost: float | Atom) -> str:
-    return atom_text(cost) if isinstance(cost, tuple) else f"{Decimal(repr(cost)):f}"

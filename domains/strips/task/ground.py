@@ -24,7 +24,7 @@ removes those.
 from attrs import field, frozen
 
 from ..pddl.atoms import Atom, atom_text
-from ..pddl.lifted import Problem
+from ..pddl.lifted import LiftedProblem
 
 UNREACHABLE = ("<unreachable>",)
 """A basic atom that is never true. It is the whole goal of a task that is marked `unsolvable`."""
@@ -94,7 +94,7 @@ class Task:
     """Whether the problem has a metric. If not, every cost is 1. A whole cost is always an int."""
     unsolvable: bool = False
     """Whether the goal is already proved out of reach. This is only a short cut: a search finds the same."""
-    problem: Problem | None = field(default=None, kw_only=True)
+    problem: LiftedProblem | None = field(default=None, kw_only=True)
     """The lifted model that this task came from, on which plans are validated."""
 
     @property

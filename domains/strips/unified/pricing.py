@@ -12,8 +12,9 @@ from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 
 from ..pddl.atoms import Atom
+from ..pddl.expressions import Number, exact
 from ..pddl.formulas import MAX_COST
-from ..pddl.lifted import Problem
+from ..pddl.lifted import MINIMIZE_COST, LiftedProblem
 from ..task.ground import Task
 from .translation import Translation, bound
 
@@ -22,7 +23,7 @@ class Undefined(Exception):
     """A cost has no value, so its action does not apply."""
 
 
-def priced(task: Task, problem: Problem, translation: Translation) -> Task:
+def priced(task: Task, problem: LiftedProblem, translation: Translation) -> Task:
     """The ground task of `problem`, with the costs that the metric of its source asks for."""
     metrics = translation.source.quality_metrics
     if len(metrics) > 1:
@@ -30,14 +31,14 @@ def priced(task: Task, problem: Problem, translation: Translation) -> Task:
     if not metrics or not metrics[0].is_minimize_action_costs():
         return task
     operators = []
-    values: dict[Atom, float] = {}
+    values: dict[Atom, Number] = {}
     for operator in task.operators:
         budget.tick()
         try:
             cost = _cost(*translation.step(operator.name), metrics[0], translation.source)
         except (Undefined, ZeroDivisionError):
             continue
-        values[tuple(operator.name[1:-1].split())] = cost
+        values[tuple(operator.name[1:-1].split())] = exact(cost)
         operators.append(evolve(operator, cost=cost))
     # For the validator, each action costs a function that has the action's own name and parameters.
     actions = [
@@ -45,7 +46,7 @@ def priced(task: Task, problem: Problem, translation: Translation) -> Task:
         for action in problem.domain.actions
     ]
     domain = evolve(problem.domain, actions=tuple(actions), functions={one.name: one.parameters for one in actions})
-    problem = evolve(problem, domain=domain, values=values, has_metric=True)
+    problem = evolve(problem, domain=domain, values=values, metric=MINIMIZE_COST)
     return evolve(task, operators=tuple(operators), general_costs=True, problem=problem)
 
 

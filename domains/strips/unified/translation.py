@@ -26,11 +26,11 @@ from ..pddl.lifted import (
     Exists,
     Forall,
     Imply,
+    LiftedProblem,
     Literal,
     Not,
     Or,
     Parameter,
-    Problem,
 )
 from ..pddl.syntax import MAX_DEPTH
 
@@ -52,7 +52,7 @@ class Translation:
         self._actions = {f"a{number}": action for number, action in enumerate(source.actions)}
         self._variable_names = (f"?v{number}" for number in count())
 
-    def problem(self) -> Problem:
+    def problem(self) -> LiftedProblem:
         """The lifted problem, without costs."""
         types = {name: frozenset(map(self._types.__getitem__, kind.ancestors)) for kind, name in self._types.items()}
         domain = Domain(
@@ -63,7 +63,7 @@ class Translation:
         )
         objects = {name: types[self._types[thing.type]] for name, thing in self._objects.items()}
         goal = And(tuple([self._condition(part, {}) for part in self.source.goals]))
-        return Problem("unified", domain, objects, tuple(self._initial_atoms()), goal)
+        return LiftedProblem("unified", domain, objects, tuple(self._initial_atoms()), goal)
 
     def step(self, operator_name: str) -> tuple[Any, list[Any]]:
         """The action and the objects that an operator stands for."""

@@ -7,12 +7,12 @@ search, so that a fault in those cannot hide here.
 import re
 from collections.abc import Iterable, Mapping
 
-from plansearch.engine.costs import tidy
-from plansearch.errors import InvalidPlan
+from plansearch.errors import InputError, InvalidPlan
 from plansearch.wording import did_you_mean
 
 from ..pddl.atoms import Atom, atom_text
-from ..pddl.lifted import Action, And, Condition, Forall, Not, Problem
+from ..pddl.expressions import Number, rounded
+from ..pddl.lifted import Action, And, Condition, Forall, LiftedProblem, Not
 from .world import Binding, World, substitute
 
 # Planners also write `3: (stack a b) [1]` and `step 3: STACK A B`.
@@ -20,11 +20,13 @@ STEP = re.compile(r"(?:(?:step\s*)?[0-9.]+\s*+:\s*+)?(?:\(([^()]+)\)\s*(?:\[[0-9
 VARIABLE = re.compile(r"\?[^\s()]+")
 
 
-def validate(problem: Problem, plan: Iterable[str]) -> float:
+def validate(problem: LiftedProblem, plan: Iterable[str]) -> float:
     """The cost of a plan of actions such as `(stack a b)`. Raises `InvalidPlan` at its first fault."""
+    if problem.is_numeric:
+        raise InputError("numeric fluents are not supported", problem.domain.file or None)
     world = World(problem)
     actions = {action.name: action for action in problem.domain.actions}
-    cost: float = 0
+    cost: Number = 0
     number = 0
     for number, step in enumerate(plan, 1):
         try:
@@ -36,10 +38,10 @@ def validate(problem: Problem, plan: Iterable[str]) -> float:
     if not world.holds(problem.goal, {}):
         moment = f"after the last step, number {number}" if number else "and the plan is empty"
         raise InvalidPlan(f"the goal {_false_part(problem.goal, {}, world)} is false {moment}")
-    return tidy(cost)
+    return rounded(cost)
 
 
-def _look_up(step: str, actions: Mapping[str, Action], problem: Problem) -> tuple[Action, Binding]:
+def _look_up(step: str, actions: Mapping[str, Action], problem: LiftedProblem) -> tuple[Action, Binding]:
     parsed = STEP.fullmatch(step.partition(";")[0].strip().lower())
     words = (parsed[1] or parsed[2]).split() if parsed else []
     if not words:
@@ -76,7 +78,7 @@ def _apply(action: Action, binding: Binding, world: World) -> None:
     world.change(deletes, adds)
 
 
-def _amount(cost: float | Atom, binding: Binding, problem: Problem) -> float:
+def _amount(cost: Number | Atom, binding: Binding, problem: LiftedProblem) -> Number:
     if not isinstance(cost, tuple):
         return cost
     term = substitute(cost, binding)

@@ -11,7 +11,20 @@ from functools import cache
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
-from ..pddl.lifted import EQUALS, And, Condition, Exists, Forall, Imply, Literal, Not, Or, Parameter, Problem, Rule
+from ..pddl.lifted import (
+    EQUALS,
+    And,
+    Condition,
+    Exists,
+    Forall,
+    Imply,
+    LiftedProblem,
+    Literal,
+    Not,
+    Or,
+    Parameter,
+    Rule,
+)
 
 Binding = Mapping[str, str]
 
@@ -23,7 +36,7 @@ def substitute(atom: Atom, binding: Binding) -> Atom:
 class World:
     """A state of a problem, at first the initial one."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: LiftedProblem) -> None:
         self._objects_of = cache(lambda types: frozenset(problem.objects_of(types)))
         self._rules: dict[str, list[Rule]] = {}
         for rule in problem.domain.rules:
@@ -59,6 +72,7 @@ class World:
                 return any(True for _ in self.choices(parameters, body, binding, True))
             case Forall(parameters, body):
                 return not any(True for _ in self.choices(parameters, body, binding, False))
+        raise TypeError(condition)
 
     def choices(
         self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool
@@ -94,6 +108,7 @@ class World:
                 if isinstance(condition, And) == truth:
                     return set.intersection(*sets) if sets else None
                 return set().union(*sets) if len(sets) == len(options) else None
+        return None
 
     def _values(self, variable: str, pattern: Atom) -> set[str] | None:
         """What stands in the variable's place in the facts that agree with the objects in `pattern`."""

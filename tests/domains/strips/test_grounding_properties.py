@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from plansearch.domains.strips.grounding import conditions, relaxation
 from plansearch.domains.strips.grounding.grounder import ground
-from plansearch.domains.strips.pddl.reader import read_domain, read_problem
+from plansearch.domains.strips.pddl.reader import read_task
 from plansearch.domains.strips.pddl.writer import domain_text, problem_text
 from plansearch.domains.strips.simplifying.relevance import simplify
 from plansearch.domains.strips.testing import problems
@@ -81,7 +81,7 @@ def test_simplifying_keeps_the_optimal_cost_and_its_plans_validate(problem, cap)
 @settings(max_examples=60)
 @given(any_problem)
 def test_a_written_problem_reads_back_with_the_same_meaning(problem):
-    copy = read_problem(problem_text(problem), read_domain(domain_text(problem.domain)))
+    copy = read_task(domain_text(problem.domain), problem_text(problem))
     assert behaviour(Lifted(copy)) == behaviour(Lifted(problem))
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from plansearch import InputError
 from plansearch.domains.strips.pddl import syntax
-from plansearch.domains.strips.pddl.reader import read_domain, read_problem
+from plansearch.domains.strips.pddl.reader import read_task
 from plansearch.domains.strips.pddl.writer import domain_text, problem_text
 from plansearch.domains.strips.reader import load, loads, read
 from plansearch.domains.strips.validator.sequential import validate
@@ -39,6 +39,10 @@ def files(folder):
     return folder / "domain.pddl", folder / "problem.pddl"
 
 
+def rewritten(problem):
+    return read_task(domain_text(problem.domain), problem_text(problem))
+
+
 def edited(old, new):
     assert (DOMAIN + PROBLEM).count(old) == 1
     return DOMAIN.replace(old, new), PROBLEM.replace(old, new)
@@ -47,12 +51,10 @@ def edited(old, new):
 @pytest.mark.parametrize(
     ("case", "place", "cause"),
     [
-        ("counter-in-state", "domain.pddl:7:74", "numeric fluents are not supported"),
         ("derived-in-effect", "domain.pddl", "glowing is a derived predicate"),
         ("derived-not-stratifiable", "domain.pddl:5:13", "restless depends on its own negation"),
         ("effect-keyword-in-goal", "problem.pddl:5:11", "when belongs in an effect"),
         ("files-swapped", "domain.pddl:2:9", "give the domain file first"),
-        ("metric-wrong-direction", "problem.pddl:7:3", "maximize"),
         ("missing-parenthesis", "domain.pddl:2:1", "never closed"),
         ("misspelt-predicate-in-action", "domain.pddl", "unknown predicate pakced; did you mean packed?"),
         ("negative-cost", "problem.pddl:5:58", "-37"),
@@ -91,7 +93,14 @@ def test_faulty_files_are_refused_with_place_and_cause(case, place, cause):
         ("(written ?l)", "(^(written ?l))", "expected the name of a predicate"),
         ("(written ?l)", "^(not (written ?l) (written ?l))", "not has the form (not CONDITION)"),
         ("(written ?l)", "(written ?l) ^(written ?l)", "left over after :precondition; put (and ...) around"),
-        ("(written ?l)", "^(= (postage ?l) 3)", "numeric fluents"),
+        ("(written ?l)", "(^postage ?l)", "postage is a function, not a predicate"),
+        ("(written ?l)", "(> (^written ?l) 3)", "written is a predicate, not a function"),
+        ("(written ?l)", "(> ^postage 3)", "takes arguments, so it needs parentheses"),
+        ("(written ?l)", "(> ^?l 3)", "?l stands for an object"),
+        ("(written ?l)", "^(< 1 2 3)", "< has the form"),
+        ("(written ?l)", "(< ^(- 3 2 1) 3)", "- has the form"),
+        ("(written ?l)", "(< (^total-time) 3)", "belongs in the metric"),
+        ("(written ?l)", "(^increase (postage ?l) 3)", "belongs in an effect"),
         ("(written ?l)", "(^preference nice (written ?l))", "preferences"),
         ("(written ?l)", "(and (exists (?m - letter) (written ?m)) (written ^?m))", "unknown variable ?m"),
         (":precondition", "^:preconditions", "did you mean :precondition?"),
@@ -110,13 +119,12 @@ def test_faulty_files_are_refused_with_place_and_cause(case, place, cause):
         ("(postage ?l - letter))", "^(postage ?l - letter) - box)", "object fluents"),
         ("(posted ?l ?b)", "(^or (posted ?l ?b))", "or cannot stand here in an effect"),
         ("(posted ?l ?b)", "(^oneof (posted ?l ?b))", "nondeterministic effects"),
-        ("(posted ?l ?b)", "^(increase (postage ?l) 1)", "numeric fluents"),
+        ("(posted ?l ?b)", "(increase (postage ?l) (* ^#t 2))", "continuous effects"),
         ("(posted ?l ?b)", "(increase (^total-cots) 1)", "did you mean total-cost?"),
-        ("(posted ?l ?b)", "(when (written ?l) ^(increase (total-cost) 1))", "conditional costs"),
-        ("(postage ?l))))", "^(* 2 (postage ?l)))))", "without arithmetic"),
         ("(postage ?l))))", "^-1)))", "but this is -1"),
-        ("(postage ?l))))", "^1e999)))", "a cost must be between"),
-        ("(postage ?l))))", "^nan)))", "expected a number"),
+        ("(postage ?l))))", "^1e13)))", "a cost must be between"),
+        ("(postage ?l))))", "^1e999999999)))", "more digits than the limit"),
+        ("(postage ?l))))", "^nan)))", "unknown function nan"),
         ("(:domain post)", "(:domain ^mail)", "for the domain mail, but the domain file defines post"),
         ("card - letter", "^card, - letter", "expected the name of an object"),
         ("card - letter", "card^\u200b - letter", "invisible character U+200B"),
@@ -129,7 +137,10 @@ def test_faulty_files_are_refused_with_place_and_cause(case, place, cause):
         ("(written card)", "(^and (written card))", "and cannot stand here in the initial state"),
         ("card) 3)", "card) 3) (= (postage card) ^4)", "two values"),
         ("card) 3)", "card) 3) (= (total-cost) ^none)", "expected a number"),
-        ("(:metric minimize (total-cost))", "^(:metric minimize (total-time))", "total-time"),
+        ("(:metric minimize (total-cost))", "(:metric ^minimise (total-time))", "minimize or maximize"),
+        ("(= (postage card) 3)", "(= (^postag card) 3)", "did you mean postage?"),
+        ("(:types letter box)", "(:types card - ^leter letter box)", "did you mean letter?"),
+        ("(:types letter box)", "(:types letter box - object card - ^lettre)", "did you mean letter?"),
         ("(:metric minimize (total-cost))", "(^:constraints (and))", "trajectory constraints"),
         ("minimize (total-cost)))", "minimize (total-cost))) ^(more)", "after the end of the definition"),
     ],
@@ -178,9 +189,9 @@ def test_a_slip_in_a_declaration_is_named_where_it_shows(old, new, cause):
         loads(*edited(old, new))
 
 
-def test_a_misspelt_parent_shows_in_the_type_error():
-    domain = DOMAIN.replace("(:types letter box)", "(:types postcard - leter letter box)")
-    with pytest.raises(InputError, match="must be of type letter, but card is of type postcard, a kind of leter"):
+def test_a_wrong_parent_shows_in_the_type_error():
+    domain = DOMAIN.replace("(:types letter box)", "(:types postcard - post letter box)")
+    with pytest.raises(InputError, match="must be of type letter, but card is of type postcard, a kind of post"):
         loads(domain, PROBLEM.replace("card - letter", "card - postcard"))
 
 
@@ -202,7 +213,7 @@ def nested(depth, opening):
 def test_the_deepest_formulas_allowed_go_through_every_stage(opening, depth):
     task = loads(*edited("(written ?l)", nested(depth, opening)))
     assert validate(task.problem, best_plan(Ground(task))[1]) == 3
-    assert read_domain(domain_text(task.problem.domain)).actions == task.problem.domain.actions
+    assert rewritten(task.problem).domain.actions == task.problem.domain.actions
 
 
 @pytest.mark.parametrize(
@@ -235,9 +246,10 @@ def test_positions_are_right_beyond_the_first_chunk():
 
 def test_a_missing_or_empty_file_is_named(tmp_path):
     (tmp_path / "domain.pddl").write_text("; nothing yet\n")
+    (tmp_path / "problem.pddl").write_text(PROBLEM)
     with pytest.raises(InputError, match=r"domain\.pddl:1:1: there is no PDDL"):
         read(*files(tmp_path))
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
+    (tmp_path / "problem.pddl").unlink()
     with pytest.raises(InputError, match=r"problem\.pddl: No such file"):
         read(*files(tmp_path))
 
@@ -281,4 +293,71 @@ def test_any_text_gives_a_task_or_an_error_with_a_position(texts):
     if isinstance(outcome, InputError):
         assert re.match(r"<(domain|problem)>:\d+:\d+: \S", str(outcome))
     else:
-        assert read_problem(problem_text(outcome.problem), outcome.problem.domain).initial == outcome.problem.initial
+        assert rewritten(outcome.problem).initial == outcome.problem.initial
+
+
+def test_all_independent_errors_come_in_one_run():
+    domain = DOMAIN.replace("(written ?l)", "(and (writen ?l) (written ?k))").replace("(posted ?l ?b)", "(posted ?l)")
+    with pytest.raises(InputError) as caught:
+        loads(domain, PROBLEM.replace("pillar - box", "pillar - bocks").replace("(written card)", "(written cart)"))
+    places = [(error.file, error.line, error.column) for error in caught.value.errors]
+    assert places == [
+        ("<domain>", 7, 25),
+        ("<domain>", 7, 45),
+        ("<domain>", 8, 18),
+        ("<problem>", 3, 36),
+        ("<problem>", 4, 19),
+    ]
+    assert len(str(caught.value).splitlines()) == 5
+
+
+def test_a_flood_of_errors_is_cut_short():
+    with pytest.raises(InputError) as caught:
+        loads(*edited("(written card)", "(written cart)" * 10_000))
+    assert len(caught.value.errors) == syntax.MAX_ERRORS
+
+
+def test_a_problem_needs_an_init():
+    with pytest.raises(InputError, match=re.escape("no (:init")):
+        loads(*edited("(:init (written card) (= (postage card) 3))", ""))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("(written ?l)", "(written card)", "only the problem declares: card. They belong in :constants"),
+        ("(written card)", "(written card) (= (fuel) 7)", "were not used: fuel"),
+        ("(:metric minimize (total-cost))", "", "so each step counts 1"),
+        ("(increase (total-cost) (postage ?l))", "", "no action changes (total-cost), so every plan costs 0"),
+    ],
+)
+def test_what_is_read_leniently_has_a_note(old, new, note):
+    task = loads(*edited(old, new))
+    assert best_plan(Ground(task))[1] == ["(post card pillar)"]
+    assert [note in each for each in task.problem.notes] == [True]
+
+
+def test_parts_know_their_lines():
+    problem = read_task(DOMAIN, PROBLEM)
+    (action,) = problem.domain.actions
+    parts = action, action.parameters[1], action.precondition, action.effects[0].literals[0], problem.goal
+    assert [part.line for part in parts] == [5, 6, 7, 8, 5]
+    assert (problem.domain.lines["predicate", "posted"], problem.lines["object", "pillar"]) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(written ?l)", "(not (= (total-cost) (- (/ 1 3))))"),
+        ("(written ?l)", "(< total-cost 0.1)"),
+        ("(posted ?l ?b)", "(forall (?k - letter) (when (written ?k) (scale-up (postage ?k) (+ 1 2 3.5))))"),
+        ("(posted ?l ?b)", "(when (written ?l) (increase (total-cost) 1))"),
+        ("(posted ?l ?b)", "(decrease (postage ?l) 1)"),
+        ("minimize (total-cost)", "maximize (- (total-cost) (* 2 total-time))"),
+    ],
+)
+def test_numbers_beyond_action_costs_are_assignments_and_survive_writing(old, new):
+    problem = read_task(*edited(old, new))
+    assert problem.is_numeric
+    assert problem.domain.actions[0].costs == ()
+    assert rewritten(problem) == problem

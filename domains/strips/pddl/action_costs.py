@@ -1,0 +1,93 @@
+"""Telling plain action costs, which keep a task classical, from other uses of `total-cost`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from attrs import evolve
+
+from .atoms import Atom, atom_text
+from .expressions import TOTAL_COST, TOTAL_TIME, Arithmetic, Expression, Number, terms_in
+from .formulas import MAX_COST
+from .lifted import MINIMIZE_COST, TRUE, Action, Assignment, LiftedProblem
+from .syntax import Fault, Form, sketch
+
+
+def with_action_costs(
+    problem: LiftedProblem, amounts: Sequence[tuple[Assignment, Form]], value_forms: Mapping[Atom, Form]
+) -> LiftedProblem:
+    """The problem with `total-cost` declared and given a value if it is used, and as `Action.costs` if it is plain.
+
+    `amounts` and `value_forms` have the text of each assignment and initial value, for errors.
+    """
+    domain = problem.domain
+    problem = evolve(problem, notes=(*problem.notes, *_what_counts(problem)))
+    read = [side for one in problem.comparisons() for side in (one.left, one.right)]
+    read += [one.value for one in domain.assignments()]
+    asked = [problem.metric.expression] if problem.metric else []
+    if TOTAL_COST not in {*_terms(read + asked), *_targets(problem), *problem.values}:
+        return problem
+    domain = evolve(domain, functions={TOTAL_COST[0]: (), **domain.functions})
+    if TOTAL_COST not in _terms(read) and _only_adds_up(problem):
+        _check_amounts(problem, amounts, value_forms)
+        domain = evolve(domain, actions=tuple(map(_priced, domain.actions)))
+    return evolve(problem, domain=domain, values={TOTAL_COST: 0, **problem.values})
+
+
+def _what_counts(problem: LiftedProblem) -> list[str]:
+    """A note where the actions' costs and the metric do not meet."""
+    changed = _targets(problem)
+    if problem.metric is None:
+        counted = "each step counts 1"
+        unused = f"The actions have costs, but the problem has no (:metric minimize (total-cost)), so {counted}."
+        return [unused] if TOTAL_COST in changed else []
+    terms = list(dict.fromkeys(terms_in(problem.metric.expression)))
+    if TOTAL_TIME in terms or not {term[0] for term in changed}.isdisjoint(term[0] for term in terms):
+        return []
+    names = " or ".join(map(atom_text, terms)) or "it"
+    return [f"The problem has a :metric, but no action changes {names}, so every plan costs 0."]
+
+
+def _only_adds_up(problem: LiftedProblem) -> bool:
+    """Whether all that happens to `total-cost` is that actions add a number or a static function's value."""
+    changing = {term[0] for term in _targets(problem)}
+    return problem.metric in (None, MINIMIZE_COST) and all(
+        (one.operator, effect.condition, effect.parameters) == ("increase", TRUE, ())
+        and not isinstance(one.value, Arithmetic)
+        and changing.isdisjoint(term[0] for term in terms_in(one.value))
+        for action in problem.domain.actions
+        for effect in action.effects
+        for one in effect.assignments
+        if one.target == TOTAL_COST
+    )
+
+
+def _check_amounts(
+    problem: LiftedProblem, amounts: Sequence[tuple[Assignment, Form]], value_forms: Mapping[Atom, Form]
+) -> None:
+    costs = [(one.value, form) for one, form in amounts if one.target == TOTAL_COST]
+    prices = {cost[0] for cost, _ in costs if isinstance(cost, tuple)}
+    costs += [(problem.values[term], form) for term, form in value_forms.items() if term[0] in prices]
+    for cost, form in costs:
+        if isinstance(cost, Number) and not 0 <= cost <= MAX_COST:
+            cause = f"a cost must be between 0 and {MAX_COST:,}, but this is {sketch(form[2])}"
+            form.source.report(Fault(cause, form, 2))
+
+
+def _priced(action: Action) -> Action:
+    added = [one.value for effect in action.effects for one in effect.assignments if one.target == TOTAL_COST]
+    effects = [
+        evolve(effect, assignments=tuple(one for one in effect.assignments if one.target != TOTAL_COST))
+        for effect in action.effects
+    ]
+    return evolve(
+        action,
+        effects=tuple(effect for effect in effects if effect.literals or effect.assignments),
+        costs=tuple(cost for cost in added if not isinstance(cost, Arithmetic)),
+    )
+
+
+def _terms(expressions: Iterable[Expression]) -> set[Atom]:
+    return {term for expression in expressions for term in terms_in(expression)}
+
+
+def _targets(problem: LiftedProblem) -> set[Atom]:
+    return {one.target for one in problem.domain.assignments()}

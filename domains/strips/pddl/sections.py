@@ -1,0 +1,88 @@
+"""The outline of a file: its sections, and the keywords of an action."""
+
+from collections.abc import Collection
+
+from plansearch.errors import InputError
+
+from .declarations import unknown
+from .hints import NEEDS_AND
+from .lifted import Lines
+from .syntax import Fault, Form, Source, sketch
+
+SECTIONS = {
+    "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
+    "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"),
+}
+REPEATABLE = (":action", ":derived")
+UNSUPPORTED = {
+    ":durative-action": "durative actions (:durative-action) are not supported",
+    ":process": "processes (:process) are not supported",
+    ":event": "events (:event) are not supported",
+    ":constraints": "trajectory constraints (:constraints) are not supported",
+    ":task": "hierarchical tasks (:task) are not supported",
+    ":method": "hierarchical tasks (:method) are not supported",
+    ":htn": "hierarchical tasks (:htn) are not supported",
+    ":axiom": ":axiom is not supported; write (:derived (PREDICATE VARIABLES) CONDITION)",
+    ":vars": ":vars is not supported; move these variables to :parameters",
+}
+
+
+class Definition:
+    """The name and the sections of `(define (KIND NAME) ...)`. Sections may come in any order."""
+
+    def __init__(self, source: Source, kind: str) -> None:
+        self.form = _only_definition(source.parse(), kind)
+        header = self.form.form(1, f"({kind} NAME)")
+        if header.head != kind and header.head in SECTIONS:
+            cause = f"this file defines a {header.head}, but a {kind} was expected"
+            raise Fault(f"{cause}; give the domain file first, then the problem file", header)
+        if header.head != kind or len(header) != 2:
+            raise self.form.unexpected(1, f"({kind} NAME)")
+        self.name = header.word(1, f"the name of the {kind}")
+        self.sections: dict[str, list[Form]] = {keyword: [] for keyword in SECTIONS[kind]}
+        for index in range(2, len(self.form)):
+            section = self.form.form(index, "a section in parentheses")
+            keyword = _keyword(section, 0, "section", self.sections)
+            if self.sections[keyword] and keyword not in REPEATABLE:
+                raise Fault(f"there is a second {keyword} section; merge the two", section)
+            self.sections[keyword].append(section)
+
+    def section(self, keyword: str) -> Form:
+        """The section of that name, which is empty if the file has none."""
+        return self.sections[keyword][0] if self.sections[keyword] else Form()
+
+    def lines(self) -> Lines:
+        """Where each section is first."""
+        return {("section", keyword): forms[0].line for keyword, forms in self.sections.items() if forms}
+
+
+def keyword_places(form: Form, known: Collection[str]) -> dict[str, int]:
+    """For each keyword of an action, the index of what follows it."""
+    places: dict[str, int] = {}
+    for index in range(2, len(form), 2):
+        if isinstance(form[index], Form) and form[index - 2] in (":precondition", ":condition", ":effect"):
+            raise Fault(f"{sketch(form[index])} is left over after {form[index - 2]}; {NEEDS_AND}", form, index)
+        keyword = _keyword(form, index, "keyword", known)
+        if places.setdefault(keyword, index + 1) != index + 1:
+            raise Fault(f"the action {form[1]} has a second {keyword}", form, index)
+    return places
+
+
+def _only_definition(top: Form, kind: str) -> Form:
+    if not top:
+        raise InputError(f"there is no PDDL here; expected (define ({kind} NAME) ...)", top.source.file, 1, 1)
+    # The files of 1998 begin with a line of Lisp.
+    first = int(isinstance(top[0], Form) and top[0].head == "in-package" and len(top) > 1)
+    definition = top.form(first, f"(define ({kind} NAME) ...)")
+    if definition.head != "define":
+        raise top.unexpected(first, f"(define ({kind} NAME) ...)")
+    if len(top) > first + 1:
+        raise Fault(f"{sketch(top[first + 1])} stands after the end of the definition", top, first + 1)
+    return definition
+
+
+def _keyword(form: Form, index: int, kind: str, known: Collection[str]) -> str:
+    keyword = form.word(index, f"one of {', '.join(known)}")
+    if keyword not in known:
+        raise Fault(UNSUPPORTED.get(keyword) or unknown(kind, keyword, known), form, index)
+    return keyword
