@@ -1,7 +1,7 @@
 """Reading and writing users' files, with errors that name the file."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -56,7 +56,7 @@ def is_stream(file: FilePath) -> bool:
     """Whether `file` is a device or a pipe, which can be written to but not replaced."""
     path = Path(file).absolute()
     is_descriptor = str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
-    return is_descriptor or (path.exists() and not path.is_file() and not path.is_dir())
+    return is_descriptor or (os.path.exists(path) and not path.is_file() and not path.is_dir())  # noqa: PTH110
 
 
 @contextmanager
@@ -71,10 +71,13 @@ def naming(file: FilePath) -> Iterator[None]:
         raise
 
 
-def check_writable(file: FilePath, inputs: Iterable[str] = ()) -> None:
-    """Refuse an output file before the work that would fill it. It may not be one of the `inputs`."""
-    if os.path.realpath(file) in map(os.path.realpath, inputs):
-        raise InputError("this file is an input; writing to it would destroy it", file)
-    folder = Path(file).parent
-    if Path(file).is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError("cannot write here: it is a folder, or its folder is missing or read-only", file)
+def check_writable(file: FilePath) -> None:
+    """Refuse an output file before the work that would fill it."""
+    with naming(file):
+        if is_stream(file):
+            return
+        target = Path(os.path.realpath(file))
+        if target.is_dir() or not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+            raise InputError("cannot write here: it is a folder, or its folder is missing or read-only")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError("cannot write here: the file is read-only")

@@ -5,6 +5,7 @@ A package registers one under the entry-point group `plansearch.domains`, as the
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
@@ -74,6 +75,7 @@ class DomainPlugin(Protocol):
     """A domain that `solve`, `validate`, `check`, `bench` and `list` know by name.
 
     An optional `heavy_imports` names the modules that it imports late; `bench` loads them before it times a run.
+    With optional `suffixes`, such as (".pddl",), a command may name such a file and leave out the domain's name.
     """
 
     @property
@@ -164,6 +166,16 @@ def _entry_points() -> "dict[str, EntryPoint]":
 def plugin_names() -> list[str]:
     """The names of the installed domains."""
     return sorted(_entry_points())
+
+
+def plugin_for_file(file: str) -> str | None:
+    """The name of the first domain that lists the suffix of `file` among its `suffixes`."""
+    if suffix := Path(file).suffix.lower():
+        for name in plugin_names():
+            with suppress(Exception):  # someone else's broken package must not hide the rest
+                if suffix in getattr(load_plugin(name), "suffixes", ()):
+                    return name
+    return None
 
 
 @cache

@@ -36,6 +36,7 @@ class LiftedReferee:
 class StripsPlugin:
     summary = "classical planning, from PDDL"
     inputs = ("DOMAIN.pddl", "PROBLEM.pddl")
+    suffixes = (".pddl",)
     options = (
         Option("direction", "Search from the initial state (the default) or from the goal.", choices=tuple(DIRECTIONS)),
     )

@@ -2,12 +2,15 @@
 
 import atexit
 import gc
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
 from plansearch.cli.failures import reporting_failures
+from plansearch.cli.signals import signals_as_interrupts
 from plansearch.engine.build import is_compiled
 from plansearch.version import VERSION
 
@@ -24,7 +27,7 @@ class Verbs(click.Group):
         return import_module(f"plansearch.cli.{cmd_name}").command if cmd_name in VERBS else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        with reporting_failures():
+        with signals_as_interrupts(), reporting_failures(as_json="--json" in ctx.args):
             return super().invoke(ctx)
 
 
@@ -37,4 +40,6 @@ def main() -> None:
     Example:
       plansearch solve racetrack examples/tracks/bend.json --draw bend.png
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a locale need not have every letter of a user's names
     atexit.register(gc.freeze)  # Python's last collection would be a tenth of a small solve

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import click
 
-from plansearch.plugins import DomainPlugin, Option, load_plugin, plugin_names
+from plansearch import units
+from plansearch.plugins import DomainPlugin, Option, load_plugin, plugin_for_file, plugin_names
+from plansearch.user_code.loading import is_reference
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,17 +24,32 @@ class DomainCommand(click.Command):
         return plugin.options
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        name = next((word for word in args if word.lower() in plugin_names()), None)
+        name = self._plugin_name(args)
         given: dict[str, str] = {}
         options = self.options_of(load_plugin(name)) if name else ()
         ctx.meta["domain options"] = [_as_click_option(option, given) for option in options]
         self._refuse_repeats(ctx, args)
         rest = super().parse_args(ctx, args)
         ctx.params["domain_options"] = given
+        if name and "inputs" in ctx.params and plugin_for_file(ctx.params["domain"]) == name:
+            ctx.params |= {"domain": name, "inputs": (ctx.params["domain"], *ctx.params["inputs"])}
         return rest
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*ctx.meta.get("domain options", ()), *super().get_params(ctx)]
+
+    def _plugin_name(self, args: list[str]) -> str | None:
+        """Which domain's options to expect. It is named, or known by the suffix of a file."""
+        valued = {
+            name for each in self.params if isinstance(each, click.Option) and not each.is_flag for name in each.opts
+        }
+        for before, word in pairwise(["", *args]):
+            if before not in valued and not word.startswith("-"):
+                if is_reference(word):
+                    return None
+                if name := word.lower() if word.lower() in plugin_names() else plugin_for_file(word):
+                    return name
+        return None
 
     def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
         """Click would keep the last value without a word."""
@@ -60,6 +78,16 @@ def _as_click_option(option: Option, given: dict[str, str]) -> click.Option:
 def problem_arguments(function: Function) -> Function:
     """DOMAIN [INPUTS]..."""
     return click.argument("domain")(click.argument("inputs", nargs=-1)(function))
+
+
+def time_option(name: str, description: str) -> Callable[[Function], Function]:
+    """An option that takes 90 or 5m, and gives seconds."""
+    return click.option(name, type=units.seconds, metavar="TIME", help=f"Seconds, or as in 5m. {description}")
+
+
+def memory_option(description: str) -> Callable[[Function], Function]:
+    """`--memory-limit`, which takes 500 or 2G, and gives megabytes."""
+    return click.option("--memory-limit", type=units.megabytes, metavar="SIZE", help=f"MB, or as in 2G. {description}")
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")

@@ -11,8 +11,9 @@ from typing import Any
 
 import click
 
-from plansearch.cli.arguments import DomainCommand, json_option, problem_arguments
-from plansearch.cli.failures import INTERRUPTED, VIOLATION
+from plansearch.cli.arguments import DomainCommand, json_option, memory_option, problem_arguments, time_option
+from plansearch.cli.failures import INTERRUPTED, VIOLATION, print_answer
+from plansearch.cli.outputs import input_files, replacing
 from plansearch.cli.solve import EXIT_CODES
 from plansearch.result import Status
 from plansearch.solving import Problem
@@ -34,8 +35,8 @@ PROPERTIES = "consistent, goal-aware or safe"
 @click.option("--max-states", type=POSITIVE, metavar="N", help="500,000 by default; 20,000 for a generated problem.")
 @click.option("--max-examples", type=POSITIVE, default=MAX_EXAMPLES, metavar="N", help="Problems to generate (500).")
 @click.option("--seed", type=int, default=0, help="The same seed generates the same problems (default 0).")
-@click.option("--time-limit", type=click.FloatRange(0), metavar="SECONDS", help="Then judge what was seen.")
-@click.option("--memory-limit", type=click.FloatRange(1), metavar="MB", help="By default, most of what is free.")
+@time_option("--time-limit", "Then judge what was seen.")
+@memory_option("By default, most of what is free.")
 @click.option("--save", type=click.Path(file_okay=False), metavar="DIR", help="Write the counterexample's problem.")
 @click.option("--draw", "drawing", metavar="FILE", help="Picture the counterexample (.png, .svg, .pdf, .html).")
 @click.option("--plot", metavar="FILE", help="Plot h against the true cost (.png, .svg, .pdf).")
@@ -68,12 +69,15 @@ def command(
         check_plot_file(plot)
     problem = Problem(domain, inputs, domain_options)
     # Whatever a user's code prints must not end up in the JSON.
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with (
+        replacing([drawing, plot], input_files(problem, options["heuristic"])),
+        redirect_stdout(sys.stderr if as_json else sys.stdout),
+    ):
         with _progress() as show:
             report = check(problem, Request(required=required, **options), show)
         output = Output(problem, report, required)
         printed = json.dumps(output.to_json()) if as_json else output.text()
-    click.echo(printed)
+    print_answer(printed)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         output.write_files(save, drawing, plot)
     sys.exit(output.exit_code())

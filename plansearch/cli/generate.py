@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import click
 
 from plansearch.cli.arguments import DomainCommand
+from plansearch.cli.failures import print_answer
+from plansearch.cli.outputs import check_outputs, input_files
 from plansearch.errors import InputError
-from plansearch.files import check_writable, write_text
+from plansearch.files import write_text
 from plansearch.plugins import DomainPlugin, Generator, Option, load_plugin, read_options
+from plansearch.solving import Problem
 
 
 class GeneratorCommand(DomainCommand):
@@ -32,10 +35,9 @@ def command(domain: str, domain_options: dict[str, str], seed: int, out: str | N
     plugin = load_plugin(domain)
     if not isinstance(plugin, Generator):
         raise InputError(f"the domain {domain} has no generator")
-    if out:
-        check_writable(out)
+    check_outputs([out], input_files(Problem(domain, (), domain_options)))
     text = plugin.generate(seed, **read_options(plugin.generator_options, domain_options))
     if out:
         write_text(out, text)
     else:
-        click.echo(text, nl=False)
+        print_answer(text.removesuffix("\n"))

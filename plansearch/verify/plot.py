@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from plansearch.errors import InputError
-from plansearch.files import FilePath, check_writable, naming
+from plansearch.files import FilePath, check_writable, writing
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.report import Report
 
@@ -37,5 +37,5 @@ def plot_informedness(report: Report, file: FilePath) -> None:
     axes.set_title(f"{report.heuristic}: {mean}", parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    with naming(file):
-        figure.savefig(file, dpi=130)
+    with writing(file) as stream:
+        figure.savefig(stream, format=Path(file).suffix[1:], dpi=130)

@@ -9,6 +9,7 @@ from attrs import frozen
 from plansearch.engine.limits.budget import Budget
 from plansearch.errors import InputError
 from plansearch.plugins import Examples, load_plugin, read_options
+from plansearch.runs.options import Options
 from plansearch.solving import Problem, alarm
 from plansearch.user_code.blame import users_code
 from plansearch.user_code.loading import is_reference, load_reference
@@ -33,6 +34,7 @@ class Request:
 
 def check(problem: Problem, request: Request, show: Callable[[str], object]) -> Report:
     """Check the problem, or generated ones if it names none. The limits cover reading too. `show` gets progress."""
+    Options(time_limit=request.time_limit, memory_limit=request.memory_limit)  # which refuses bad limits
     running: ProblemCheck | ExamplesCheck | None = None
     budget = Budget(request.time_limit, request.memory_limit)
     budget.on_audit = lambda: show(running.progress() if running else "reading")

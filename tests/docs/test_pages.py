@@ -1,7 +1,7 @@
 """Runs the blocks of the README and of each docs page, in order, in a scratch folder.
 
 A file's name after a block's language makes the block that file, or a quotation of it if it exists. Only `sh` blocks
-are not run.
+are not run. A command must succeed, unless the last line of its output is `[exit N]`.
 """
 
 import doctest
@@ -17,6 +17,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+EXIT_STATUS = re.compile(r"\[exit (\d+)\]")
+SHELL = ("bash", "-o", "pipefail", "-c")
 TIMING = re.compile(r"\d+\.\d+ s\b|\d+ MB\b")
 # A page's `pip install` fetches nothing, and leaves this environment as it is. pip reads the last switch inverted.
 PIP = {"PIP_TARGET": "site", "PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0"}
@@ -34,11 +36,14 @@ def normalised(line):
 
 def run_console(block):
     for entry in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
-        command, *expected = entry.splitlines()
-        run = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        assert run.returncode == 0 or expected, f"{command}\n{run.stdout}"
+        command, *expected = entry.strip().splitlines()
+        run = subprocess.run([*SHELL, command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        stated = EXIT_STATUS.fullmatch(expected[-1]) if expected else None
+        assert run.returncode == (int(stated[1]) if stated else 0), (
+            f"{command} exited with {run.returncode}\n{run.stdout}"
+        )
         printed = map(normalised, run.stdout.splitlines())
-        for line in filter(str.strip, expected):
+        for line in filter(str.strip, expected[:-1] if stated else expected):
             assert any(map(as_pattern(line).fullmatch, printed)), f"{command} did not print\n{line}\nbut\n{run.stdout}"
 
 

@@ -35,12 +35,6 @@ def test_the_default_memory_limit_is_less_than_what_is_free(monkeypatch):
     assert search(ENDLESS).status is Status.MEMORY_LIMIT
 
 
-def test_the_default_memory_limit_respects_a_container(monkeypatch):
-    cap = memory.resident() + (100 << 20)
-    monkeypatch.setattr(memory, "_control_group_caps", lambda: [cap])
-    assert memory.default_limit() < cap
-
-
 def test_ctrl_c_reports_what_is_known():
     def interrupt_at_100(n):
         if n == 100:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from pathlib import Path
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from plansearch.bench.results.rows import Row
-from plansearch.files import FilePath, naming
+from plansearch.files import FilePath, writing
 from plansearch.wording import plain
 
 MARKERS = "os^vDPX<>"
@@ -23,8 +24,8 @@ MEASURES = {"wall_seconds": ("seconds", 1e-4), "expanded": ("expansions", 1.0), 
 
 def save(figure: Figure, file: FilePath) -> None:
     """Write a figure in the format that the name's suffix asks for."""
-    with naming(file):
-        figure.savefig(file, dpi=130, bbox_inches="tight")
+    with writing(file) as stream:
+        figure.savefig(stream, format=Path(file).suffix[1:] or None, dpi=130, bbox_inches="tight")
 
 
 def coverage(configurations: Mapping[str, Sequence[Row]]) -> Figure:

@@ -2,13 +2,13 @@
 
 import os
 from functools import cache, lru_cache
-from pathlib import Path
 from time import monotonic
 
 import psutil
 
+from plansearch.engine.limits import control_groups
+
 SHARE_OF_FREE_MEMORY = 0.8
-CONTROL_GROUPS = Path("/sys/fs/cgroup")
 
 
 def resident() -> int:
@@ -26,9 +26,8 @@ def let_signals_through() -> None:
 
 def default_limit() -> int:
     """Most of what is free, on the machine and under the caps of a container or a batch job."""
-    held = resident()
-    free = min([psutil.virtual_memory().available, *(cap - held for cap in _control_group_caps())])
-    return held + int(SHARE_OF_FREE_MEMORY * free)
+    free = min([psutil.virtual_memory().available, *control_groups.free_memory()])
+    return resident() + int(SHARE_OF_FREE_MEMORY * free)
 
 
 @lru_cache(maxsize=1)
@@ -39,15 +38,3 @@ def _resident_in(span: int) -> int:
 @cache
 def _process(pid: int) -> psutil.Process:
     return psutil.Process(pid)
-
-
-@cache
-def _control_group_caps() -> list[int]:
-    membership = Path("/proc/self/cgroup")
-    lines = membership.read_text().splitlines() if membership.exists() else []
-    groups = [Path(line.partition(":/")[2]) for line in lines]
-    folders = {folder for group in groups for folder in (group, *group.parents)}
-    files = [CONTROL_GROUPS / folder / "memory.max" for folder in folders]
-    files += [CONTROL_GROUPS / "memory" / folder / "memory.limit_in_bytes" for folder in folders]
-    caps = [file.read_text().strip() for file in files if os.access(file, os.R_OK)]
-    return [int(cap) for cap in caps if cap.isdigit()]
