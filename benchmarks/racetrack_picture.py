@@ -12,6 +12,7 @@ from plansearch.domains.racetrack.generator import generate
 from plansearch.domains.racetrack.geometry.corners import Corners
 from plansearch.domains.racetrack.heuristics.corners.waypoints import Waypoints
 from plansearch.domains.racetrack.heuristics.regions.partition import Regions
+from plansearch.problems.rules import Preserve
 
 PASTELS = ListedColormap(["#c6dbef", "#fdd0a2", "#c7e9c0", "#dadaeb", "#fcc5c0", "#fff7bc", "#b2e2e2"])
 
@@ -46,9 +47,9 @@ def main(file):
     domain = Racetrack(generate("maze", 60, seed=3))
     figure = Figure(figsize=(10, 5.5), layout="constrained")
     left, right = figure.subplots(1, 2)
-    draw_regions(left, domain.space(simplify=False))
+    draw_regions(left, domain.space(Preserve.STATES))
     draw_plan(left, domain.track, search(domain), "regions")
-    draw_routes(right, domain.space(simplify=False))
+    draw_routes(right, domain.space(Preserve.STATES))
     draw_plan(right, domain.track, search(domain, "gbf", "corners"), "corners")
     figure.savefig(file, dpi=90)
 

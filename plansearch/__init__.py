@@ -4,11 +4,10 @@ from plansearch.errors import DomainError, InputError, InvalidPlan
 from plansearch.plugins import DomainPlugin, Option
 from plansearch.problems.functions import FunctionDomain
 from plansearch.problems.graphs import ExploredGraph, GraphDomain
-from plansearch.problems.heuristics import Heuristic, admissible
-from plansearch.problems.packed import estimator
+from plansearch.problems.heuristics import Heuristic, admissible, estimator
 from plansearch.protocols import Domain, Event, EventKind, Frontier, HeuristicDomain, Node, Observer, Strategy
-from plansearch.result import Result, Stats, Status
-from plansearch.searching import search
+from plansearch.result import Repair, Result, Stats, Status
+from plansearch.searching import Planner, search
 from plansearch.strategies import PriorityFrontier
 from plansearch.version import VERSION
 
@@ -30,7 +29,9 @@ __all__ = [
     "Node",
     "Observer",
     "Option",
+    "Planner",
     "PriorityFrontier",
+    "Repair",
     "Result",
     "Stats",
     "Status",

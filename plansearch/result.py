@@ -1,9 +1,9 @@
 """What a search gives back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from numbers import Integral, Rational, Real
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 from attrs import asdict, field, frozen
 
@@ -38,16 +38,33 @@ class Stats:
 
 @frozen
 class Plan:
-    """Actions in order, the states before, between and after them, and their total cost."""
+    """Actions in order, the states before, between and after them, and their total cost.
+
+    `metric` is the value of a PDDL problem's own measure, where it has one.
+    """
 
     actions: list[Any]
     states: Sequence[Any]
     cost: float
+    metric: float | None = None
 
 
-def total_cost(costs: Iterable[Any]) -> float:
-    """The sum of a user's costs. Fractions and decimals keep their type; NumPy's numbers, which wrap round, do not."""
-    total: float = sum(map(_widened, costs))
+@frozen
+class Repair:
+    """One change that gives an unsolvable problem a plan: `atom` added to the start or to `action`, or not wanted."""
+
+    kind: Literal["init", "effect", "goal"]
+    atom: str
+    action: str | None = None
+
+
+def total_cost(costs: Sequence[Any]) -> float:
+    """The sum of a user's costs. Fractions or decimals keep their type; NumPy's numbers, which wrap round, do not."""
+    kinds = set(map(type, costs)) - {int}
+    if kinds and kinds != {float}:
+        costs = [_widened(cost) for cost in costs]
+        kinds = set(map(type, costs)) - {int}
+    total: float = sum(map(float, costs) if len(kinds) > 1 else costs)
     return total
 
 
@@ -59,7 +76,7 @@ def _widened(cost: Any) -> Any:
 
 @frozen
 class Result(Generic[State, Action]):
-    """The outcome of a search. Without a plan, `cost`, `actions` and `states` are None.
+    """The outcome of a search. Without a plan it is false, and `cost`, `actions` and `states` are None.
 
     `optimal` is true only when that is proved. No plan costs less than `lower_bound`, which is None when the
     problem is unsolvable. `notes` holds sentences for the user, such as why optimality is not claimed.
@@ -76,6 +93,11 @@ class Result(Generic[State, Action]):
     heuristic: str | None
     notes: tuple[str, ...] = ()
     domain: Any = field(default=None, repr=False, eq=False)
+    metric: float | None = None
+    repairs: tuple[Repair, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.actions is not None
 
     @property
     def method(self) -> str:
@@ -93,6 +115,7 @@ class Result(Generic[State, Action]):
         fields: dict[str, Any] = {
             "status": str(self.status),
             "cost": self.cost if isinstance(self.cost, int | None) else float(self.cost),
+            "metric": self.metric,
             "optimal": self.optimal,
             "lower_bound": self.lower_bound,
             "plan": None if self.actions is None else [str(action) for action in self.actions],
@@ -100,4 +123,4 @@ class Result(Generic[State, Action]):
         if isinstance(self.domain, Spatial):
             fields["path"] = [list(self.domain.position(state)) for state in self.states or ()] or None
         method = {"strategy": self.strategy, "heuristic": self.heuristic, "notes": list(self.notes)}
-        return {**fields, **method, "stats": asdict(self.stats)}
+        return {**fields, **method, "repairs": list(map(asdict, self.repairs)), "stats": asdict(self.stats)}

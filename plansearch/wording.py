@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Iterable
 
-from plansearch.engine.costs import MAX_COST
+from plansearch.engine import costs
 
 _SHORT = reprlib.Repr()
 _SHORT.maxother = _SHORT.maxstring = 200
@@ -16,9 +16,11 @@ def brief(value: object) -> str:
 
 
 def number(value: float) -> str:
-    """A cost or an estimate: whole numbers in full, others without the noise of rounding."""
-    whole = isinstance(value, int) or (abs(value) <= MAX_COST and value == int(value))
-    return str(int(value)) if whole else f"{float(value):.10g}"
+    """A cost or an estimate: whole numbers in full, others with the fewest digits that only rounding separates."""
+    if isinstance(value, int) or (abs(value) <= costs.MAX_COST and value == int(value)):
+        return str(int(value))
+    texts = (f"{float(value):.{digits}g}" for digits in (15, 16, 17))
+    return next(text for text in texts if costs.ties(float(text), value))
 
 
 def plain(text: object) -> str:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from plansearch.engine import costs
+from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.packed import PackedDomain
+from plansearch.problems.rules import Preserve
 from plansearch.scene import Scene, Tiles
 from plansearch.strategies import Setup, weighted_a_star
 from plansearch.wording import brief
@@ -32,6 +34,7 @@ class GridAgent(PackedDomain[State, str]):
 
     heuristics: Sequence[Heuristic] = HEURISTICS
     default_heuristic = DEFAULT
+    fixed = ("floor", "headings", "turn_cost")
     # Ranking by h alone would wade through puddles. Reopening would cost more than it gains.
     fast = Setup(weighted_a_star(2, reopen=False), [DEFAULT])
 
@@ -47,7 +50,7 @@ class GridAgent(PackedDomain[State, str]):
                 raise InputError(f"facing {facing} needs --headings 8")
         self.floor, self.headings, self.turn_cost = floor, int(headings), costs.tidy(float(turn_cost))
 
-    def space(self, *, simplify: bool) -> FloorSpace:
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> FloorSpace:
         """The rules, compiled."""
         return FloorSpace(self.floor, self.headings, self.turn_cost)
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from math import hypot
 from typing import Any
 
+from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.packed import PackedDomain
+from plansearch.problems.rules import Preserve
 from plansearch.scene import Lines, Scene
 from plansearch.strategies import Setup
 from plansearch.wording import brief
@@ -29,6 +31,7 @@ class Racetrack(PackedDomain[State, Acceleration]):
     default_heuristic = DEFAULT
     fast = Setup(WEIGHTED_THEN_BEAMS, [FAST])
     unit_costs = True
+    fixed = ("track",)
 
     def __init__(self, track: Track) -> None:
         if not isinstance(track, Track):
@@ -36,7 +39,7 @@ class Racetrack(PackedDomain[State, Acceleration]):
         self.track = track
         self.heuristic_arguments = (list(track.finish), [list(wall) for wall in track.walls])  # as in the course
 
-    def space(self, *, simplify: bool) -> TrackSpace:
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> TrackSpace:
         """The rules, compiled."""
         return TrackSpace(self.track.start, self.track.finish, WallIndex(self.track.walls))
 

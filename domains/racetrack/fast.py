@@ -8,8 +8,7 @@ from attrs import evolve, frozen
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.loops.best_first import BestFirstLoop
 from plansearch.problems.heuristics import Heuristic
-from plansearch.result import Status
-from plansearch.runs.run import Run
+from plansearch.runs.query import Query
 from plansearch.strategies import GREEDY, BestFirst, Method
 from plansearch.strategies.best_first import beam, weighted_a_star
 
@@ -29,42 +28,44 @@ class WeightedThenBeams(Method):
     A wider beam is not always a better one: several short searches that differ are steadier than one long one.
     """
 
-    def execute(self, run: Run, heuristics: Sequence[Heuristic]) -> Status:
-        nodes = run.nodes(heuristics)
-        loop = _restart(run, nodes, weighted_a_star(WEIGHT, reopen=False))
+    def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
+        nodes = query.nodes(heuristics)
+        loop = _restart(query, nodes, weighted_a_star(WEIGHT, reopen=False))
         loop.advance(0)
-        estimate = nodes.estimate(run.space.start(), 0)
+        estimate = nodes.estimate(query.space.start(), 0)
         moves = int(estimate) + 1 if estimate < inf else 1
         if not loop.advance(8 * moves + 200):
-            status = run.conclude(loop, heuristics, optimal=False)
-            if status is not Status.SOLVED:
-                return status
+            query.conclude(loop, heuristics, optimal=False)
+            if query.incumbent.plan is None:
+                return
         for width, tolerance in ((NARROW, GOOD_ENOUGH), (WIDE, WORTH_A_WIDE_BEAM)):
-            if run.best is None or run.cost_bound > tolerance * estimate:
-                loop = _restart(run, nodes, beam(width))
+            if query.incumbent.plan is None or query.incumbent.cost_bound > tolerance * estimate:
+                loop = _restart(query, nodes, beam(width))
                 loop.advance(width * (2 * moves + 20))
                 if loop.goal >= 0:
-                    run.conclude(loop, heuristics, optimal=False)
-        return Status.SOLVED if run.best is not None else _fall_back(run, heuristics, nodes, moves)
+                    query.conclude(loop, heuristics, optimal=False)
+        if query.incumbent.plan is None:
+            _fall_back(query, heuristics, nodes, moves)
 
 
-def _fall_back(run: Run, heuristics: Sequence[Heuristic], nodes: Nodes, moves: int) -> Status:
+def _fall_back(query: Query, heuristics: Sequence[Heuristic], nodes: Nodes, moves: int) -> None:
     """At high speed a whole beam can crash, but not one that can always brake. The last resort is complete."""
     if heuristics[0].name == FAST:
         cautious = [evolve(heuristics[0], build=lambda _, space: RacingLine(space, cautious=True))]
-        loop = _restart(run, run.nodes(cautious), beam(NARROW))
+        loop = _restart(query, query.nodes(cautious), beam(NARROW))
         loop.advance(NARROW * (10 * moves + 100))
         if loop.goal >= 0:
-            return run.conclude(loop, cautious, optimal=False)
-    loop = _restart(run, nodes, GREEDY)
+            query.conclude(loop, cautious, optimal=False)
+            return
+    loop = _restart(query, nodes, GREEDY)
     loop.run()
-    return run.conclude(loop, heuristics, optimal=False)
+    query.conclude(loop, heuristics, optimal=False)
 
 
-def _restart(run: Run, nodes: Nodes, strategy: BestFirst) -> BestFirstLoop:
+def _restart(query: Query, nodes: Nodes, strategy: BestFirst) -> BestFirstLoop:
     """A new search with the same evaluators, which would be dear to set up again."""
     nodes.truncate(0)
-    return strategy.loop_on(run, nodes)
+    return strategy.loop_on(query, nodes)
 
 
 WEIGHTED_THEN_BEAMS = WeightedThenBeams(

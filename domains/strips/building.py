@@ -50,7 +50,7 @@ def make_task(initial: WrittenLiterals, goal: WrittenLiterals, actions: Iterable
     <Task task: 2 atoms, 4 operators>
     """
     actions = tuple(actions)
-    facts, wanted = _literals(initial, []), _literals(goal, [])
+    facts, wanted = read_literals(initial), read_literals(goal)
     true = dict.fromkeys(fact.atom for fact in facts if not fact.negated)
     for fact in facts:
         if fact.negated and fact.atom in true:
@@ -65,6 +65,13 @@ def make_task(initial: WrittenLiterals, goal: WrittenLiterals, actions: Iterable
     return ground(
         LiftedProblem(name, domain, objects, tuple(true), And(wanted), metric=MINIMIZE_COST if has_metric else None)
     )
+
+
+def read_literals(items: WrittenLiterals) -> tuple[Literal, ...]:
+    """Ground literals, as users write them."""
+    if not isinstance(items, Iterable):
+        raise InputError(f"expected literals, such as ['on a b'], but found {brief(items)}")
+    return _literals(items, [])
 
 
 def _require_distinct_names(actions: Sequence[Action]) -> None:

@@ -1,25 +1,34 @@
 """A ground task as a domain, searched forward or backward."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from attrs import frozen
 
+from plansearch.engine import costs
+from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.packed import PackedDomain
-from plansearch.result import Plan
+from plansearch.problems.rules import Path, Preserve, Rules
+from plansearch.result import Plan, Repair, Stats
 from plansearch.strategies import LAZY, Setup
 
 from .collector import collector_paused
 from .fast.shortening import shortened
-from .fast.strategy import FAST, hasty_space
+from .fast.strategy import FAST
 from .grounding.relaxation import conjuncts, normal_form
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
 from .pddl.atoms import Atom
 from .pddl.lifted import EQUALS, Literal
+from .replanning import Replanner
 from .simplifying import mutexes
+from .simplifying.assumptions import Assumptions
+from .simplifying.relevance import simplify
 from .spaces.progression import ProgressionSpace
 from .spaces.regression import RegressionSpace
 from .spaces.stubborn import StubbornSets
@@ -28,6 +37,8 @@ from .task.features import beyond_strips, require_strips
 from .task.ground import Task
 from .task.literals import Literals, holds, named, text
 from .validator.sequential import validate
+
+MAX_PRUNED_OPERATORS = 5000  # beyond this, finding mutexes tends to take longer than finding some plan
 
 
 @frozen
@@ -61,6 +72,7 @@ class TaskDomain(PackedDomain[Literals, str]):
 
     default_heuristic = "lmcut"
     a_star_heuristic = "ilmcut"
+    fixed = ("task", "operators")
 
     def __init__(self, task: Task) -> None:
         if not isinstance(task, Task):
@@ -106,20 +118,38 @@ class TaskDomain(PackedDomain[Literals, str]):
             raise InputError("this task has no lifted model to validate on; build it with make_task or load")
         return validate(self.task.problem, actions)
 
+    @property
+    def notes(self) -> Sequence[str]:
+        """What the reader has to say about the task, such as which costs count."""
+        return () if self.task.problem is None else self.task.problem.notes
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        """The task from where the atoms in `start` hold, or to other literals, in either direction."""
+        if callable(goal):
+            return Rules.with_ends(Progression(self._replanner.posed(start, None)), None, goal)
+        posed = copy(self)  # without what is cached, but with all that a subclass has added
+        vars(posed)["task"] = self._replanner.posed(start, goal)
+        return posed
+
     def describe(self, state: Literals) -> str:
         """A state as PDDL writes it."""
         return text(state)
 
-    def why_unsolvable(self) -> list[str]:
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
         """The first atom of the goal that the grounder never reached."""
         task = self.task
         if not task.unsolvable or task.problem is None:
-            return []
+            return
         reached = task.static_facts.union(task.atoms)
         parts = conjuncts(normal_form(task.problem.goal))
         wanted = [part.atom for part in parts if isinstance(part, Literal) and not part.negated]
         lost = [atom for atom in wanted if atom not in reached and atom[0] != EQUALS]
-        return [f"The goal needs {self.describe(frozenset([atom]))}, which can never become true." for atom in lost[:1]]
+        if lost:
+            yield f"The goal needs {self.describe(frozenset(lost[:1]))}, which can never become true."
+
+    @cached_property
+    def _replanner(self) -> Replanner:
+        return Replanner(self.task)
 
     def _changes(self, adds: Sequence[int], deletes: Sequence[int]) -> tuple[Literals, Literals]:
         name = self.task.atoms.__getitem__
@@ -143,25 +173,32 @@ class Progression(TaskDomain):
         return _refusals(STRIPS_ONLY if features else (), f"cannot handle this task's {features}")
 
     @collector_paused()
-    def space(self, *, simplify: bool) -> ProgressionSpace:
-        """The rules, compiled."""
-        return ProgressionSpace(*mutexes.prune(self.task)) if simplify else ProgressionSpace(self.task, shown=True)
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> ProgressionSpace:
+        """The rules, compiled. An earlier space serves a new start that agrees with its `assumptions`."""
+        task = self.task
+        start = [task.atoms[atom] for atom in task.initial]
+        if isinstance(earlier, ProgressionSpace) and earlier.assumptions.hold_for(task) and earlier.restart(start):
+            return earlier
+        assumptions = Assumptions(task)
+        if preserve >= Preserve.EVERY_PLAN:
+            space = ProgressionSpace(task, shown=True)
+        elif preserve is Preserve.SOME_PLAN and len(task.operators) > MAX_PRUNED_OPERATORS:
+            space = ProgressionSpace(simplify(task, assumptions))
+        else:
+            space = ProgressionSpace(*mutexes.prune(task, assumptions))
+        space.assumptions = assumptions
+        return space
 
-    def hasty_space(self) -> ProgressionSpace:
-        """A simplified space that is soon set up."""
-        return hasty_space(self.task)
+    def successor_filter(self, space: Any) -> StubbornSets | None:
+        """Stubborn sets, in a plain STRIPS task."""
+        return None if beyond_strips(space.task) else StubbornSets(space)
 
-    def shorten(self, actions: list[int], space: Any) -> list[int]:
-        """The plan without the steps that it can do without."""
-        return shortened(space.task, actions)
-
-    def successor_filter(self, space: Any, *, optimal: bool) -> StubbornSets | None:
-        """Stubborn sets, in an optimal search of a plain STRIPS task."""
-        return StubbornSets(space) if optimal and not beyond_strips(space.task) else None
-
-    def finish(self, plan: Plan, space: Any, *, optimal: bool) -> Plan:
-        """The plan with its states in full."""
-        return Plan(plan.actions, Trajectory(self.task, plan.actions), plan.cost)
+    def finish(self, path: Path, preserve: Preserve) -> Plan:
+        """The plan with its states in full. If any plan will do, it loses the steps that it can do without."""
+        task = cast(ProgressionSpace, path.space).task
+        actions = shortened(task, path.actions) if preserve is Preserve.SOME_PLAN else path.actions
+        names, cost = _names_and_cost(task, actions)
+        return Plan(names, Trajectory(self.task, names), cost)
 
 
 class Regression(TaskDomain):
@@ -186,16 +223,23 @@ class Regression(TaskDomain):
         return _refusals(list(names), "works only in progression")
 
     @collector_paused()
-    def space(self, *, simplify: bool) -> RegressionSpace:
-        """The rules, compiled."""
-        task = mutexes.prune(self.task)[0] if simplify else self.task
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> RegressionSpace:
+        """The rules, compiled. Its mutexes and all its heuristics depend on the start, so none is reused."""
+        task = mutexes.prune(self.task)[0] if preserve <= Preserve.CHEAPEST_PLAN else self.task
         found = mutexes.reachable_pairs(task)
         return RegressionSpace(task, None if found is None else found[0])
 
-    def finish(self, plan: Plan, space: Any, *, optimal: bool) -> Plan:
+    def finish(self, path: Path, preserve: Preserve) -> Plan:
         """The plan in the order of execution."""
-        actions = plan.actions[::-1]
-        return Plan(actions, subgoals(self.task, actions), plan.cost)
+        names, cost = _names_and_cost(cast(RegressionSpace, path.space).task, path.actions[::-1])
+        return Plan(names, subgoals(self.task, names), cost)
+
+
+def _names_and_cost(task: Task, operators: Sequence[int]) -> tuple[list[str], float]:
+    """PDDL's costs are decimals, and add up as such: 0.1 and 0.2 make 0.3."""
+    steps = [task.operators[number] for number in operators]
+    total = sum(count * Fraction(str(cost)) for cost, count in Counter([step.cost for step in steps]).items())
+    return [step.name for step in steps], costs.tidy(float(total))
 
 
 def _refusals(names: Sequence[str], reason: str) -> dict[str, str]:

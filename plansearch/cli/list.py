@@ -9,6 +9,7 @@ import click
 from plansearch.cli.arguments import json_option
 from plansearch.plugins import load_plugin, plugin_names
 from plansearch.problems.heuristics import Heuristic, named_heuristics
+from plansearch.problems.traits import Traits
 from plansearch.strategies import named_strategies
 
 CLAIMS = ("admissible", "consistent", "safe", "path_dependent")
@@ -44,7 +45,7 @@ def _domains() -> dict[str, Any]:
         except Exception as error:  # someone else's broken package must not hide the rest
             click.echo(f"The plugin {name} does not load: {error}", err=True)
             continue
-        heuristics = {each.name: _claims(each) for each in named_heuristics(plugin)}
+        heuristics = {each.name: _claims(each) for each in named_heuristics(Traits(plugin))}
         domains[name] = {"summary": plugin.summary, "inputs": list(plugin.inputs), "heuristics": heuristics}
     return domains
 

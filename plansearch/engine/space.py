@@ -1,10 +1,10 @@
 """What the search loops know of a problem: a space, evaluators, and perhaps a successor filter."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from plansearch.engine.containers.store import StateStore
 from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits import budget
 
 
 class Space:
@@ -28,6 +28,7 @@ class Space:
         raise NotImplementedError
 
     def cost(self, state: int, action: int) -> float:
+        """From 0 to `costs.MAX_COST`, which also stands for anything dearer."""
         return 1
 
     def size(self) -> int:
@@ -46,9 +47,22 @@ class Space:
         """A state as users see it."""
         raise NotImplementedError
 
-    def decode_path(self, path: Sequence[int]) -> list[Any]:
-        """The states of a plan, for the domain's `finish` or else the result."""
-        return [self.decode(state) for state in path]
+    def decode_path(self, states: list[int]) -> list[Any]:
+        decoded = []
+        for state in states:
+            budget.tick()
+            decoded.append(self.decode(state))
+        return decoded
+
+    def label_path(self, states: list[int], actions: list[int]) -> tuple[list[Any], list[Any]]:
+        """The actions between the states, and their costs, as users see them."""
+        names, step_costs = [], []
+        for step in range(len(actions)):
+            budget.tick()
+            name, cost = self.label(states[step], actions[step], states[step + 1])
+            names.append(name)
+            step_costs.append(cost)
+        return names, step_costs
 
     def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
         """The action that leads from `state` to `child`, and its cost, as users see them."""
@@ -78,6 +92,13 @@ class Evaluator:
     def bound(self, parent: int, action: int) -> float:
         """Quickly, an admissible estimate for the state that `action` leads to from the evaluated `parent`."""
         return 0.0
+
+    def restart(self) -> bool:
+        """The space has forgotten its states, and may have another start or goal. Returns whether this still serves.
+
+        If not, another is built.
+        """
+        return False
 
     def prefers(self, action: int) -> bool:
         """Whether `action` looks useful in the state evaluated last."""

@@ -1,7 +1,7 @@
 """Heuristics: what is known about each, and how a name or a function becomes one."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import wraps
 from math import inf
 from typing import Any, ParamSpec, TypeVar
@@ -10,6 +10,8 @@ from attrs import field, frozen
 
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import InputError
+from plansearch.problems.rules import space_of
+from plansearch.problems.traits import Traits
 from plansearch.user_code.adapters import PythonEvaluator
 from plansearch.user_code.loading import is_reference, load_reference
 from plansearch.wording import brief, did_you_mean
@@ -18,9 +20,9 @@ Parameters = ParamSpec("Parameters")
 Estimate = TypeVar("Estimate")
 
 
-@frozen
+@frozen(cache_hash=True)
 class Heuristic:
-    """A named heuristic and its claims. `build(domain, space)` makes the evaluator for one search.
+    """A named heuristic and its claims. `build(domain, space)` makes its evaluator.
 
     Admissible means never above the true cost, and safe means infinite only at dead ends. One that is
     path-dependent may give a state different values on different paths, so it cannot be checked.
@@ -62,53 +64,58 @@ def admissible(function: Callable[Parameters, Estimate]) -> Callable[Parameters,
     return marked
 
 
-def resolve_heuristic(domain: Any, choice: HeuristicChoice | None = None) -> Heuristic:
+def estimator(domain: Any, heuristic: HeuristicChoice | None = None) -> Callable[[Any], float]:
+    """Any heuristic of `domain` as a function of the state: `estimator(track, "nmoves")(state)`."""
+    space = space_of(domain)
+    evaluator = resolve_heuristic(Traits(domain), heuristic).build(domain, space)
+    return lambda state: evaluator.evaluate(space.encode(state), -1, -1)
+
+
+def resolve_heuristic(traits: Traits, choice: HeuristicChoice | None = None) -> Heuristic:
     """The heuristic meant by a name, `FILE.py:NAME` or a function; by default the domain's own."""
     if choice is None:
-        choice = getattr(domain, "heuristic", None) or getattr(domain, "default_heuristic", BLIND)
+        choice = traits.default_heuristic or BLIND
     if isinstance(choice, str):
         if not is_reference(choice):
-            return _look_up(choice, named_heuristics(domain), getattr(domain, "refusals", {}))
+            return _look_up(choice, traits)
         choice = load_reference(choice)
     if isinstance(choice, Heuristic):
         return choice
     if not callable(choice):
         raise InputError(f"a heuristic is a name or a function, not {brief(choice)}")
-    known = (heuristic for heuristic in named_heuristics(domain) if heuristic.function is choice)
+    known = (heuristic for heuristic in named_heuristics(traits) if heuristic.function is choice)
     return next(known, None) or from_function(choice)
 
 
-def named_heuristics(owner: object) -> list[Heuristic]:
+def named_heuristics(traits: Traits) -> list[Heuristic]:
     """The `heuristics` of a domain or a plugin, which may be plain functions, and `blind`."""
-    listed = getattr(owner, "heuristics", ())
-    # On a user's domain the name may stand for something else: a table of estimates, say.
-    usable = (
-        [item for item in listed if isinstance(item, Heuristic) or callable(item)]
-        if isinstance(listed, Iterable)
-        else []
-    )
-    return [*(item if isinstance(item, Heuristic) else from_function(item) for item in usable), BLIND]
+    listed = [item for item in traits.heuristics if isinstance(item, Heuristic) or callable(item)]
+    named = [item if isinstance(item, Heuristic) else from_function(item) for item in listed]
+    return [*(each for each in named if traits.rules.heuristics_apply or not each.built_in), BLIND]
 
 
 def from_function(function: Callable[..., float]) -> Heuristic:
     """A user's `h(state)`, `h(state, domain)` or, where the domain allows, `h(state, finish, walls)`."""
-    marked = getattr(function, "admissible", False) is True
+    marked, required = getattr(function, "admissible", False) is True, _required_parameters(function)
 
     def build(domain: Any, space: Space) -> Evaluator:
         # A negative estimate at a goal would let A* stop early, and 0 is admissible too.
-        return PythonEvaluator(bind(function, domain), space, 0.0 if marked else -inf)
+        return PythonEvaluator(_bound(function, required, domain), space, 0.0 if marked else -inf)
 
     name = getattr(function, "__name__", type(function).__name__)
-    summary = (inspect.getdoc(function) or "").partition("\n")[0]
+    summary = (function.__doc__ or "").strip().partition("\n")[0]
     return Heuristic(name, summary, build, admissible=marked, function=function, built_in=False)
 
 
 def bind(function: Callable[..., float], domain: Any) -> Callable[[Any], float]:
     """`function` as a function of the state alone. The forms differ in their number of required parameters."""
-    required = _required_parameters(function)
+    return _bound(function, _required_parameters(function), domain)
+
+
+def _bound(function: Callable[..., float], required: int, domain: Any) -> Callable[[Any], float]:
     if required == 1:
         return function
-    extras = (domain,) if required == 2 else getattr(domain, "heuristic_arguments", ())
+    extras = (domain,) if required == 2 else Traits(domain).heuristic_arguments
     if required != 1 + len(extras):
         name = getattr(function, "__name__", "function")
         raise InputError(f"the heuristic {name} has {required} parameters; write h(state) or h(state, domain)")
@@ -124,13 +131,16 @@ def _required_parameters(function: Callable[..., float]) -> int:
     return max(sum(each.default is each.empty for each in positional), min(len(parameters), 1))
 
 
-def _look_up(name: str, heuristics: list[Heuristic], refusals: Mapping[str, str]) -> Heuristic:
+def _look_up(name: str, traits: Traits) -> Heuristic:
     """A domain's `refusals` say, by name, why a heuristic that it knows does not fit the problem."""
+    heuristics = named_heuristics(traits)
     by_name = {key.lower(): each for each in heuristics for key in (each.name, *each.aliases)}
     if name.lower() in by_name:
         return by_name[name.lower()]
     choices = ", ".join(each.name for each in heuristics)
-    if name.lower() in refusals:
-        raise InputError(f"{refusals[name.lower()]} (this problem takes {choices}, or FILE.py:NAME)")
+    if name.lower() in traits.refusals:
+        raise InputError(f"{traits.refusals[name.lower()]} (this problem takes {choices}, or FILE.py:NAME)")
+    if not traits.rules.heuristics_apply:
+        raise InputError(f"for this goal there is no heuristic {name} (choose from {choices}, or pass a function)")
     hint = did_you_mean(name.lower(), by_name)
     raise InputError(f"this problem has no heuristic {name} (it takes {choices}, or FILE.py:NAME){hint}")

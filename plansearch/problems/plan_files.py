@@ -11,7 +11,7 @@ from plansearch.engine import costs
 from plansearch.engine.containers.vector import IntVector
 from plansearch.errors import InputError, InvalidPlan
 from plansearch.files import FilePath, naming, read_text, write_text
-from plansearch.problems.packed import space_of
+from plansearch.problems.rules import space_of
 from plansearch.scene import describe
 
 

@@ -1,11 +1,10 @@
 """The tests that a found plan passes before it is reported."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plansearch.engine import costs
-from plansearch.errors import DomainError, InvalidPlan
-from plansearch.problems.packed import PackedDomain
+from plansearch.errors import DomainError
 from plansearch.result import Plan
 
 
@@ -32,14 +31,4 @@ def last_overestimate(
 def require_comparable(plan: Plan) -> None:
     """Refuse a cost so large that the search may have taken different totals for equal."""
     if plan.cost >= costs.MAX_COST:
-        raise DomainError("a plan costs 2**53 or more, which cannot be compared exactly; scale the costs down")
-
-
-def require_valid(domain: PackedDomain[Any, Any], plan: Plan) -> None:
-    """If the domain's validator disagrees with the search, the fault is ours."""
-    try:
-        cost = domain.validate([str(action) for action in plan.actions])
-    except InvalidPlan as error:
-        raise RuntimeError(f"the search found an illegal plan: {error}") from error
-    if costs.cheaper(cost, plan.cost) or costs.cheaper(plan.cost, cost):
-        raise RuntimeError(f"the search makes its plan cost {plan.cost}, the validator {cost}")
+        raise DomainError("the plan found costs 2**53 or more, which cannot be compared exactly; scale the costs down")

@@ -27,8 +27,11 @@ def frontier_head(loop: Loop, count: int) -> list[Node]:
 class Broadcast:
     """The engine's watcher. It decodes an edge only if some observer wants that kind of event."""
 
-    def __init__(self, observers: Sequence[Observer]) -> None:
+    def __init__(self, observers: Sequence[Observer], domain: object) -> None:
         self._observers = observers
+        for observer in observers:
+            if hasattr(observer, "begin"):
+                observer.begin(domain)
 
     def __call__(self, loop: Loop, name: str, parent: int, action: int, state: int, g: float) -> None:
         kind = KINDS[name]

@@ -1,6 +1,7 @@
 """How to search: the options that `search`, `solve` and `bench` share."""
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from math import inf
 from numbers import Integral, Real
 from typing import Any
@@ -8,17 +9,17 @@ from typing import Any
 from attrs import Attribute, field, frozen
 
 from plansearch.errors import InputError
-from plansearch.problems.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
+from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.protocols import EventKind, Observer
 from plansearch.result import Result
-from plansearch.strategies import A_STAR, Method, StrategyChoice, fast_setup, resolve_strategy
 from plansearch.wording import brief
 
 
 def _within(least: float, most: float = inf, *, whole: bool = False) -> Any:
     def check(_: object, attribute: "Attribute[Any]", value: Any) -> None:
-        is_number = issubclass(type(value), Integral if whole else Real)
-        if value is None or (is_number and least <= value <= most):
+        if value is None or (
+            issubclass(type(value), Integral if whole else (Real, Decimal)) and least <= value <= most
+        ):
             return
         span = f"from {least} to {most}" if most < inf else f"of at least {least}"
         kind = "a whole number" if whole else "a number"
@@ -40,36 +41,17 @@ def _observing(_: object, __: object, observers: Sequence[object]) -> None:
 class Options:
     """The keyword arguments of `search`, which says what they mean."""
 
-    strategy: StrategyChoice | None = None
+    strategy: Any = None
     heuristic: HeuristicChoice | None = None
     fast: bool = False
     weight: float | None = field(default=None, validator=_within(1, 1_000_000))
     width: int | None = field(default=None, validator=_within(1, whole=True))
+    max_cost: float | None = field(default=None, validator=_within(0))
     time_limit: float | None = field(default=None, validator=_within(0))
     memory_limit: float | None = field(default=None, validator=_within(1))
     max_expansions: int | None = field(default=None, validator=_within(0, whole=True))
+    explain: bool = True
     verbose: int = field(default=0, validator=_within(0, 4, whole=True))
     observers: Sequence[Observer] = field(default=(), validator=_observing)
     on_plan: Callable[[Result[Any, Any]], object] | None = None
     progress: Callable[[Result[Any, Any]], object] | None = None
-
-    def method(self, domain: object) -> Method:
-        """The strategy to run on `domain`."""
-        default = fast_setup(domain).strategy if self.fast else A_STAR
-        method = resolve_strategy(default if self.strategy is None else self.strategy, self.weight, self.width)
-        for option, value, owner in (("weight", self.weight, "wastar"), ("width", self.width, "beam")):
-            if value is not None and (method.name != owner or self.strategy is None):
-                raise InputError(f"a {option} belongs to the strategy {owner}: ask for that too")
-        return method
-
-    def heuristics(self, domain: object, method: Method) -> Sequence[Heuristic]:
-        """The heuristics that `method` is to use on `domain`."""
-        if self.heuristic is not None:
-            chosen = [resolve_heuristic(domain, self.heuristic)]  # even if unused: a typo is an error
-        elif self.fast:
-            setup = fast_setup(domain)
-            choices = setup.heuristics if method is setup.strategy else setup.heuristics[:1]
-            chosen = [resolve_heuristic(domain, choice) for choice in choices]
-        else:
-            chosen = list(method.default_heuristics(domain)) if method.informed else []
-        return chosen if method.informed else []

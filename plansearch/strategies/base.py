@@ -1,55 +1,54 @@
 """What all strategies have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
-from plansearch.problems.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
-from plansearch.result import Status
-from plansearch.runs.run import Run
+from plansearch.problems.heuristics import Heuristic, resolve_heuristic
+from plansearch.problems.rules import Preserve
+from plansearch.problems.traits import Traits
+from plansearch.runs.query import Query
 
 CHECK_ADVICE = " `plansearch check` tests that."
 
 
 @frozen(kw_only=True)
 class Method(ABC):
-    """A way to search, ready to run: a built-in strategy, or a user's one wrapped."""
+    """A way to search, ready to run: a built-in strategy, or a user's one wrapped. It declares what it needs."""
 
     name: str
     summary: str
     guarantee: str = "a plan, if one exists"
+    aliases: tuple[str, ...] = ()
     informed: bool = True  # whether it uses a heuristic
-    built_in: bool = True  # false if a user's code sees the states
-    hasty: bool = False  # whether it wants any plan soon: see `PackedDomain.hasty_space` and `shorten`
+    deferred: bool = False  # whether it puts off evaluation, as pays where that is expensive
+    preserves: Preserve = Preserve.CHEAPEST_PLAN
+    options: dict[str, Callable[[Any], "Method"]] = field(factory=dict, eq=False)
+    """For each keyword of `search` that belongs to this strategy, the strategy with that value."""
 
     @abstractmethod
-    def execute(self, run: Run, heuristics: Sequence[Heuristic]) -> Status:
-        """Search the run's space. Limits and Ctrl-C end this with an exception."""
+    def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
+        """Search the query's space, and tell its incumbent what is found and proved.
 
-    def default_heuristics(self, domain: object) -> Sequence[Heuristic]:
+        Limits and Ctrl-C end this with an exception.
+        """
+
+    def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
         """What to use when the user names no heuristic."""
-        return [resolve_heuristic(domain)]
+        return [resolve_heuristic(traits)]
 
 
-@frozen
-class Setup:
-    """A strategy with its heuristics. A domain's attribute `fast` is one.
-
-    If those heuristics ignore costs, `improving` names others, by which "anytime" looks for cheaper plans.
-    """
-
-    strategy: Method
-    heuristics: Sequence[HeuristicChoice | None]
-    improving: Sequence[HeuristicChoice] = ()
-
-
-def explain_unproved(run: Run, heuristic: Heuristic) -> None:
-    """Say why an optimal strategy does not call its plan optimal."""
+def explain_unproved(query: Query, heuristic: Heuristic) -> None:
+    """Say why an optimal strategy does not call its plan optimal, if it has one."""
+    notes = query.incumbent.notes
+    if query.incumbent.plan is None:
+        return
     if heuristic.built_in:
-        run.notes.append(f"Not proved optimal: {heuristic.name} is not admissible.")
-    elif not run.notes:
-        run.notes.append(
+        notes.append(f"Not proved optimal: {heuristic.name} is not admissible.")
+    elif not notes:
+        notes.append(
             f"Not proved optimal: {heuristic.name} is not known to be admissible. "
             f"If it is, mark it with the decorator `@plansearch.admissible`.{CHECK_ADVICE}"
         )

@@ -9,10 +9,12 @@ from plansearch.engine.containers.frontier import Alternation, Beam, Frontier, R
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.loops.best_first import BestFirstLoop, DeferredLoop, TwoStageLoop
 from plansearch.problems.heuristics import Heuristic, resolve_heuristic
-from plansearch.result import Status
-from plansearch.runs.run import Run
-from plansearch.strategies.base import Method, Setup, explain_unproved
+from plansearch.problems.traits import Traits
+from plansearch.runs.query import Query
+from plansearch.strategies.base import Method, explain_unproved
 
+DEFAULT_WEIGHT = 2.0
+DEFAULT_WIDTH = 1000
 PREFERRED_BOOST = 1000
 
 
@@ -22,36 +24,37 @@ class BestFirst(Method):
 
     frontier: Callable[[Nodes], Frontier]
     reopen: bool = False
-    deferred: bool = False
     optimal_if: Literal["admissible", "uniform costs", "never"] = "never"
+    two_stage: bool = False  # whether it ranks by g + h, and so can put off heuristics that have a cheap bound
 
-    def execute(self, run: Run, heuristics: Sequence[Heuristic]) -> Status:
-        loop = self.loop(run, heuristics)
+    def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
+        loop = self.loop(query, heuristics)
         loop.run()
         optimal = loop.proves_bounds or (self.optimal_if == "uniform costs" and loop.has_uniform_costs())
-        status = run.conclude(loop, heuristics, optimal=optimal)
-        if status is Status.SOLVED and self.optimal_if == "admissible" and not optimal:
-            explain_unproved(run, heuristics[0])
-        return status
+        query.conclude(loop, heuristics, optimal=optimal)
+        if self.optimal_if == "admissible" and not optimal:
+            explain_unproved(query, heuristics[0])
 
-    def default_heuristics(self, domain: object) -> Sequence[Heuristic]:
-        """A domain may have an `a_star_heuristic` that suits A* alone."""
-        return [resolve_heuristic(domain, getattr(domain, "a_star_heuristic", None) if self is A_STAR else None)]
+    def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
+        """A domain may have an `a_star_heuristic`, which pays only when evaluated in two stages."""
+        return [resolve_heuristic(traits, traits.a_star_heuristic if self.two_stage else None)]
 
-    def loop(self, run: Run, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
-        """A loop that has not started, for plans cheaper than the run's best."""
-        two_stage = self is A_STAR and not run.is_watched and all(each.two_stage for each in heuristics)
-        loop = self.loop_on(run, run.nodes(heuristics), two_stage=two_stage)
-        loop.proves_bounds = self.optimal_if == "admissible" and all(each.admissible for each in heuristics)
+    def loop(self, query: Query, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
+        """A loop that has not started, for plans cheaper than the incumbent."""
+        two_stage, admissible = self.two_stage and query.watcher is None, self.optimal_if == "admissible"
+        for heuristic in heuristics:
+            two_stage, admissible = two_stage and heuristic.two_stage, admissible and heuristic.admissible
+        loop = self.loop_on(query, query.nodes(heuristics), two_stage=two_stage)
+        loop.proves_bounds = admissible
         return loop
 
-    def loop_on(self, run: Run, nodes: Nodes, *, two_stage: bool = False) -> BestFirstLoop:
+    def loop_on(self, query: Query, nodes: Nodes, *, two_stage: bool = False) -> BestFirstLoop:
         """Such a loop on an empty node table that the caller has. It proves no bounds."""
         kind = TwoStageLoop if two_stage else DeferredLoop if self.deferred else BestFirstLoop
-        loop = kind(run.space, nodes, run.statistics, self.frontier(nodes))
-        loop.reopen = self.reopen
-        loop.cost_bound = run.cost_bound
-        return run.attach(loop, optimal=self.optimal_if != "never")
+        loop = kind(query.space, nodes, query.statistics, self.frontier(nodes))
+        # Under `max_cost` the first path to a state may be too dear where a later one is not.
+        loop.reopen = self.reopen or query.options.max_cost is not None
+        return query.attach(loop, optimal=self.optimal_if != "never")
 
 
 def alternating(nodes: Nodes, g_weight: float, h_weight: float) -> Frontier:
@@ -80,6 +83,7 @@ DEPTH_FIRST = BestFirst(
 )
 UNIFORM_COST = BestFirst(
     name="uc",
+    aliases=("dijkstra",),
     summary="uniform cost: lowest g",
     guarantee="optimal",
     frontier=lambda nodes: Ranked(nodes, 1, 0),
@@ -96,11 +100,13 @@ LAZY = BestFirst(
 )
 A_STAR = BestFirst(
     name="a*",
-    summary="lowest g + h, then lowest h (also astar)",
+    aliases=("astar",),
+    summary="lowest g + h, then lowest h",
     guarantee="optimal with an admissible heuristic",
     frontier=lambda nodes: Ranked(nodes, 1, 1),
     reopen=True,
     optimal_if="admissible",
+    two_stage=True,
 )
 
 
@@ -113,6 +119,7 @@ def weighted_a_star(weight: float, *, deferred: bool = False, reopen: bool = Tru
         frontier=lambda nodes: alternating(nodes, 1, weight) if deferred else Ranked(nodes, 1, weight),
         reopen=reopen,
         deferred=deferred,
+        options={"weight": weighted_a_star},
         optimal_if="admissible" if weight == 1 and reopen and not deferred else "never",
     )
 
@@ -124,10 +131,17 @@ def beam(width: int) -> BestFirst:
         summary="depth by depth, keeping the width nodes of lowest g + h",
         guarantee="none: it may give up",
         frontier=lambda nodes: Beam(nodes, Ranked(nodes, 1, 1), min(width, 2**31)),
+        options={"width": beam},
     )
 
 
-def fast_setup(domain: object) -> Setup:
-    """The domain's best way to any good plan: by default, greedy search with its own heuristic."""
-    setup = getattr(domain, "fast", None)
-    return setup if isinstance(setup, Setup) else Setup(GREEDY, [None])
+STRATEGIES = (
+    BREADTH_FIRST,
+    DEPTH_FIRST,
+    UNIFORM_COST,
+    GREEDY,
+    LAZY,
+    A_STAR,
+    weighted_a_star(DEFAULT_WEIGHT),
+    beam(DEFAULT_WIDTH),
+)

@@ -15,9 +15,9 @@ from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.space import Space
 from plansearch.errors import DomainError, InputError
 from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.rules import Preserve
 from plansearch.protocols import Node, Strategy
-from plansearch.result import Status
-from plansearch.runs.run import Run
+from plansearch.runs.query import Query
 from plansearch.strategies.base import Method
 from plansearch.strategies.best_first import BestFirst
 from plansearch.user_code.blame import users_code
@@ -82,17 +82,17 @@ class Custom(Method):
     new_frontier: Callable[[], protocols.Frontier]
     reopen: bool
 
-    def execute(self, run: Run, heuristics: Sequence[Heuristic]) -> Status:
+    def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
         with users_code("strategy"):
             frontier = self.new_frontier()
         if not isinstance(frontier, protocols.Frontier):
             raise DomainError(f"{brief(frontier)} is not a frontier: it needs push, pop and __len__")
-        return BestFirst(
+        BestFirst(
             name=self.name,
             summary=self.summary,
-            frontier=lambda nodes: FrontierAdapter(frontier, run.space, nodes),
+            frontier=lambda nodes: FrontierAdapter(frontier, query.space, nodes),
             reopen=self.reopen,
-        ).execute(run, heuristics)
+        ).execute(query, heuristics)
 
 
 def wrap(choice: Any) -> Custom:
@@ -114,4 +114,4 @@ def wrap(choice: Any) -> Custom:
             "a class with push, pop and __len__, or an object with a method frontier()"
         )
     reopen = bool(getattr(choice, "reopen", True))
-    return Custom(name=str(name), summary="", new_frontier=new_frontier, reopen=reopen, built_in=False)
+    return Custom(name=str(name), summary="", new_frontier=new_frontier, reopen=reopen, preserves=Preserve.STATES)

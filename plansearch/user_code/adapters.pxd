@@ -2,14 +2,15 @@ cimport cython
 from libc cimport math
 from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator, Space
-from plansearch.engine.containers.vector cimport IntVector
+from plansearch.engine.containers.vector cimport FloatVector, IntVector
 
-cdef double MAX_COST
+cdef double INFINITY, MAX_COST
 
 cdef class PythonSpace(Space):
     cdef object _initial_state, _successors, _is_goal
     cdef dict _ids
     cdef list _states, _edges
+    cdef FloatVector _costs
     cdef int _source
     cdef Py_ssize_t _capacity
 
@@ -25,6 +26,8 @@ cdef class PythonSpace(Space):
     cdef int _intern(self, state) except -1
     @cython.final
     cdef inline void _list_edges(self, int state)
+    @cython.final
+    cdef inline double _checked_cost(self, tuple edge, int state) except -1
     @cython.final
     cdef list _call_successors(self, int state)
     @cython.final

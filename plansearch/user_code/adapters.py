@@ -5,22 +5,28 @@ with the state at hand.
 """
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any
 
-from plansearch.engine.containers.vector import IntVector
+from plansearch.engine import costs
+from plansearch.engine.containers.vector import FloatVector, IntVector
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import DomainError
 from plansearch.user_code.blame import blame_user
 from plansearch.wording import brief
 
-MAX_COST = 2.0**53
+INFINITY = float("inf")
+MAX_COST = costs.MAX_COST
 DICT_BYTES_PER_STATE = 60.0
 
 
 class PythonSpace(Space):
-    """Interns states in a dict. An action's code is its position among the state's successors."""
+    """Interns states in a dict. An action's code is its position among the state's successors.
+
+    An action of infinite cost does not apply.
+    """
 
     def __init__(self, domain: Any) -> None:
         self._initial_state = domain.initial_state
@@ -30,6 +36,7 @@ class PythonSpace(Space):
         self._capacity = 5  # of `_ids`: two thirds of a power of two
         self._states: list[Any] = []
         self._edges: list[Any] = []  # the successors of `_source`
+        self._costs = FloatVector()  # and their costs
         self._source = -1
 
     def start(self) -> int:
@@ -50,20 +57,15 @@ class PythonSpace(Space):
     def actions(self, state: int, out: IntVector) -> None:
         self._list_edges(state)
         for action in range(len(self._edges)):
-            out.append(action)
+            if self._costs.items[action] < INFINITY:
+                out.append(action)
 
     def result(self, state: int, action: int) -> int:
         return self._intern(self._edge(state, action)[1])
 
     def cost(self, state: int, action: int) -> float:
-        edge = self._edge(state, action)
-        cost = _number(edge[2])
-        if not 0 <= cost <= MAX_COST:
-            raise DomainError(
-                f"the action {brief(edge[0])} in the state {brief(self._states[state])} has "
-                f"{_describe_bad_cost(edge[2])}; a cost is a number from 0 to 2**53"
-            )
-        return cost
+        self._edge(state, action)
+        return min(self._costs.items[action], MAX_COST)
 
     def size(self) -> int:
         return len(self._states)
@@ -113,8 +115,20 @@ class PythonSpace(Space):
 
     def _list_edges(self, state: int) -> None:
         if state != self._source:
+            self._source, self._costs.size = -1, 0
             self._edges = self._call_successors(state)
+            for edge in self._edges:
+                self._costs.append(self._checked_cost(edge, state))
             self._source = state
+
+    def _checked_cost(self, edge: Any, state: int) -> float:
+        cost = _number(edge[2])
+        if not cost >= 0:
+            raise DomainError(
+                f"the action {brief(edge[0])} in the state {brief(self._states[state])} has "
+                f"{_describe_bad_cost(edge[2])}; a cost is a number of at least 0"
+            )
+        return cost
 
     def _call_successors(self, state: int) -> list[Any]:
         budget.check()
@@ -172,7 +186,9 @@ def _number(value: Any) -> float:
         return float("nan")
     try:
         return float(value)
-    except (TypeError, ValueError, OverflowError):
+    except OverflowError:
+        return sys.float_info.max if value > 0 else -sys.float_info.max
+    except (TypeError, ValueError):
         return float("nan")
 
 
@@ -182,5 +198,5 @@ def _describe_bad_cost(cost: Any) -> str:
     return f"the negative cost {cost}" if _number(cost) < 0 else f"the cost {brief(cost)}"
 
 
-def _cost_of(edge: Any) -> Any:
-    return edge[2]
+def _cost_of(edge: Any) -> float:
+    return _number(edge[2])

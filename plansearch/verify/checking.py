@@ -7,7 +7,9 @@ from typing import Any
 from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
-from plansearch.problems.packed import PackedDomain, space_of
+from plansearch.problems.packed import PackedDomain
+from plansearch.problems.rules import space_of
+from plansearch.problems.traits import Traits
 from plansearch.protocols import Domain
 from plansearch.verify.estimates import Estimates
 from plansearch.verify.exploration import StateGraph
@@ -95,7 +97,7 @@ class ProblemCheck:
         if max_states < 1:
             raise InputError(f"max states must be at least 1, not {max_states}")
         self._domain, self._max_states = domain, max_states
-        self._heuristic = resolve_heuristic(domain, heuristic)
+        self._heuristic = resolve_heuristic(Traits(domain), heuristic)
         self._graph: StateGraph | None = None
 
     def run(self) -> None:

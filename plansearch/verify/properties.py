@@ -5,6 +5,7 @@ from math import inf, isfinite
 from typing import Any
 
 from plansearch.engine.costs import tidy
+from plansearch.problems.traits import Traits
 from plansearch.result import Plan
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.exploration import StateGraph
@@ -80,6 +81,6 @@ class Judge:
         graph, cost = self._graph, self._to_go.get(state, inf)
         true_cost = tidy(cost) if graph.complete or cost == 0 else None
         plan = plan or graph.plan_along([state])
-        if getattr(self._domain, "backward", None) is True:  # a user's `backward` may be a move
+        if Traits(self._domain).is_backward:
             plan = Plan(plan.actions[::-1], plan.states[::-1], plan.cost)
         return Counterexample(graph.space.decode(state), tidy(self._h[state]), true_cost, reason, plan, self._domain)

@@ -68,4 +68,4 @@ def test_path_costs_stay_exact_when_they_outgrow_32_bits():
         nodes.record(0, -1, -1, 2**31 - 1)
         nodes.record(1, 0, 0, late)
         nodes.cover(3)
-        assert [nodes.g(state) for state in range(4)] == [2**31 - 1, late, float("inf"), float("inf")]
+        assert [nodes.g(state) for state in range(4)] == [2**31 - 1, 2**31 - 1 + late, float("inf"), float("inf")]

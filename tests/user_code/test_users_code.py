@@ -12,7 +12,8 @@ CHAIN = Digraph([(0, 2, 1), (2, 1, 1)])
 
 
 @pytest.mark.parametrize(
-    ("cost", "message"), [(-1, "negative cost -1"), (nan, "NaN cost"), (inf, "cost inf"), ("3", "'3'"), (None, "None")]
+    ("cost", "message"),
+    [(-1, "negative cost -1"), (nan, "NaN cost"), (-inf, "negative cost"), ("3", "'3'"), (None, "None")],
 )
 def test_a_bad_cost_is_named(cost, message):
     with pytest.raises(DomainError, match=message):
@@ -157,7 +158,7 @@ def test_a_plan_found_under_another_heuristic_can_refute_a_mark():
 
 def test_anytime_says_which_limit_ended_it():
     result = search(Digraph([(0, 1, 5), (0, 2, 1), (2, 1, 1)]), "anytime", max_expansions=1)
-    assert (result.cost, result.notes) == (5, ("The limit on expansions ended the search for a cheaper plan.",))
+    assert (result.cost, result.notes) == (5, ("The limit of 1 expansion ended the search for a cheaper plan.",))
 
 
 def test_a_forgotten_return_is_named():

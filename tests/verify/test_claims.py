@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from plansearch.engine.containers.vector import IntVector
 from plansearch.plugins import load_plugin, plugin_names, read_options
 from plansearch.problems.heuristics import named_heuristics, resolve_heuristic
-from plansearch.problems.packed import space_of
+from plansearch.problems.rules import space_of
+from plansearch.problems.traits import Traits
 from plansearch.verify import Property, check_examples, check_heuristic
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.exploration import StateGraph
@@ -53,13 +54,13 @@ def reports(problems, name):
 
 def cases(*, path_dependent):
     for name in plugin_names():
-        for each in named_heuristics(load_plugin(name)):
+        for each in named_heuristics(Traits(load_plugin(name))):
             if each.path_dependent == path_dependent:
                 yield pytest.param(name, each, id=f"{name}-{each.name}")
 
 
 def takes(problem, name):
-    return name in [each.name for each in named_heuristics(problem)]
+    return name in [each.name for each in named_heuristics(Traits(problem))]
 
 
 def estimates_along_every_edge(problem, name):
@@ -67,7 +68,7 @@ def estimates_along_every_edge(problem, name):
     space, actions = space_of(problem), IntVector()
     graph = StateGraph(space, lambda state: 0, STATES_FOR_A_HEURISTIC)
     graph.explore()
-    evaluator = resolve_heuristic(problem, name).build(problem, space)
+    evaluator = resolve_heuristic(Traits(problem), name).build(problem, space)
     latest = {0: evaluator.evaluate(0, -1, -1)}
     yield latest[0], graph.costs_to_go.get(0, inf)
     for state in range(len(graph)):

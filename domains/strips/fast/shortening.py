@@ -12,7 +12,7 @@ from plansearch.engine.containers.vector import filled
 from ..spaces.lists import Lists
 from ..task.ground import Operator, Task
 
-MAX_WORK = 20_000_000  # steps tried: the work is quadratic, and a plan once found is not subject to the time limit
+MAX_WORK = 20_000_000  # steps tried: the work is quadratic
 
 
 def shortened(task: Task, plan: list[int]) -> list[int]:

@@ -10,27 +10,14 @@ from plansearch.engine.containers.frontier import Alternation, Frontier, Ranked
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.loops.best_first import BestFirstLoop
 from plansearch.problems.heuristics import Heuristic
-from plansearch.runs.run import Run
+from plansearch.problems.rules import Preserve
+from plansearch.runs.query import Query
 from plansearch.strategies import LAZY, BestFirst, Setup
 
-from ..collector import collector_paused
-from ..simplifying import mutexes
-from ..simplifying.relevance import simplify
-from ..spaces.progression import ProgressionSpace
-from ..task.ground import Task
 from .novelty import NovelFirst
 
 BOOST = 1000  # the extra turns of a preferred queue after progress
 MAX_CREDIT = 3 * BOOST  # the most that it can save up
-MAX_PRUNED_OPERATORS = 5000  # beyond this, finding mutexes tends to take longer than finding a plan
-
-
-@collector_paused()
-def hasty_space(task: Task) -> ProgressionSpace:
-    """The space of the simplified task, pruned by mutexes too if it is small."""
-    if len(task.operators) <= MAX_PRUNED_OPERATORS:
-        return ProgressionSpace(*mutexes.prune(task))
-    return ProgressionSpace(simplify(task))
 
 
 def queues(space: Any, nodes: Nodes) -> Frontier:
@@ -52,10 +39,10 @@ def queues(space: Any, nodes: Nodes) -> Frontier:
 
 @frozen(kw_only=True)
 class NoveltySearch(BestFirst):
-    """A search whose frontier looks into the states, and so needs the run's space."""
+    """A search whose frontier looks into the states, and so needs the query's space."""
 
-    def loop(self, run: Run, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
-        return evolve(LAZY, frontier=partial(queues, run.space)).loop(run, heuristics)
+    def loop(self, query: Query, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
+        return evolve(LAZY, frontier=partial(queues, query.space)).loop(query, heuristics)
 
 
 SEARCH = NoveltySearch(
@@ -63,6 +50,6 @@ SEARCH = NoveltySearch(
     summary="as lazy, with queues that put novel states first",
     frontier=LAZY.frontier,
     deferred=True,
-    hasty=True,
+    preserves=Preserve.SOME_PLAN,
 )
 FAST = Setup(SEARCH, ["hff-steps", "landmarks"], improving=["hff", "landmarks"])

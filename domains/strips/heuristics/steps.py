@@ -4,13 +4,14 @@ from weakref import WeakKeyDictionary
 
 from ..collector import collector_paused
 from ..spaces.progression import ProgressionSpace
+from ..task.ground import Task
 from .landmarks.count import LandmarkCount
 from .landmarks.discovery import Landmark, find_landmarks
 from .relaxation.ff import FF
 from .relaxation.relaxed import RelaxedTask
 
 _RELAXATIONS: WeakKeyDictionary[ProgressionSpace, RelaxedTask] = WeakKeyDictionary()
-_LANDMARKS: WeakKeyDictionary[ProgressionSpace, list[Landmark]] = WeakKeyDictionary()
+_LANDMARKS: WeakKeyDictionary[Task, list[Landmark]] = WeakKeyDictionary()
 
 
 def plan_length(space: ProgressionSpace) -> FF:
@@ -21,12 +22,12 @@ def plan_length(space: ProgressionSpace) -> FF:
 @collector_paused()
 def landmark_count(space: ProgressionSpace) -> LandmarkCount:
     """The count of the initial state's landmarks. Each search needs a count of its own, but they are found once."""
-    if space not in _LANDMARKS:
+    if space.task not in _LANDMARKS:
         relaxed = _relaxation(space)
         space.valuation.load(space.start())
         relaxed.load(space.valuation)
-        _LANDMARKS[space] = find_landmarks(space.task, relaxed)
-    return LandmarkCount(space, _LANDMARKS[space])
+        _LANDMARKS[space.task] = find_landmarks(space.task, relaxed)
+    return LandmarkCount(space, _LANDMARKS[space.task])
 
 
 @collector_paused()

@@ -2,6 +2,7 @@
 
 Forward, h² finds pairs that no reachable state holds. Backward from the goal, it finds pairs from which no
 goal can be reached. An operator that needs or leaves such a pair is in no plan (Alcázar and Torralba 2015).
+That preserves every plan; `prune` also simplifies, which preserves a cheapest one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from ..spaces.pairs import Pairs
 from ..spaces.states import NONE
 from ..task.ground import Operator, Task
 from ..task.literals import effect_literals, initial_literals
+from .assumptions import Assumptions
 from .relevance import simplify
 
 MAX_ATOMS = 4000
@@ -35,16 +37,18 @@ def reachable_pairs(task: Task) -> tuple[Pairs, Sequence[Operator]] | None:
     return None if applies is None else (pairs, list(compress(operators, applies)))
 
 
-def prune(task: Task) -> tuple[Task, Groups]:
+def prune(task: Task, assumptions: Assumptions | None = None) -> tuple[Task, Groups]:
     """The task simplified, also of the operators that mutexes rule out, and groups for its `Layout`."""
-    task = simplify(task)
+    task = simplify(task, assumptions)
     if (found := reachable_pairs(task)) is None:
         return task, []
     pairs, operators = found
+    if assumptions is not None:
+        assumptions.add_pairs(task, pairs)
     operators = _leading_to_goal(task, pairs, operators)
     if len(operators) == len(task.operators):
         return task, _with_none(task, _groups(pairs, range(len(task.atoms))))
-    smaller = simplify(evolve(task, operators=tuple(operators)))
+    smaller = simplify(evolve(task, operators=tuple(operators)), assumptions)
     if smaller.unsolvable:
         return smaller, []
     old_numbers = {atom: number for number, atom in enumerate(task.atoms)}

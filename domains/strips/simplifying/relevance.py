@@ -1,7 +1,7 @@
 """Simplifying a ground task: away with what never changes, and with what does not matter to the goal.
 
-Every plan of the result is a plan of the original at the same cost, and an optimal one remains. But states
-lose their irrelevant atoms, so do not simplify a task whose states the user will see.
+It preserves a cheapest plan, and every plan of the result is one of the original at the same cost. It drops plans
+with needless steps, and the irrelevant atoms of states.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,19 +14,23 @@ from plansearch.engine.limits import budget
 from ..collector import collector_paused
 from ..task.effects import Change, make_operator
 from ..task.ground import UNREACHABLE, Axiom, Operator, Task
+from .assumptions import Assumptions
 from .propagation import Propagation, reachable, relevant, renumbered
 
 MAX_ROUNDS = 10  # each reads the whole task, and a chain of derived atoms could ask for one a link
 
 
 @collector_paused()
-def simplify(task: Task) -> Task:
+def simplify(task: Task, assumptions: Assumptions | None = None) -> Task:
     """The task without constant or irrelevant atoms, and without operators that cannot apply or cannot help.
 
     Atoms that always hold join `static_facts`. What remains keeps its order. Relevance is by polarity: an
     operator stays only if it makes true a literal that the goal, or an operator that stays, may need.
     """
-    return _without_irrelevant(_without_constants(task))
+    changing = _without_constants(task)
+    if assumptions is not None:
+        assumptions.add_constants(set(task.atoms).difference(changing.atoms))
+    return _without_irrelevant(changing)
 
 
 def _without_constants(task: Task, rounds: int = MAX_ROUNDS) -> Task:

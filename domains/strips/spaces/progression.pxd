@@ -7,6 +7,7 @@ from .states cimport Layout, Valuation
 cdef class ProgressionSpace(PackedSpace):
     cdef object __weakref__
     cdef readonly object task
+    cdef public object assumptions
     cdef readonly Valuation valuation
     cdef Valuation _parent
     cdef Layout _layout

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
+from attrs import evolve
+
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import PackedSpace
 from plansearch.errors import InputError
@@ -39,6 +41,17 @@ class ProgressionSpace(PackedSpace):
         self._adds = Lists([one.adds for one in operators] + [one.adds for one in effects])
         self._deletes = Lists([one.deletes for one in operators] + [one.deletes for one in effects])
         self._firing = IntVector()
+        self.assumptions: Any = None  # of the simplification that gave `task`, for whoever reuses this space
+
+    def restart(self, atoms: Iterable[Atom]) -> bool:
+        """Start where these atoms hold, as far as the task has them. Returns whether the packing allows that."""
+        numbers = self._atom_numbers()
+        initial = sorted([numbers[atom] for atom in atoms if atom in numbers])
+        self.valuation.load(self._intern(initial))
+        if sorted([atom for atom in self.valuation.atoms.to_array() if atom < self.task.first_derived]) != initial:
+            return False
+        self.task = evolve(self.task, initial=tuple(initial))
+        return True
 
     def start(self) -> int:
         return self._intern(self.task.initial)
@@ -74,11 +87,16 @@ class ProgressionSpace(PackedSpace):
         return self._costs[action]
 
     def encode(self, state: Any) -> int:
-        self._numbers = self._numbers or {atom: number for number, atom in enumerate(self.task.atoms)}
+        numbers = self._atom_numbers()
         atoms = [atom for atom in state if atom not in self.task.static_facts]
-        if unknown := sorted([atom for atom in atoms if atom not in self._numbers], key=repr):
+        if unknown := sorted([atom for atom in atoms if atom not in numbers], key=repr):
             raise InputError(f"no state of this task holds {brief(unknown[0])}")
-        return self._intern([self._numbers[atom] for atom in atoms if self._numbers[atom] < self.task.first_derived])
+        if missing := self.task.static_facts.difference(state):
+            raise InputError(
+                f"every state of this task holds {brief(min(missing))}, which no action changes; "
+                "to plan without it, pass the state to search() as start="
+            )
+        return self._intern([numbers[atom] for atom in atoms if numbers[atom] < self.task.first_derived])
 
     def decode(self, state: int) -> frozenset[Atom]:
         self.valuation.load(state)
@@ -86,12 +104,13 @@ class ProgressionSpace(PackedSpace):
         shown = [names[atom] for atom in self.valuation.atoms.to_array() if atom < first_helper]
         return self.task.static_facts.union(shown)
 
-    def decode_path(self, path: Sequence[int]) -> list[Any]:
-        return []  # `Progression.finish` replays the plan in the whole task
-
     def label(self, state: int, action: int, child: int) -> tuple[str, float]:
         operator = self.task.operators[action]
         return operator.name, operator.cost
+
+    def _atom_numbers(self) -> dict[Atom, int]:
+        self._numbers = self._numbers or {atom: number for number, atom in enumerate(self.task.atoms)}
+        return self._numbers
 
     def _intern(self, atoms: Iterable[int]) -> int:
         for index in range(self.store.width):

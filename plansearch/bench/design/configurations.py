@@ -9,8 +9,9 @@ from attrs import evolve, field, frozen
 from plansearch.errors import InputError
 from plansearch.plugins import load_plugin
 from plansearch.problems.heuristics import resolve_heuristic
+from plansearch.problems.traits import Traits
 from plansearch.runs.options import Options
-from plansearch.strategies import resolve_strategy
+from plansearch.strategies import configured, resolve_strategy
 from plansearch.user_code.loading import is_reference
 from plansearch.wording import number
 
@@ -84,9 +85,9 @@ def _canonical(configuration: Configuration, domain: str) -> Configuration:
     strategy, heuristic = configuration.strategy, configuration.heuristic
     options = Options(strategy=strategy, weight=configuration.weight, width=configuration.width)
     if heuristic and not is_reference(heuristic) and not is_reference(domain):
-        heuristic = resolve_heuristic(load_plugin(domain), heuristic).name
+        heuristic = resolve_heuristic(Traits(load_plugin(domain)), heuristic).name
     if not (is_reference(strategy) if strategy else configuration.fast):
-        method = options.method(None)
+        method = configured(resolve_strategy(strategy or "a*"), options)
         strategy, heuristic = method.name, heuristic if method.informed else None
     weight = None if configuration.weight is None else float(configuration.weight)
     return evolve(configuration, strategy=strategy, heuristic=heuristic, weight=weight)

@@ -157,7 +157,7 @@ def _refuted_claim(row: Row, best_cost: float) -> str | None:
 
 
 def _is_below(cost: float, other: float) -> bool:
-    return cost < other if isinstance(cost, int) and isinstance(other, int) else costs.cheaper(cost, other)
+    return cost < other if isinstance(cost, int) and isinstance(other, int) else costs.exceeds(other, cost)
 
 
 def _cell(value: object) -> object:

@@ -3,6 +3,10 @@ from plansearch.engine.containers.vector cimport FloatVector, IntVector
 
 cdef int CACHE_MASK, NONE
 
+cdef int _run_to(int last) noexcept
+cdef bint _is_run(int entry) noexcept
+cdef int _last_of(int entry) noexcept
+
 @cython.final
 cdef class BucketQueue:
     cdef IntVector _heap, _ends, _links, _spare_buckets

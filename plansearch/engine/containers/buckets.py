@@ -6,8 +6,8 @@ newest bucket of a key. On a miss a new bucket is opened, even if an older one h
 never grows again and sorts first, so the order is exact. With few keys a push or a pop takes constant time,
 and with many this is an ordinary heap.
 
-States that are generated one after another often share a key. A link that holds `~last` continues the item
-before it, one by one, up to `last`, so that such a run takes two links however long it is.
+States that are generated one after another often share a key. A link may hold the end of a *run*, as a
+negative number: it continues the item before it, one by one, so that a run takes two links however long it is.
 """
 
 from collections.abc import Iterator
@@ -17,6 +17,19 @@ from plansearch.engine.containers.vector import FloatVector, IntVector, ints
 
 CACHE_MASK = 4095
 NONE = -1
+
+
+def _run_to(last: int) -> int:
+    return ~last
+
+
+def _is_run(entry: int) -> bool:
+    return entry < 0
+
+
+def _last_of(entry: int) -> int:
+    """The last item that a link stands for."""
+    return ~entry if _is_run(entry) else entry
 
 
 class BucketQueue:
@@ -36,10 +49,12 @@ class BucketQueue:
         bucket = self._recent[slot & CACHE_MASK]
         if bucket != NONE and self._has_key(bucket, major, minor):
             tail = self._ends.items[2 * bucket + 1]
-            if self._links.items[2 * tail] == ~(item - 1) and item > 0:
-                self._links.items[2 * tail] = ~item
+            entry = self._links.items[2 * tail]
+            continues = item == _last_of(entry) + 1
+            if continues and _is_run(entry):
+                self._links.items[2 * tail] = _run_to(item)
                 return
-            link = self._new_link(~item if self._links.items[2 * tail] == item - 1 and item > 0 else item)
+            link = self._new_link(_run_to(item) if continues else item)
             self._links.items[2 * tail + 1] = link
         else:
             link = self._new_link(item)
@@ -56,8 +71,8 @@ class BucketQueue:
         self.popped_major = self._keys.items[3 * bucket]
         link = self._ends.items[2 * bucket]
         item, following = self._links.items[2 * link], self._links.items[2 * link + 1]
-        if following != NONE and self._links.items[2 * following] < 0:
-            if ~self._links.items[2 * following] > item + 1:
+        if following != NONE and _is_run(self._links.items[2 * following]):
+            if _last_of(self._links.items[2 * following]) > item + 1:
                 self._links.items[2 * link] = item + 1
                 return item
             self._links.items[2 * following] = item + 1
@@ -77,7 +92,7 @@ class BucketQueue:
             link, item = self._first_link(position), 0
             while link != NONE:
                 previous, item = item, self._links.items[2 * link]
-                yield from [item] if item >= 0 else range(previous + 1, ~item + 1)
+                yield from range(previous + 1, _last_of(item) + 1) if _is_run(item) else [item]
                 link = self._links.items[2 * link + 1]
             for child in range(2 * position + 1, min(2 * position + 3, self._heap.size)):
                 heappush(ahead, self._rank(child))

@@ -1,10 +1,8 @@
 cimport cython
-from libc cimport math
+from plansearch.engine cimport costs
 from plansearch.engine.containers.buckets cimport BucketQueue
 from plansearch.engine.containers.nodes cimport Nodes
 from plansearch.engine.containers.vector cimport IntVector
-
-cdef double SPLITTER
 
 cdef class Frontier:
     cpdef void push(self, int item, int state, double g, bint preferred)
@@ -32,7 +30,7 @@ cdef class Beam(Frontier):
     cdef BucketQueue _layer
     cdef long long _width
     cdef bint _lossless
-    cdef public object on_drop
+    cdef object _on_drop
 
     cpdef void push(self, int item, int state, double g, bint preferred)
     cpdef int pop(self) except -2

@@ -5,14 +5,12 @@ not yet followed, ranked by the estimates of the state it leaves. An item may be
 loop skips it then.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 
+from plansearch.engine import costs
 from plansearch.engine.containers.buckets import BucketQueue
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import IntVector, filled
-
-SPLITTER = 2.0**17 + 1
 
 
 class Frontier:
@@ -23,6 +21,9 @@ class Frontier:
     def pop(self) -> int:
         """Remove and return the next item; -1 if there is none."""
         raise NotImplementedError
+
+    def watch_drops(self, on_drop: Callable[[int], None]) -> None:
+        """Have `on_drop` called with each state that this frontier lets go, if it ever does."""
 
     def upcoming(self) -> Iterator[int]:
         """The waiting items in order, if that order is known. Traces show them."""
@@ -47,10 +48,8 @@ class Ranked(Frontier):
 
     def push(self, item: int, state: int, g: float, preferred: bool) -> None:
         rank = self._g_weight * g + self._h_weight * self._nodes.estimate(state, self._key)
-        if abs(rank) < 1e9 and rank != math.floor(rank):
-            # Keep 36 bits (Veltkamp's splitting), so that sums which differ only by rounding tie.
-            scaled = rank * SPLITTER
-            rank = scaled - (scaled - rank)
+        if rank != self._queue.popped_major and costs.ties(rank, self._queue.popped_major):
+            rank = self._queue.popped_major  # so that the tie-breaker decides, and not the last bit of a sum
         self._queue.push(item, rank, self._nodes.estimate(state, self._tie))
 
     def pop(self) -> int:
@@ -91,7 +90,7 @@ class Beam(Frontier):
         self._next_layer = ranking
         self._layer = BucketQueue()
         self._width = width
-        self.on_drop: Callable[[int], None] | None = None
+        self._on_drop: Callable[[int], None] | None = None
         self._lossless = True
 
     def push(self, item: int, state: int, g: float, preferred: bool) -> None:
@@ -104,6 +103,9 @@ class Beam(Frontier):
             state = self._layer.pop()
         return state
 
+    def watch_drops(self, on_drop: Callable[[int], None]) -> None:
+        self._on_drop = on_drop
+
     def upcoming(self) -> Iterator[int]:
         return iter(self._layer)
 
@@ -113,15 +115,15 @@ class Beam(Frontier):
     def _descend(self) -> None:
         kept = 0
         while (state := self._next_layer.pop()) >= 0:
+            if not self._nodes.is_open(state):  # it waited twice, and was dropped
+                continue
             if kept < self._width:
                 self._layer.push(state, 0.0, 0.0)
                 kept += 1
             else:
-                if self.on_drop is not None:
-                    self.on_drop(state)
-                # A dropped state may come back by a deeper path.
-                self._nodes.shelve(state)
-                self._nodes.record(state, -1, -1, float("inf"))
+                if self._on_drop is not None:
+                    self._on_drop(state)
+                self._nodes.forget_path(state)  # it may come back by a deeper path
                 self._lossless = False
 
 

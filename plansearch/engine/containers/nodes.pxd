@@ -1,5 +1,7 @@
 cimport cython
 from libc cimport math
+from plansearch.engine cimport costs
+from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator
 from plansearch.engine.containers.vector cimport ByteVector, FloatVector, IntVector
 
@@ -18,11 +20,13 @@ cdef class Nodes:
     cdef list _evaluators
     cdef int[::1] _trust
 
-    cpdef list path_to(self, int state)
+    cpdef tuple path_to(self, int state)
     cpdef void cover(self, int state)
     cpdef void truncate(self, Py_ssize_t size) noexcept
     cpdef double g(self, int state) noexcept
-    cpdef void record(self, int state, int parent, int action, double g)
+    cpdef double g_via(self, int parent, double cost) noexcept
+    cpdef void record(self, int state, int parent, int action, double cost)
+    cpdef void forget_path(self, int state) noexcept
     @cython.locals(evaluator=Evaluator)
     cpdef void evaluate(self, int state, int parent, int action)
     @cython.locals(evaluator=Evaluator)
@@ -37,4 +41,5 @@ cdef class Nodes:
     cpdef void shelve(self, int state) noexcept
     cpdef void open(self, int state) noexcept
     cpdef void close(self, int state) noexcept
+    cdef inline double _lost(self, int parent, double g, double cost) noexcept
     cdef void _widen(self)

@@ -1,7 +1,7 @@
 """What one search knows about each state: the best path found to it, its estimates, and its standing.
 
 These are parallel vectors indexed by state id: 13 bytes a state, and 8 more for each evaluator. Once some g is
-not a whole number that fits 32 bits, all of them move to doubles, which makes 17.
+not a whole number that fits 32 bits, each becomes two doubles: the sum, and what rounding took from it.
 """
 
 import math
@@ -9,7 +9,9 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from plansearch.engine import costs
 from plansearch.engine.containers.vector import ByteVector, FloatVector, IntVector
+from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator
 
 INFINITY = float("inf")
@@ -30,8 +32,8 @@ class TrustedEvaluator(NamedTuple):
 
 
 class Nodes:
-    def __init__(self, guides: Sequence[TrustedEvaluator]) -> None:
-        self.width = len(guides)
+    def __init__(self, evaluators: Sequence[TrustedEvaluator]) -> None:
+        self.width = len(evaluators)
         self.size = 0
         self._is_whole = True
         self._whole_g, self._real_g = IntVector(), FloatVector()  # the first has -1 for infinity
@@ -39,8 +41,8 @@ class Nodes:
         self.action = IntVector()
         self._standing = ByteVector()
         self._estimates = FloatVector()
-        self._evaluators = [guide.evaluator for guide in guides]
-        trust = [ADMISSIBLE if guide.admissible else SAFE if guide.safe else UNKNOWN for guide in guides]
+        self._evaluators = [each.evaluator for each in evaluators]
+        trust = [ADMISSIBLE if each.admissible else SAFE if each.safe else UNKNOWN for each in evaluators]
         self._trust = array("i", trust)
 
     def cover(self, state: int) -> None:
@@ -55,29 +57,48 @@ class Nodes:
                 self._whole_g.append(-1)
             else:
                 self._real_g.append(INFINITY)
+                self._real_g.append(0.0)
             self.size += 1
 
     def truncate(self, size: int) -> None:
         size = min(size, self.size)
-        self._whole_g.size, self._real_g.size = min(size, self._whole_g.size), min(size, self._real_g.size)
+        self._whole_g.size, self._real_g.size = min(size, self._whole_g.size), min(2 * size, self._real_g.size)
         self.size = self.parent.size = self.action.size = self._standing.size = size
         self._estimates.size = size * self.width
 
     def g(self, state: int) -> float:
         """The cost of the best path recorded to `state`."""
         if not self._is_whole:
-            return self._real_g.items[state]
+            return self._real_g.items[2 * state]
         return INFINITY if self._whole_g.items[state] < 0 else float(self._whole_g.items[state])
 
-    def record(self, state: int, parent: int, action: int, g: float) -> None:
-        if self._is_whole and not (g <= MAX_WHOLE and g == math.floor(g)):
+    def g_via(self, parent: int, cost: float) -> float:
+        """The cost of the path to `parent`, and on by an edge of that cost. The parent of the start is -1."""
+        g = self.g(parent) if parent >= 0 else 0.0
+        return g + cost if self._is_whole else g + cost + self._lost(parent, g, cost)
+
+    def record(self, state: int, parent: int, action: int, cost: float) -> None:
+        """Make the edge from `parent`, of that cost, the last of the best path to `state`."""
+        before = self.g(parent) if parent >= 0 else 0.0
+        g = before + cost
+        if self._is_whole and not (g <= MAX_WHOLE and cost == math.floor(cost)):
             self._widen()
         if self._is_whole:
             self._whole_g.items[state] = int(g)
         else:
-            self._real_g.items[state] = g
+            lost = self._lost(parent, before, cost)
+            self._real_g.items[2 * state] = g + lost
+            self._real_g.items[2 * state + 1] = lost - (g + lost - g)
         self.parent.items[state] = parent
         self.action.items[state] = action
+
+    def forget_path(self, state: int) -> None:
+        """Let any path to `state` count as its first."""
+        self.shelve(state)
+        if self._is_whole:
+            self._whole_g.items[state] = -1
+        else:
+            self._real_g.items[2 * state] = INFINITY
 
     def evaluate(self, state: int, parent: int, action: int) -> None:
         for index in range(self.width):
@@ -132,14 +153,27 @@ class Nodes:
     def close(self, state: int) -> None:
         self._standing.items[state] = CLOSED
 
-    def path_to(self, state: int) -> list[int]:
-        path = []
-        while state >= 0:
-            path.append(state)
+    def path_to(self, state: int) -> tuple[list[int], list[int]]:
+        """The states from the start to `state`, and the actions between them."""
+        states, actions = [state], []
+        while self.parent.items[state] >= 0:
+            budget.tick()
+            actions.append(self.action.items[state])
             state = self.parent.items[state]
-        return path[::-1]
+            states.append(state)
+        states.reverse()
+        actions.reverse()
+        return states, actions
+
+    def estimates_along(self, states: list[int], index: int) -> list[float]:
+        return [self.estimate(state, index) for state in states]
+
+    def _lost(self, parent: int, g: float, cost: float) -> float:
+        """What rounding has taken from `g + cost`, on the path to `parent` and in this sum."""
+        return costs.rounding_error(g, cost) + self._real_g.items[2 * parent + 1] if parent >= 0 else 0.0
 
     def _widen(self) -> None:
         for state in range(self.size):
             self._real_g.append(self.g(state))
+            self._real_g.append(0.0)
         self._is_whole, self._whole_g = False, IntVector()

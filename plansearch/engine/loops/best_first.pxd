@@ -1,7 +1,7 @@
 cimport cython
 from plansearch.engine cimport costs
 from plansearch.engine.limits cimport budget
-from plansearch.engine.containers.frontier cimport Beam, Frontier, Ranked
+from plansearch.engine.containers.frontier cimport Frontier, Ranked
 from plansearch.engine.loops.loop cimport Loop
 from plansearch.engine.containers.vector cimport ByteVector, IntVector
 
@@ -10,25 +10,25 @@ cdef double INFINITY
 cdef class BestFirstLoop(Loop):
     cdef readonly Frontier frontier
     cdef public bint reopen
-    cdef public double cost_bound
+    cdef bint _reevaluates
     cdef double _least_cost, _greatest_cost
 
     cpdef bint advance(self, int expansions) except -1
     cdef int _select(self) except -2
     cdef void _expand(self, int state)
-    cdef void _offer(self, int parent, int action, double g)
+    cdef void _generate(self, int parent, int action, double cost)
     @cython.final
-    cdef inline int _follow(self, int parent, int action, double g, bint reevaluate) except -2
+    cdef inline int _relax(self, int parent, int action, double cost) except -2
+    @cython.final
+    cdef inline int _discard(self, int parent, int action, int state, double g) except -2
     @cython.final
     cdef inline bint _improves(self, int state, double g) noexcept
-    @cython.final
-    cdef inline bint _is_promising(self, int state) noexcept
 
 cdef class DeferredLoop(BestFirstLoop):
     cdef IntVector _parents, _edge_actions
 
     cdef int _select(self) except -2
-    cdef void _offer(self, int parent, int action, double g)
+    cdef void _generate(self, int parent, int action, double cost)
 
 cdef class TwoStageLoop(BestFirstLoop):
     cdef Ranked _ranked

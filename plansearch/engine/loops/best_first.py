@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from plansearch.engine import costs
-from plansearch.engine.containers.frontier import Beam, Frontier, Ranked
+from plansearch.engine.containers.frontier import Frontier, Ranked
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import ByteVector, IntVector
 from plansearch.engine.limits import budget
@@ -20,7 +20,7 @@ class BestFirstLoop(Loop):
         Loop.__init__(self, space, nodes, statistics)
         self.frontier = frontier
         self.reopen = True  # whether a cheaper path to a known state replaces the dearer one
-        self.cost_bound = INFINITY  # only plans cheaper than this are wanted
+        self._reevaluates = False  # whether a state is evaluated again on each better path
         self._least_cost, self._greatest_cost = INFINITY, 0.0
 
     def run(self) -> None:
@@ -29,10 +29,10 @@ class BestFirstLoop(Loop):
 
     def advance(self, expansions: int) -> bool:
         """Expand at most that many states. Returns whether the search is still unfinished."""
-        if self.watcher is not None and isinstance(self.frontier, Beam):
-            self.frontier.on_drop = self._report_drop
+        if self.watcher is not None:
+            self.frontier.watch_drops(self._report_drop)
         if self.nodes.size == 0:
-            self._offer(-1, -1, 0.0)
+            self._generate(-1, -1, 0.0)
         for _ in range(expansions):
             state = self._select()
             if state < 0:
@@ -53,7 +53,8 @@ class BestFirstLoop(Loop):
         return (state for state in self.frontier.upcoming() if self.nodes.is_open(state))
 
     def is_exhaustive(self) -> bool:
-        return self.frontier.is_lossless()
+        # The first path to a state may be cut off where a later one would not be.
+        return self.frontier.is_lossless() and (self.reopen or self.least_pruned == INFINITY)
 
     def _select(self) -> int:
         while (state := self.frontier.pop()) >= 0:
@@ -66,48 +67,45 @@ class BestFirstLoop(Loop):
 
     def _expand(self, state: int) -> None:
         self._begin_expansion(state)
-        g = self.nodes.g(state)
         for index in range(self._actions.size):
             action = self._actions.items[index]
             cost = self.space.cost(state, action)
             self._least_cost = min(self._least_cost, cost)
             self._greatest_cost = max(self._greatest_cost, cost)
-            self._offer(state, action, g + cost)
+            self._generate(state, action, cost)
 
-    def _offer(self, parent: int, action: int, g: float) -> None:
-        state = self._follow(parent, action, g, False)
-        if state >= 0:
-            self.frontier.push(state, state, g, False)
+    def _generate(self, parent: int, action: int, cost: float) -> None:
+        if (state := self._relax(parent, action, cost)) >= 0:
+            self.frontier.push(state, state, self.nodes.g(state), False)
 
-    def _follow(self, parent: int, action: int, g: float, reevaluate: bool) -> int:
-        """Follow an edge. Returns the state at its end, now open, or -1 if the path is of no use."""
+    def _relax(self, parent: int, action: int, cost: float) -> int:
+        """Follow an edge. If it is a better way to a promising state, that is opened and returned; else -1 is."""
         state = self.space.result(parent, action) if parent >= 0 else self.space.start()
         if state >= self.nodes.size:
             self.nodes.cover(state)
-        useful = self._improves(state, g)
-        if useful:
-            self.nodes.record(state, parent, action, g)
-            if reevaluate or self.nodes.is_new(state):
-                self._evaluate(state, parent, action)
-            useful = self._is_promising(state)
-            if not useful:
-                self.nodes.shelve(state)
+        g = self.nodes.g_via(parent, cost)
+        if not self._improves(state, g):
+            return self._discard(parent, action, state, g)
+        self.nodes.record(state, parent, action, cost)
+        if self.nodes.is_new(state) or self._reevaluates:
+            self._evaluate(state, parent, action)
+        if not self._is_promising(state):
+            self.nodes.shelve(state)
+            return self._discard(parent, action, state, g)
         if self.watcher is not None:
-            self.watcher(self, self._fate(state) if useful else "discarded", parent, action, state, g)
-        if not useful:
-            return -1
+            self.watcher(self, self._fate(state), parent, action, state, g)
         self.statistics.reopened += self.nodes.is_closed(state)
         self.nodes.open(state)
         return state
 
+    def _discard(self, parent: int, action: int, state: int, g: float) -> int:
+        if self.watcher is not None:
+            self.watcher(self, "discarded", parent, action, state, g)
+        return -1
+
     def _improves(self, state: int, g: float) -> bool:
         known = self.nodes.g(state)
         return g < known and (known == INFINITY or (self.reopen and costs.cheaper(g, known)))
-
-    def _is_promising(self, state: int) -> bool:
-        least = self.nodes.g(state) + self.nodes.proved_cost(state)
-        # Under a fractional estimate, the tolerance of large costs could hide a plan that is a whole 1 cheaper.
-        return costs.cheaper(least, self.cost_bound) or self.cost_bound - least > 0.5
 
     def _report_drop(self, state: int) -> None:
         if self.watcher is not None:
@@ -129,6 +127,7 @@ class DeferredLoop(BestFirstLoop):
 
     def __init__(self, space: Space, nodes: Nodes, statistics: Statistics, frontier: Frontier) -> None:
         BestFirstLoop.__init__(self, space, nodes, statistics, frontier)
+        self._reevaluates = True  # the preferred actions are those of the state evaluated last
         self._parents = IntVector()
         self._edge_actions = IntVector()  # -1 once the edge has been followed
 
@@ -137,19 +136,19 @@ class DeferredLoop(BestFirstLoop):
 
     def _select(self) -> int:
         if self.nodes.size == 0:
-            return self._follow(-1, -1, 0.0, True)
+            return self._relax(-1, -1, 0.0)
         while (edge := self.frontier.pop()) >= 0:
             budget.tick()
             parent, action = self._parents.items[edge], self._edge_actions.items[edge]
             if action >= 0:
                 self._edge_actions.items[edge] = -1
-                g = self.nodes.g(parent) + self.space.cost(parent, action)
-                if (state := self._follow(parent, action, g, True)) >= 0:
+                if (state := self._relax(parent, action, self.space.cost(parent, action))) >= 0:
                     return state
         return -1
 
-    def _offer(self, parent: int, action: int, g: float) -> None:
-        if parent >= 0 and costs.cheaper(g, self.cost_bound):
+    def _generate(self, parent: int, action: int, cost: float) -> None:
+        g = self.nodes.g_via(parent, cost)
+        if parent >= 0 and self._is_within_bound(g):
             self._parents.append(parent)
             self._edge_actions.append(action)
             self.frontier.push(self._parents.size - 1, parent, g, self.nodes.prefers(action))

@@ -10,10 +10,11 @@ cdef class DeepeningLoop(Loop):
     cdef double _threshold, _next_threshold
     cdef bint _cut_off
     cdef IntVector _states, _parents, _edge_actions, _marks
-    cdef FloatVector _g
+    cdef FloatVector _costs
 
     cdef void _probe(self)
     cdef void _expand(self, int state)
-    cdef void _push(self, int state, int parent, int action, double g)
+    cdef void _push(self, int state, int parent, int action, double cost)
     cdef int _pop(self) except -2
-    cdef bint _admit(self, int state, int parent, int action, double g) except -1
+    cdef bint _admit(self, int state, int parent, int action, double cost) except -1
+    cdef bint _is_worth_following(self, int state, int parent, int action, double g) noexcept

@@ -22,7 +22,7 @@ class DeepeningLoop(Loop):
         self._cut_off = True
         # The stack of edges to try; a mark is the size of the space when the edge was pushed.
         self._states, self._parents, self._edge_actions = IntVector(), IntVector(), IntVector()
-        self._marks, self._g = IntVector(), FloatVector()
+        self._marks, self._costs = IntVector(), FloatVector()
 
     def run(self) -> None:
         while self._cut_off and self.goal < 0:
@@ -52,22 +52,22 @@ class DeepeningLoop(Loop):
         self._begin_expansion(state)
         for index in range(self._actions.size - 1, -1, -1):
             action = self._actions.items[index]
-            g = self.nodes.g(state) + self.space.cost(state, action)
-            self._push(self.space.result(state, action), state, action, g)
+            cost = self.space.cost(state, action)
+            self._push(self.space.result(state, action), state, action, cost)
         while self._marks.size < self._states.size:
             self._marks.append(self.space.size())
 
-    def _push(self, state: int, parent: int, action: int, g: float) -> None:
+    def _push(self, state: int, parent: int, action: int, cost: float) -> None:
         self._states.append(state)
         self._parents.append(parent)
         self._edge_actions.append(action)
-        self._g.append(g)
+        self._costs.append(cost)
 
     def _pop(self) -> int:
         """Take the top edge. Returns the state at its end, or -1 if that is not to be expanded."""
         top = self._states.size - 1
         self._states.size = self._parents.size = self._edge_actions.size = top
-        self._marks.size = self._g.size = top
+        self._marks.size = self._costs.size = top
         kept = max(self._marks.items[top], self._table_size)
         if self.space.size() > kept:
             self.space.truncate(kept)
@@ -77,28 +77,35 @@ class DeepeningLoop(Loop):
             self._parents.items[top],
             self._edge_actions.items[top],
         )
-        g = self._g.items[top]
-        admitted = self._admit(state, parent, action, g)
+        cost = self._costs.items[top]
+        g = self.nodes.g_via(parent, cost)
+        admitted = self._admit(state, parent, action, cost)
         if self.watcher is not None:
             self.watcher(self, "added" if admitted else "discarded", parent, action, state, g)
         return state if admitted else -1
 
-    def _admit(self, state: int, parent: int, action: int, g: float) -> bool:
+    def _admit(self, state: int, parent: int, action: int, cost: float) -> bool:
         self.nodes.cover(state)
-        known = self.nodes.g(state)
-        if costs.cheaper(known, g) or (self.nodes.is_closed(state) and not costs.cheaper(g, known)):
+        g = self.nodes.g_via(parent, cost)
+        if not self._is_worth_following(state, parent, action, g):
             return False
-        self.nodes.record(state, parent, action, g)
+        self.nodes.record(state, parent, action, cost)
         if self.nodes.is_new(state):
             self._evaluate(state, parent, action)
             self.nodes.shelve(state)
-        if self.nodes.proved_cost(state) == INFINITY:
+        if not self._is_promising(state):
             return False
         f = g + self.nodes.estimate(state, 0)
-        # Under a fractional threshold, the tolerance of large costs could admit a plan that is a whole 1 dearer.
-        if costs.cheaper(self._threshold, f) or f - self._threshold > 0.5:
+        if costs.cheaper(self._threshold, f):
             self._next_threshold = min(self._next_threshold, f)
             self._cut_off = True
             return False
         self.statistics.reopened += self.nodes.is_closed(state)
         return True
+
+    def _is_worth_following(self, state: int, parent: int, action: int, g: float) -> bool:
+        if self.nodes.is_closed(state):  # in this round
+            return costs.cheaper(g, self.nodes.g(state))
+        # The recorded edge always passes, so that no rounding can shut a state out for good.
+        is_recorded = parent == self.nodes.parent.items[state] and action == self.nodes.action.items[state]
+        return is_recorded or not costs.cheaper(self.nodes.g(state), g)

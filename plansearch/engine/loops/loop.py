@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 
+from plansearch.engine import costs
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
 from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.space import Space, SuccessorFilter
 
+INFINITY = float("inf")
 Watcher = Callable[["Loop", str, int, int, int, float], None]
 """Called with the loop, the kind of event, and the edge: parent, action, state and g."""
 
 
 class Statistics:
-    """The counts of one run, which may drive several loops, and its best bound on the cost of a plan."""
+    """The counts of one query, which may drive several loops, and its best bound on the cost of a plan."""
 
     def __init__(self, max_expansions: int | None = None) -> None:
         self.max_expansions = -1 if max_expansions is None else min(max_expansions, 2**62)
@@ -31,6 +33,8 @@ class Loop:
         self.successor_filter: SuccessorFilter | None = None
         self.watcher: Watcher | None = None
         self.proves_bounds = False  # whether the order of expansion makes g + h a lower bound
+        self.cost_bound = INFINITY  # only plans cheaper than this are wanted
+        self.least_pruned = INFINITY  # the least that a plan could cost, of those which that bound has cut off
         self.goal = -1
         self._actions = IntVector()
 
@@ -43,7 +47,7 @@ class Loop:
         return iter(())
 
     def is_exhaustive(self) -> bool:
-        """Whether ending without a goal proves that there is none."""
+        """Whether ending without a goal proves that no plan costs less than `least_pruned`."""
         return True
 
     def _evaluate(self, state: int, parent: int, action: int) -> None:
@@ -53,6 +57,16 @@ class Loop:
             self.statistics.evaluated += 1
         if parent < 0:
             self._raise_bound(self.nodes.proved_cost(state))
+
+    def _is_within_bound(self, least: float) -> bool:
+        """Whether a plan that costs at least that much may be wanted."""
+        if costs.cheaper(least, self.cost_bound):
+            return True
+        self.least_pruned = min(self.least_pruned, least)
+        return False
+
+    def _is_promising(self, state: int) -> bool:
+        return self._is_within_bound(self.nodes.g(state) + self.nodes.proved_cost(state))
 
     def _raise_bound(self, bound: float) -> None:
         self.statistics.lower_bound = max(self.statistics.lower_bound, bound)

@@ -6,7 +6,7 @@ from plansearch.domains.racetrack import Racetrack, Track
 from plansearch.domains.racetrack.generator import KINDS, generate
 from plansearch.domains.racetrack.heuristics.corners.racing_line import Axis
 from plansearch.domains.racetrack.testing import box, tracks
-from plansearch.problems.packed import estimator
+from plansearch.problems.heuristics import estimator
 
 
 @settings(max_examples=150)

@@ -17,7 +17,8 @@ from plansearch.domains.racetrack.heuristics.regions.partition import Regions
 from plansearch.domains.racetrack.testing import box, tracks
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits.budget import Budget
-from plansearch.problems.packed import estimator
+from plansearch.problems.heuristics import estimator
+from plansearch.problems.rules import Preserve
 
 DATA = Path(__file__).parent / "data"
 HOOK = [*box(12, 12), ((6, 0), (6, 8))]
@@ -31,7 +32,7 @@ def assert_consistent(track):
 
 def consistent_estimates(track, prune):
     """Zero at the goals and consistent on every reachable move, which implies admissible."""
-    space = Racetrack(track).space(simplify=False)
+    space = Racetrack(track).space(Preserve.STATES)
     bound = RegionBound(space, Regions(space.walls, Corners(space.walls)), prune)
     while bound.advance(500):
         pass
@@ -124,18 +125,18 @@ def test_lines_from_a_corner_cut_the_regions():
 @pytest.mark.parametrize("size", [3000, 30_000])
 def test_a_large_open_track_gets_no_tables(size):
     track = Track((5, 5), [(size - 5, 5), (size - 5, 9)], [*box(size, size), ((50, 900), (90, 1200))])
-    assert not isinstance(region_bound(Racetrack(track).space(simplify=False)), RegionBound)
+    assert not isinstance(region_bound(Racetrack(track).space(Preserve.STATES)), RegionBound)
     assert search(Racetrack(track)).stats.expanded < 1000
 
 
 def test_a_field_with_a_straight_way_through_gets_no_tables():
-    assert not isinstance(region_bound(Racetrack(generate("field", 100, 1)).space(simplify=False)), RegionBound)
+    assert not isinstance(region_bound(Racetrack(generate("field", 100, 1)).space(Preserve.STATES)), RegionBound)
 
 
 def test_a_short_drive_on_a_cluttered_track_gets_no_tables():
     clutter = [((x, x * 37 % 101 + 15), (x + 1, x * 37 % 101 + 16)) for x in range(15, 115)]
     track = Track((3, 3), [(13, 2), (13, 5)], [*box(120, 120), ((7, 0), (7, 12)), *clutter])
-    assert not isinstance(region_bound(Racetrack(track).space(simplify=False)), RegionBound)
+    assert not isinstance(region_bound(Racetrack(track).space(Preserve.STATES)), RegionBound)
 
 
 def test_walls_of_length_zero_cut_no_regions():
@@ -144,7 +145,7 @@ def test_walls_of_length_zero_cut_no_regions():
 
 
 def test_tables_that_do_not_fit_in_memory_give_way_to_nmoves():
-    space = Racetrack(generate("spiral", 3000, 1)).space(simplify=False)
+    space = Racetrack(generate("spiral", 3000, 1)).space(Preserve.STATES)
     with Budget(megabytes=Budget().peak_megabytes() + 20):
         assert not isinstance(region_bound(space), RegionBound)
 

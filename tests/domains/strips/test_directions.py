@@ -17,6 +17,8 @@ from plansearch.domains.strips.simplifying import mutexes
 from plansearch.domains.strips.spaces.stubborn import StubbornSets
 from plansearch.engine.containers.vector import IntVector
 from plansearch.problems.heuristics import named_heuristics
+from plansearch.problems.rules import Preserve
+from plansearch.problems.traits import Traits
 
 ROOT = Path(__file__).parents[3]
 TABLE = {"pqrs": (2, 2, 1, 2), "pqr": (1, 1, 1, 1), "rs": (2, 2, 1, 2), "qrs": (2, 2, 1, 2), "pq": (0, 0, 0, 0)}
@@ -89,7 +91,7 @@ def test_the_table_of_features_is_true():
     lines = page[page.index("| Heuristic | Negation") :].split("\n\n")[0].splitlines()
     header, _, *rows = [[cell.strip(" `") for cell in line.strip("|").split("|")] for line in lines]
     assert header[1:] == list(FEATURES)
-    assert sorted(row[0] for row in rows) == sorted(each.name for each in named_heuristics(PLUGIN))
+    assert sorted(row[0] for row in rows) == sorted(each.name for each in named_heuristics(Traits(PLUGIN)))
     for (name, *cells), direction in product(rows, (Progression, Regression)):
         for cell, (task, cause) in zip(cells, FEATURES.values(), strict=True):
             if cell in ("both", direction.__name__.lower()):
@@ -152,13 +154,13 @@ def test_states_wider_than_a_word_are_packed_by_mutex_group():
         for at in range(9)
     ]
     task = make_task(*[[f"at {car} x{at}" for car in "abcdefghijklmnopqrst"] for at in (0, 9)], moves)
-    assert [Progression(task).space(simplify=simplify).store.width for simplify in (False, True)] == [4, 2]
+    assert [Progression(task).space(each).store.width for each in (Preserve.STATES, Preserve.CHEAPEST_PLAN)] == [4, 2]
     # Without stubborn sets, there would be 10 ** 20 states to visit.
     assert search(Progression(task), "uc").stats.expanded == search(Regression(task)).cost == 180
 
 
 def test_stubborn_sets_switch_off_where_they_do_not_prune():
-    space = Progression(load(*files("blocks"))).space(simplify=True)
+    space = Progression(load(*files("blocks"))).space(Preserve.CHEAPEST_PLAN)
     stubborn = StubbornSets(space)
     for _ in range(500):
         assert stubborn.is_on

@@ -22,6 +22,8 @@ from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.space import Evaluator
 from plansearch.problems.heuristics import resolve_heuristic
+from plansearch.problems.rules import Preserve
+from plansearch.problems.traits import Traits
 from tests.domains.strips.brute_force import Ground, all_hold, best_plan, state_graph
 from tests.domains.strips.test_search_properties import token_tasks
 
@@ -120,8 +122,8 @@ def test_a_landmark_behind_a_wide_choice_is_found():
 
 def test_a_landmark_counts_again_while_it_is_false_and_still_needed():
     domain = Progression(errand())
-    space = domain.space(simplify=False)
-    evaluator = resolve_heuristic(domain, "landmarks").build(domain, space)
+    space = domain.space(Preserve.STATES)
+    evaluator = resolve_heuristic(Traits(domain), "landmarks").build(domain, space)
     plan = numbers(domain.task, ["leave", "return", "leave", "load a", "return", "unload a"])
     path = list(accumulate(plan, space.result, initial=space.start()))
     assert list(map(evaluator.evaluate, path, [-1, *path], [-1, *plan])) == [3, 3, 3, 3, 2, 1, 0]
@@ -171,8 +173,8 @@ def test_shortening_drops_a_detour_and_an_idle_step():
 
 
 def test_a_large_task_is_searched_without_mutexes(monkeypatch):
-    monkeypatch.setattr(fast, "MAX_PRUNED_OPERATORS", 0)
-    monkeypatch.delattr(fast.mutexes, "prune")
+    monkeypatch.setattr("plansearch.domains.strips.domain.MAX_PRUNED_OPERATORS", 0)
+    monkeypatch.delattr("plansearch.domains.strips.simplifying.mutexes.prune")
     assert search(Progression(errand()), fast=True).cost == 4
 
 

@@ -14,6 +14,7 @@ from plansearch.domains.strips.simplifying import mutexes
 from plansearch.domains.strips.simplifying.relevance import simplify
 from plansearch.domains.strips.spaces.states import NONE
 from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.problems.rules import Preserve
 from tests.domains.strips.brute_force import Ground, best_plan
 
 COSTS = {
@@ -107,7 +108,7 @@ def test_a_long_chain_of_derived_constants_is_simplified(tmp_path):
 @pytest.mark.parametrize("evaluator", [LandmarkCut, IncrementalCut])
 def test_each_evaluation_looks_at_the_clock(evaluator, monkeypatch):
     """On a large task one takes many milliseconds, even if it finds no landmark."""
-    space = Progression(make_task(["p"], ["p"], [action("spoil", [], ["not p"])])).space(simplify=False)
+    space = Progression(make_task(["p"], ["p"], [action("spoil", [], ["not p"])])).space(Preserve.STATES)
     with Budget(seconds=1000):
         cut = evaluator(space)
         monkeypatch.setattr("plansearch.engine.limits.budget.monotonic", lambda: inf)

@@ -17,6 +17,7 @@ from plansearch.domains.strips.task.features import beyond_strips
 from plansearch.domains.strips.task.literals import effect_literals, initial_literals, named
 from plansearch.domains.strips.testing import tasks
 from plansearch.engine.containers.vector import IntVector
+from plansearch.problems.rules import Preserve
 from tests.domains.strips.brute_force import Ground, Lifted, best_plan, state_graph
 
 
@@ -120,7 +121,7 @@ def test_mutexes_hold_and_pruning_keeps_the_optimal_cost(task):
 @settings(max_examples=100)
 @given(strips_tasks)
 def test_stubborn_sets_keep_a_cheapest_plan_from_every_state(task):
-    space = Progression(task).space(simplify=False)
+    space = Progression(task).space(Preserve.STATES)
     stubborn, exact = StubbornSets(space), explore(Progression(task))[1]
     graph = networkx.MultiDiGraph()
     for state in map(space.encode, exact):
@@ -137,7 +138,7 @@ def test_stubborn_sets_keep_a_cheapest_plan_from_every_state(task):
 @given(all_tasks, st.randoms(use_true_random=True))
 def test_inherited_landmarks_are_admissible_on_any_path(task, random):
     for domain in directions(task):
-        space, exact = domain.space(simplify=False), explore(domain)[1]
+        space, exact = domain.space(Preserve.STATES), explore(domain)[1]
         evaluator, seen = IncrementalCut(space), [space.start()]
         if evaluator.evaluate(seen[0], -1, -1) == inf:
             assert exact[space.decode(seen[0])] == inf

@@ -59,10 +59,14 @@ class IncrementalCut(LandmarkCut):
 
     def __init__(self, space: ProgressionSpace | RegressionSpace) -> None:
         LandmarkCut.__init__(self, space)
+        self._stamp, self._applied = 0, filled("q", len(space.task.operators))
+        self.restart()
+
+    def restart(self) -> bool:
         self._library = Library()
         self._records, self._record_of = IntVector(), IntVector()
-        self._stamp, self._applied = 0, filled("q", len(space.task.operators))
         self._current, self._total = -1, 0  # the record whose landmarks the cutter's costs reflect, and their sum
+        return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         if max(self._records.size, self._library.operators.size) > MAX_ITEMS:

@@ -199,6 +199,9 @@ class LandmarkCut(Evaluator):
             for literal in task.goal:
                 self.cutter.goals.append(relaxed.fact_of[literal])
 
+    def restart(self) -> bool:
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self.load(state)
         self.cutter.restore_costs()

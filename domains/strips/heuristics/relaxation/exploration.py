@@ -127,6 +127,9 @@ class GoalCost(Evaluator):
         self.exploration = Exploration(relaxed or RelaxedTask(space.task), additive)
         self._valuation = space.valuation
 
+    def restart(self) -> bool:
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self._valuation.load(state)
         self.exploration.relaxed.load(self._valuation)

@@ -63,6 +63,9 @@ class FF(Evaluator):
         self._additive = GoalCost(space, True, relaxed)
         self._plan = RelaxedPlan(self._additive.exploration)
 
+    def restart(self) -> bool:
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self._plan.clear()
         if self._additive.evaluate(state, parent, action) == INFINITY:

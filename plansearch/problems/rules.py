@@ -1,0 +1,155 @@
+"""What the core asks of a problem: a space to search, and what to make of a path in it."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from plansearch.engine.space import Space, SuccessorFilter
+from plansearch.errors import DomainError, InputError
+from plansearch.result import Plan, Repair, Stats, total_cost
+from plansearch.user_code.adapters import PythonSpace
+from plansearch.user_code.other_ends import OtherEndsSpace
+from plansearch.wording import brief
+
+METHODS = ("initial_state", "successors", "is_goal")
+
+
+class Preserve(IntEnum):
+    """What a query needs a simplified space to keep. Each keeps what those before it do."""
+
+    SOME_PLAN = 1  # soon: set-up is short and plans may be shortened. A cheapest plan stays, for "anytime"
+    CHEAPEST_PLAN = 2
+    EVERY_PLAN = 3
+    STATES = 4  # as the user wrote them: an observer or a user's heuristic looks at them
+
+
+class Path(NamedTuple):
+    """States of a space from its start to a goal, and the codes of the actions between them."""
+
+    space: Space
+    states: list[int]
+    actions: list[int]
+
+
+class Rules:
+    """A compiled domain inherits from this, or has a method `compiled_rules()`. Any other is put into `PythonRules`."""
+
+    heuristics_apply = True  # false if the domain's heuristics aim at other ends than these
+    why_not_optimal = ""  # a reason, if a cheapest path of the space need not be a best plan
+    why_not_unsolvable = ""  # a reason, if there may be plans that the space lacks
+
+    @property
+    def domain(self) -> Any:
+        """The domain as users see it."""
+        return self
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """Sentences that every result carries."""
+        return ()
+
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
+        """A space for this problem.
+
+        `earlier` served a `Planner`'s last query, with the same `preserve` but perhaps other ends, and may be of
+        any class. Return it, set to these ends, if it is right for them: its evaluators are then asked to `restart`.
+        Else make a new one, which may borrow its parts. The caller empties what is returned.
+        """
+        raise NotImplementedError
+
+    def with_ends(self, start: Any, goal: Any) -> "Rules":
+        """The same world from another state, or to another goal; None keeps that end. Raises `InputError`.
+
+        This general way cannot use the domain's compiled heuristics, so a compiled domain should have its own.
+        """
+        return OtherEnds(self, start, goal)
+
+    def for_many_queries(self) -> "Rules":
+        """The rules for a `Planner`, which may prepare what would not pay for one query."""
+        return self
+
+    def successor_filter(self, space: Any) -> SuccessorFilter | None:
+        """A filter that leaves a cheapest plan, if one pays. It serves for as long as the space does."""
+        return None
+
+    def finish(self, path: Path, preserve: Preserve) -> Plan:
+        """The plan to report for a path. A domain may reverse, shorten or translate it."""
+        actions, step_costs = path.space.label_path(path.states, path.actions)
+        return Plan(actions, path.space.decode_path(path.states), total_cost(step_costs))
+
+    def verify(self, plan: Plan) -> None:
+        """Raise if a second statement of the rules, where there is one, disagrees with a finished plan."""
+
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        """Why there is no plan, and what would give one. Whatever comes before a limit strikes is kept."""
+        return iter(())
+
+
+class PythonRules(Rules):
+    """A domain that is just its three methods."""
+
+    def __init__(self, domain: Any) -> None:
+        self._domain = domain
+
+    @property
+    def domain(self) -> Any:
+        return self._domain
+
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
+        if type(earlier) is PythonSpace:
+            return earlier
+        domain = self._domain
+        if isinstance(domain, type):
+            raise DomainError(f"{domain.__name__} is a class; pass an instance, as in {domain.__name__}()")
+        if missing := [name for name in METHODS if not callable(getattr(domain, name, None))]:
+            raise DomainError(f"{brief(domain)} is not a domain: it has no method {' or '.join(missing)}")
+        return PythonSpace(domain)
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        return OtherEnds(self, start, goal, heuristics_apply=goal is None)
+
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        # None may mean "no", but a goal test that has lost its `return` says nothing else.
+        if self._domain.is_goal(self._domain.initial_state()) is None:
+            yield "is_goal gives None, not False: does it lack a `return`?"
+
+
+class OtherEnds(Rules):
+    """Any problem from another state, or to another goal: a function of the state, a state, or a list of states."""
+
+    def __init__(self, rules: Rules, start: Any, goal: Any, heuristics_apply: bool = False) -> None:
+        self._rules, self._start = rules, start
+        self._goal_test = goal if goal is None or callable(goal) else _as_set(goal).__contains__
+        self.heuristics_apply = heuristics_apply
+        self.why_not_optimal, self.why_not_unsolvable = rules.why_not_optimal, rules.why_not_unsolvable
+
+    @property
+    def domain(self) -> Any:
+        return self._rules.domain
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self._rules.notes
+
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
+        inner = self._rules.space(Preserve.STATES, earlier.inner if isinstance(earlier, OtherEndsSpace) else None)
+        return OtherEndsSpace(inner, self._start, self._goal_test)
+
+
+def rules_of(domain: Any) -> Rules:
+    if isinstance(domain, Rules):
+        return domain
+    own = None if isinstance(domain, type) else getattr(domain, "compiled_rules", None)
+    return PythonRules(domain) if own is None else own()
+
+
+def space_of(domain: Any) -> Space:
+    """A new space for any domain, with the states as its user knows them."""
+    return rules_of(domain).space(Preserve.STATES)
+
+
+def _as_set(goal: Any) -> frozenset[Any]:
+    try:
+        return frozenset(goal if isinstance(goal, list | set) else [goal])
+    except TypeError:
+        raise InputError(f"a goal is a function of the state, a state or a list of states; not {brief(goal)}") from None

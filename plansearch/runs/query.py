@@ -1,0 +1,167 @@
+"""One call of `search`: what its strategy works with."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import inf
+from typing import Any, TypeVar
+
+from plansearch.engine import costs
+from plansearch.engine.containers.frontier import Ranked
+from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
+from plansearch.engine.limits.budget import Budget
+from plansearch.engine.loops.best_first import BestFirstLoop
+from plansearch.engine.loops.loop import Loop, Statistics
+from plansearch.engine.space import Space
+from plansearch.problems.heuristics import BLIND, Heuristic
+from plansearch.problems.rules import Path, Preserve
+from plansearch.problems.traits import Traits
+from plansearch.protocols import Observer
+from plansearch.result import Repair, Result, Stats, Status
+from plansearch.runs.events import Broadcast
+from plansearch.runs.incumbent import Estimates, Incumbent
+from plansearch.runs.options import Options
+from plansearch.runs.prepared import Prepared
+from plansearch.runs.report import limit_note, stats_of
+from plansearch.wording import number
+
+SomeLoop = TypeVar("SomeLoop", bound=Loop)
+MIN_PROBE = 1000  # expansions
+
+
+class Query:
+    """A problem with its ends, the limits and counts of the call, and its `incumbent`.
+
+    A limit can strike at any time, and `result` then tells how things stand.
+    """
+
+    space: Space
+    preserve: Preserve
+
+    def __init__(
+        self, traits: Traits, options: Options, budget: Budget, strategy: str, heuristics: Sequence[Heuristic]
+    ) -> None:
+        self.traits, self.options, self.budget = traits, options, budget
+        self.statistics = Statistics(options.max_expansions)
+        self.incumbent = Incumbent(traits.rules, self.statistics, options.max_cost)
+        self.watcher: Broadcast | None = None
+        self._strategy, self._heuristics = strategy, heuristics
+        self._setup_seconds: float | None = None  # until the space is open, all is set-up
+        self._repairs: list[Repair] = []
+        self._proof: Stats | None = None
+        self._was_cut_short = False
+
+    def prepare(self, prepared: Prepared, preserve: Preserve, observers: Sequence[Observer] = ()) -> None:
+        """Open the space. It keeps at least `preserve`, and all states if a user's code will see them."""
+        if observers:
+            self.watcher = Broadcast(observers, self.traits.domain)
+        are_seen = observers or not all(heuristic.built_in for heuristic in self._heuristics)
+        self._prepared, self.preserve = prepared, Preserve.STATES if are_seen else preserve
+        self.space = prepared.open(self.traits.rules, self.preserve)
+        self._setup_seconds = self.budget.elapsed()
+
+    def nodes(self, heuristics: Sequence[Heuristic]) -> Nodes:
+        """An empty node table, with an estimate by each of these."""
+        return Nodes([self.evaluator(heuristic) for heuristic in heuristics if heuristic is not BLIND])
+
+    def evaluator(self, heuristic: Heuristic) -> TrustedEvaluator:
+        """Each heuristic is set up once, however many searches use it."""
+        began = self.budget.elapsed()
+        try:
+            evaluator = self._prepared.evaluator(heuristic, self.traits.rules)
+        finally:
+            self._count_as_setup(began)
+        return TrustedEvaluator(evaluator, heuristic.admissible, heuristic.safe)
+
+    def attach(self, loop: SomeLoop, *, optimal: bool) -> SomeLoop:
+        """Give a new loop the cost bound, the observers and, if it seeks a cheapest plan, the domain's filter."""
+        loop.cost_bound, loop.watcher = self.incumbent.cost_bound, self.watcher
+        if optimal and self.preserve <= Preserve.CHEAPEST_PLAN:
+            began = self.budget.elapsed()
+            loop.successor_filter = self._prepared.successor_filter(self.traits.rules)
+            self._count_as_setup(began)
+        return loop
+
+    def conclude(self, loop: Loop, heuristics: Sequence[Heuristic], *, optimal: bool) -> None:
+        """Take the outcome of a finished loop; `optimal` says whether a plan that it found is the cheapest."""
+        if loop.goal < 0:
+            self._was_cut_short |= loop.least_pruned < inf
+            if loop.is_exhaustive():
+                self.incumbent.raise_bound(loop.least_pruned)
+            return
+        states, actions = loop.nodes.path_to(loop.goal)
+        estimates = [
+            (heuristic, loop.nodes.estimates_along(states, index))
+            for index, heuristic in enumerate([each for each in heuristics if each is not BLIND])
+            if heuristic.admissible or not heuristic.built_in
+        ]
+        if self.watcher is not None:
+            for parent, state in pairwise([-1, *states]):
+                self.watcher(loop, "solution", parent, loop.nodes.action.items[state], state, loop.nodes.g(state))
+        self.offer(Path(loop.space, states, actions), estimates, optimal=optimal)
+
+    def offer(self, path: Path, estimates: Estimates = (), *, optimal: bool = False) -> None:
+        """Hand the incumbent a path, and tell the caller if its plan is a better one."""
+        if self.incumbent.offer(path, self.preserve, estimates, optimal=optimal) and self.options.on_plan:
+            self.options.on_plan(self.result())
+
+    def account_for_failure(self) -> None:
+        """After a search without a plan: find out whether there is none at all, and why."""
+        if self._was_cut_short and not self.incumbent.is_unsolvable:
+            self._look_beyond_bound()
+        if self.incumbent.is_unsolvable and self.options.explain:
+            self._proof = self._stats()
+            for finding in self.traits.rules.explain(self._proof):
+                if isinstance(finding, Repair):
+                    self._repairs.append(finding)
+                else:
+                    self.incumbent.notes.append(finding)
+
+    def result(self, stop: Status | None = None) -> Result[Any, Any]:
+        """How things stand. `stop` is the limit or the interrupt that ended the search, if one did."""
+        incumbent, plan = self.incumbent, self.incumbent.plan
+        notes = [*self.traits.rules.notes, *incumbent.notes, incumbent.caveat]
+        if incumbent.is_unsolvable:
+            status = Status.UNSOLVABLE
+        elif stop is Status.INTERRUPTED:
+            status = stop
+        else:
+            status = Status.SOLVED if plan else stop or Status.INCOMPLETE
+            if stop and not incumbent.is_optimal:
+                notes.append(limit_note(stop, self.options, self.budget, has_plan=plan is not None))
+        return Result(
+            status,
+            plan.cost if plan else None,
+            plan.actions if plan else None,
+            plan.states if plan else None,
+            incumbent.is_optimal,
+            incumbent.lower_bound,
+            self._proof or self._stats(),
+            self._strategy,
+            " and ".join([heuristic.name for heuristic in self._heuristics]) or None,
+            tuple(dict.fromkeys(filter(None, notes))),
+            self.traits.domain,
+            plan.metric if plan else None,
+            tuple(self._repairs),
+        )
+
+    def _look_beyond_bound(self) -> None:
+        """Costs past 2⁵³ must be searched to the end. Past `max_cost`, the user has not asked for a long search."""
+        max_cost, nodes = self.options.max_cost, Nodes([])
+        if max_cost is None or max_cost >= costs.MAX_COST:
+            loop = BestFirstLoop(self.space, nodes, self.statistics, Ranked(nodes, 1, 0))
+            loop.run()
+            self.conclude(loop, [], optimal=False)
+            return
+        loop = BestFirstLoop(self.space, nodes, Statistics(), Ranked(nodes, 0, 0))
+        loop.reopen = False
+        if not loop.advance(min(max(self.statistics.expanded, MIN_PROBE), 1 << 30)) and loop.goal < 0:
+            self.incumbent.raise_bound(inf)
+        elif self.incumbent.is_final:
+            self.incumbent.notes.append(f"No plan costs {number(max_cost)} or less.")
+
+    def _count_as_setup(self, began: float) -> None:
+        self._setup_seconds = (self._setup_seconds or 0.0) + self.budget.elapsed() - began
+
+    def _stats(self) -> Stats:
+        stored = 0 if self._setup_seconds is None else self.space.size()
+        return stats_of(self.statistics, stored, self._setup_seconds, self.budget)
