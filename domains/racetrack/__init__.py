@@ -1,6 +1,6 @@
 """Racetrack: drive a car with momentum to a stop on the finish line. See docs/racetrack.md."""
 
-from .course import children, crash, intersect, main
+from .course import children, crash, goal_test, intersect, main, next_states
 from .domain import Racetrack
 from .heuristics.functions import h_edist, h_esdist, h_nmoves, h_walldist
 from .model import Acceleration, State, Track
@@ -14,6 +14,7 @@ __all__ = [
     "children",
     "crash",
     "dumps",
+    "goal_test",
     "h_edist",
     "h_esdist",
     "h_nmoves",
@@ -21,4 +22,5 @@ __all__ = [
     "intersect",
     "load",
     "main",
+    "next_states",
 ]

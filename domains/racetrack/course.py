@@ -2,19 +2,20 @@
 
 import sys
 from collections.abc import Sequence
+from os import PathLike
 from typing import Any
 
 from plansearch.errors import InputError
+from plansearch.files import FilePath
 from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.searching import search
-from plansearch.view.drawing import show
+from plansearch.view import drawing
 from plansearch.view.recording import Recording
 from plansearch.view.terminal.text import verdict
 from plansearch.wording import brief
 
 from .domain import Racetrack
 from .model import Segments, State, Track
-from .space import ACCELERATIONS
 from .validator import touches_any
 
 Edge = Sequence[Sequence[float]]
@@ -34,29 +35,57 @@ def crash(move: Edge, walls: Sequence[Edge]) -> bool:
     return touches_any(move, walls)
 
 
-def children(state: State, walls: Segments) -> list[State]:
+def next_states(state: State, walls: Segments) -> list[State]:
     """The states that are one safe move away."""
     (x, y), (u, v) = state
-    velocities = [(u + du, v + dv) for du, dv in ACCELERATIONS]
+    velocities = [(u + du, v + dv) for du in (0, -1, 1) for dv in (0, -1, 1)]
     return [((x + u, y + v), (u, v)) for u, v in velocities if not crash([(x, y), (x + u, y + v)], walls)]
+
+
+children = next_states  # the course has used both names
+
+
+def goal_test(state: State, f_line: Edge) -> bool:
+    """Whether the car stands on the finish line."""
+    position, velocity = state
+    return tuple(velocity) == (0, 0) and intersect([position, position], f_line)
 
 
 def main(
     problem: Track | Sequence[Any],
     strategy: str,
-    h: HeuristicChoice | None,
+    h: HeuristicChoice | None = None,
     verbose: int = 0,
-    draw: int = 0,
+    draw: int | FilePath = 0,
     title: str = "",
 ) -> list[State] | None:
-    """Solve `[start, finish, walls]` and return the list of states, or None. `draw=1` shows the picture."""
-    if not isinstance(problem, Track) and len(problem) != 3:
-        raise InputError(f"a problem is [start, finish, walls], not {brief(problem)}")
-    track = problem if isinstance(problem, Track) else Track(*problem)
-    recording = Recording()
-    result = search(Racetrack(track), strategy, h, verbose=verbose, observer=[recording] if draw else [])
-    if result.states is None:
-        print(verdict(result), file=sys.stderr)
-    if draw:
-        show(result, recording, title)
-    return None if result.states is None else list(result.states)
+    """Solve `[start, finish, walls]`, which may begin with a title, and return the list of states, or None.
+
+    `draw=1` shows the picture, and `draw=FILE` writes it. The strategy "none" only draws the track.
+    """
+    own_title, track = _titled_track(problem)
+    domain, recording, title = Racetrack(track), Recording(), title or own_title
+    if isinstance(draw, str | PathLike):
+        drawing.check_drawing_file(draw)
+    result = None
+    if not (isinstance(strategy, str) and strategy.lower() == "none"):
+        result = search(domain, strategy, h, verbose=verbose, observer=[recording] if draw else [])
+        if result.states is None:
+            print(verdict(result), file=sys.stderr)
+    shown = domain if result is None else result
+    if isinstance(draw, str | PathLike):
+        drawing.draw(shown, draw, recording=recording, title=title)
+    elif draw:
+        drawing.show(shown, recording, title)
+    return None if result is None or result.states is None else list(result.states)
+
+
+def _titled_track(problem: Track | Sequence[Any]) -> tuple[str, Track]:
+    match problem:
+        case Track():
+            return "", problem
+        case [str(title), start, finish, walls]:
+            return title, Track(start, finish, walls)
+        case [start, finish, walls]:
+            return "", Track(start, finish, walls)
+    raise InputError(f"a problem is [start, finish, walls], perhaps after a title, not {brief(problem)}")

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from plansearch.files import write_text
 from plansearch.plugins import Found, Option
 from plansearch.user_code.loading import is_reference, split_reference
 
+from .course_files import track_names
 from .domain import Racetrack
 from .generator import DEFAULT_SIZE, KINDS, generate
 from .heuristics import HEURISTICS
-from .reader import course_problems, dumps, load
+from .reader import dumps, load
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -26,6 +28,7 @@ class RacetrackPlugin:
         Option("size", f"The side of the square that holds it (default {DEFAULT_SIZE}).", "N", int),
     )
     heuristics = HEURISTICS
+    module_aliases = MappingProxyType({"racetrack": "plansearch.domains.racetrack"})
 
     def load(self, track: str) -> Racetrack:
         return Racetrack(load(track))
@@ -49,7 +52,7 @@ class RacetrackPlugin:
                 if path.suffix.lower() in (".json", ".py"):
                     yield from self.find(str(path))
         elif is_reference(word) and not name:
-            yield from (Found(each, (f"{file}:{each}",)) for each in course_problems(file))
+            yield from (Found(each, (f"{file}:{each}",)) for each in track_names(file))
         else:
             yield Found(name or Path(file).stem, (word,))
 

@@ -4,6 +4,7 @@ from plansearch.engine.containers.vector cimport IntVector
 from .geometry.walls cimport WallIndex
 
 cdef int OFFSET
+cdef int[::1] COURSE_ORDER
 
 cdef class TrackSpace(PackedSpace):
     cdef readonly int start_x, start_y

@@ -3,9 +3,10 @@
 A state is one word of four 16-bit fields, each offset to be non-negative: where the car came from (x - u and
 y - v), u and v. The nine successors of a state all came from one point, so they differ only in u and v, and mostly
 only in the last two bits of each. Those four bits go to the end of the word, where the store keeps such states
-together. An action is `3 * (du + 1) + (dv + 1)`.
+together. An action is `3 * (du + 1) + (dv + 1)`, which is also its bit in `WallIndex.crashing_moves`.
 """
 
+from array import array
 from typing import Any
 
 from plansearch.engine.containers.vector import IntVector
@@ -18,6 +19,8 @@ from .model import Acceleration, Point, Segment, State
 
 OFFSET = 1 << 15
 ACCELERATIONS = [Acceleration(du, dv) for du in (-1, 0, 1) for dv in (-1, 0, 1)]
+# The order of successors breaks ties, and so decides which plan a greedy search finds.
+COURSE_ORDER = array("i", [3 * (du + 1) + (dv + 1) for du in (0, -1, 1) for dv in (0, -1, 1)])
 
 
 class TrackSpace(PackedSpace):
@@ -30,6 +33,10 @@ class TrackSpace(PackedSpace):
     def start(self) -> int:
         return self._intern(self.start_x, self.start_y, 0, 0)
 
+    def finish(self) -> Segment:
+        """The finish line, lower end first."""
+        return (self.finish_left, self.finish_bottom), (self.finish_right, self.finish_top)
+
     def is_goal(self, state: int) -> bool:
         return (
             self.part(state, 2) == 0
@@ -41,9 +48,9 @@ class TrackSpace(PackedSpace):
     def actions(self, state: int, out: IntVector) -> None:
         x, y, u, v = self.part(state, 0), self.part(state, 1), self.part(state, 2), self.part(state, 3)
         crashing = self.walls.crashing_moves(x, y, u, v)
-        for action in range(9):
-            if not crashing >> action & 1:
-                out.append(action)
+        for rank in range(9):
+            if not crashing >> COURSE_ORDER[rank] & 1:
+                out.append(COURSE_ORDER[rank])
 
     def result(self, state: int, action: int) -> int:
         u, v = self.part(state, 2) + action // 3 - 1, self.part(state, 3) + action % 3 - 1

@@ -1,6 +1,9 @@
 """Draw a search or a plan. Importing this is cheap: Matplotlib is loaded when there is something to draw."""
 
+import os
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from plansearch.errors import InputError
-from plansearch.files import FilePath, check_writable, naming
+from plansearch.files import FilePath, check_writable, writing
 from plansearch.result import Result
 from plansearch.scene import Spatial
 from plansearch.view.recording import Recording
@@ -53,23 +56,21 @@ def draw(
     anywhere. To show the search too, pass the `Recording` that observed it. `caption` stands under the title.
     """
     check_drawing_file(file)
-    if isinstance(subject, Result):
-        shown = subject_of(subject, recording, title)
-    else:
-        shown = Subject(subject, states, actions, recording or Recording(), title or "")
+    shown = _subject(subject, recording, title, states, actions)
     if caption is not None:
         shown = evolve(shown, caption=caption)
     content = render(shown, Path(file).suffix.lower()[1:])
-    with naming(file):
-        Path(file).write_bytes(content)
+    with writing(file) as stream:
+        stream.write(content)
 
 
-def show(result: Result[Any, Any], recording: Recording | None = None, title: str | None = None) -> None:
-    """Open the picture in a window, or put it in the notebook."""
+def show(subject: Any, recording: Recording | None = None, title: str | None = None) -> None:
+    """Open the picture in a window, or put it in the notebook. `subject` is as for `draw`."""
+    load_matplotlib()
     from matplotlib import pyplot
 
     with pyplot.rc_context(SETTINGS):
-        _paint(pyplot.figure(), subject_of(result, recording, title))
+        _paint(pyplot.figure(), _subject(subject, recording, title))
         pyplot.show()
 
 
@@ -89,6 +90,7 @@ def check_drawing_file(file: FilePath) -> None:
 
 def render(subject: Subject, kind: str, dots_per_inch: int = DOTS_PER_INCH) -> bytes:
     """The content of a file of that kind: "png", "svg", "pdf" or "html"."""
+    load_matplotlib()
     if kind == "html":
         from plansearch.view.replay import page
 
@@ -102,6 +104,29 @@ def render(subject: Subject, kind: str, dots_per_inch: int = DOTS_PER_INCH) -> b
         _paint(figure, subject)
         figure.savefig(content, format=kind, dpi=dots_per_inch)
     return content.getvalue()
+
+
+def _subject(
+    subject: Any,
+    recording: Recording | None,
+    title: str | None,
+    states: Sequence[Any] = (),
+    actions: Sequence[Any] = (),
+) -> Subject:
+    if isinstance(subject, Result):
+        return subject_of(subject, recording, title)
+    return Subject(subject, states, actions, recording or Recording(), title or "")
+
+
+def load_matplotlib() -> None:
+    """Matplotlib refuses to load under an MPLBACKEND that it lacks, as in a notebook's shell. Files need none."""
+    if "matplotlib" not in sys.modules and (backend := os.environ.pop("MPLBACKEND", None)):
+        try:
+            import matplotlib as mpl
+        finally:
+            os.environ["MPLBACKEND"] = backend
+        with suppress(ValueError):
+            mpl.rcParams["backend"] = backend
 
 
 def _paint(figure: "Figure", subject: Subject) -> None:

@@ -11,6 +11,7 @@ from plansearch.domains.racetrack.testing import box
 
 DATA = Path(__file__).parent / "data"
 YARD = Track((2, 2), [(9, 2), (9, 4)], box(12, 12))
+YARD_LIST = [YARD.start, YARD.finish, list(YARD.walls)]
 COSTS = {
     "starts-on-finish.json": 0,
     "finish-is-a-point.json": 6,
@@ -78,6 +79,48 @@ def test_malformed_files_get_their_cause(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=message):
         load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "t[2].append([(5, 0), (5, 12)])",
+        "t[0] = (3, 3)",
+        "t[2] += [[(5, 0), (5, 12)]]",
+        "del t[2][0]",
+        "t = t[:2] + [[]]",
+        "if True: t = [(3, 3), [(4, 4), (4, 4)], []]",
+        "from others import t",
+        "walls = t[2]; walls.pop()",
+        "start, finish, walls = t; walls += []",
+        "u = t[:]; u[2].clear()",
+        "u = [(3, 3), t[1], t[2]]; u[2].clear()",
+        "for each in [t]: each[0] = (3, 3)",
+        "def close(track): track[2].append(0)\nclose(t)",
+        "def reset(): global t; t = 0",
+    ],
+)
+def test_a_course_track_that_changes_later_is_refused(tmp_path, later):
+    (tmp_path / "t.py").write_text(f"t = {YARD_LIST}\n{later}\n")
+    with pytest.raises(InputError, match=r"t\.py:2: this changes t"):
+        load(f"{tmp_path}/t.py:t")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "racetrack.main(t, 'a*', h); print(t[0], [t for t in range(3)])",
+        "u = copy.deepcopy(t); u[2].append(0)",
+        "u = list(t); u[0] = (3, 3)",
+        "tracks = [t]; tracks.append(0)",
+        "def other(): t = 0",
+        f"t[0] = (3, 3)\nt = {['The yard', *YARD_LIST]}",
+    ],
+    ids=lambda value: value[:30],
+)
+def test_statements_that_leave_a_course_track_alone_are_passed_over(tmp_path, later):
+    (tmp_path / "t.py").write_text(f"t = {YARD_LIST}\n{later}\n")
+    assert load(f"{tmp_path}/t.py:t") == YARD
 
 
 def test_a_file_saved_as_utf_16_is_refused_by_cause(tmp_path):

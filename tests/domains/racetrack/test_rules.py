@@ -18,14 +18,25 @@ DRIVE = [(4, 5), (5, 6), (5, 8), (6, 10), (8, 12), (11, 13), (15, 13), (19, 12),
 def test_known_moves():
     assert not crash([(8, 12), (10, 13)], BEND.walls)
     assert crash([(8, 12), (9, 14)], BEND.walls)
-    expected = [((9, 13), (1, 1)), ((10, 13), (2, 1)), ((11, 13), (3, 1)), ((11, 14), (3, 2))]
+    expected = [((10, 13), (2, 1)), ((9, 13), (1, 1)), ((11, 14), (3, 2)), ((11, 13), (3, 1))]
     assert children(((8, 12), (2, 2)), BEND.walls) == expected
     assert [state for _, state, _ in Racetrack(BEND).successors(((8, 12), (2, 2)))] == expected
 
 
+def test_successors_come_in_the_courses_order():
+    moves = [tuple(move) for move, _, _ in Racetrack(BEND).successors(((4, 5), (0, 0)))]
+    assert moves == [(0, 0), (0, -1), (0, 1), (-1, 0), (-1, -1), (-1, 1), (1, 0), (1, -1), (1, 1)]
+
+
+def test_the_courses_next_states_and_goal_test():
+    assert racetrack.next_states(((4, 5), (0, 0)), BEND.walls)[:2] == [((4, 5), (0, 0)), ((4, 4), (0, -1))]
+    states = [((25, 8), (0, 0)), [[26, 8], [0, 0]], ((25, 8), (0, 1)), ((27, 8), (0, 0))]
+    assert [racetrack.goal_test(state, BEND.finish[::-1]) for state in states] == [True, True, False, False]
+
+
 def test_the_example_takes_ten_moves():
     result = search(Racetrack(BEND), heuristic="nmoves")
-    assert (result.cost, result.optimal, result.stats.expanded) == (10, True, 35)
+    assert (result.cost, result.optimal, result.stats.expanded) == (10, True, 34)
 
 
 @settings(max_examples=40)
@@ -99,8 +110,17 @@ def test_the_courses_main_shows_its_picture(monkeypatch):
     titles = []
     monkeypatch.setattr(pyplot, "show", lambda: titles.append(pyplot.gcf().texts[0].get_text()))
     racetrack.main(BEND, "gbf", h_walldist, draw=1, title="Lesson 3")
+    assert racetrack.main(["Bend", BEND.start, BEND.finish, BEND.walls], "none", None, draw=1) is None
     pyplot.close("all")
-    assert titles == ["Lesson 3"]
+    assert titles == ["Lesson 3", "Bend"]
+
+
+def test_the_courses_main_writes_a_picture_and_refuses_a_bad_name_before_it_searches(tmp_path):
+    assert len(racetrack.main(BEND, "a*", h_nmoves, draw=tmp_path / "bend.html", title="Lesson 4")) == 11
+    assert "Lesson 4" in (tmp_path / "bend.html").read_text()
+    for name in ("mine.py", "absent/bend.png"):
+        with pytest.raises(InputError, match=name):
+            racetrack.main(BEND, "a*", lambda *_: 1 / 0, draw=str(tmp_path / name))
 
 
 def validate(path):
