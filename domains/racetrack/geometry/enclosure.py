@@ -1,10 +1,12 @@
-"""Whether walls enclose a point, exactly, however they touch and cross.
+"""Whether walls separate two points, exactly, however they touch and cross.
 
-A point is enclosed if some closed walk along walls winds round it, that is, crosses a ray from the point an
-odd number of times. The ray here runs to the right, just above the point. Walls that meet are joined in a
+They do if some closed walk along walls winds round just one of the points, that is, crosses the rays from the two
+an odd number of times in all. A ray here runs to the right, just above its point. Walls that meet are joined in a
 union-find forest, each link labelled with the parity of the crossings on a walk between the two walls' first
 ends. A meeting that contradicts the labels closes an odd cycle.
 """
+
+from collections.abc import Sequence
 
 from plansearch.engine.containers.vector import ints
 from plansearch.engine.limits import budget
@@ -15,27 +17,46 @@ from .walls import WallIndex
 
 def encloses(walls: WallIndex, x: int, y: int) -> bool:
     """Whether no curve leads from (x, y), which is on no wall, to infinity without touching a wall."""
-    forest = ParityForest(walls, x, y)
+    return separates(walls, x, y, walls.left - 1, walls.bottom - 1)
+
+
+def walls_off(walls: WallIndex, start: Sequence[int], finish: Sequence[Sequence[int]]) -> bool:
+    """Whether every point of a finish line, given lower end first, is on a wall or separated from `start`."""
+    (left, bottom), (right, top) = finish
+    last_x, last_y = -1, -1
+    for x in range(left, right + 1):
+        for y in range(bottom, top + 1):
+            if not walls.crashes(x, y, x, y):
+                is_beyond_a_wall = last_x < 0 or walls.crashes(last_x, last_y, x, y)
+                if is_beyond_a_wall and not separates(walls, start[0], start[1], x, y):
+                    return False
+                last_x, last_y = x, y
+    return True
+
+
+def separates(walls: WallIndex, x: int, y: int, other_x: int, other_y: int) -> bool:
+    """Whether every curve between two points, which are on no wall, touches a wall."""
+    forest = ParityForest(walls, x, y, other_x, other_y)
     # A cell costs the square of its walls. The sparse ones go first, and mostly settle the question.
     fewest = 2
     while fewest <= walls.count:
         for cell in range(walls.cell_count):
             first, end = walls.offsets[cell], walls.offsets[cell + 1]
-            if fewest <= end - first < 4 * fewest and forest.joins_round_point(first, end):
+            if fewest <= end - first < 4 * fewest and forest.closes_cycle_in(first, end):
                 return True
         fewest *= 4
     return False
 
 
 class ParityForest:
-    def __init__(self, walls: WallIndex, x: int, y: int) -> None:
+    def __init__(self, walls: WallIndex, x: int, y: int, other_x: int, other_y: int) -> None:
         self._walls = walls
-        self._x, self._y = x, y
+        self._x, self._y, self._other_x, self._other_y = x, y, other_x, other_y
         self._parent = ints(walls.count, -1)
         self._parity = ints(walls.count)
         self._path_parity = 0
 
-    def joins_round_point(self, first: int, end: int) -> bool:
+    def closes_cycle_in(self, first: int, end: int) -> bool:
         """Join the walls of one cell, given by its entries, until they close an odd cycle."""
         for entry in range(first, end):
             budget.tick()
@@ -50,8 +71,8 @@ class ParityForest:
             one, self._end(other, 0), self._end(other, 1), self._end(other, 2), self._end(other, 3)
         ):
             return False
-        above = self._meet_above(one, other)
-        self._path_parity = self._crosses_ray(one, above) ^ self._crosses_ray(other, above)
+        self._path_parity = self._parity_of_walk(one, other, self._x, self._y)
+        self._path_parity ^= self._parity_of_walk(one, other, self._other_x, self._other_y)
         root, other_root = self._root(one), self._root(other)
         if root == other_root:
             return self._path_parity == 1
@@ -68,19 +89,24 @@ class ParityForest:
             wall = self._parent[wall]
         return wall
 
-    def _crosses_ray(self, wall: int, to_above: bool) -> bool:
-        """Whether the ray is crossed between the wall's first end and a point of it that is above, or not."""
-        if (self._end(wall, 1) > self._y) == to_above:
-            return False
-        return (self._side(wall, self._x, self._y) > 0) == to_above
+    def _parity_of_walk(self, one: int, other: int, x: int, y: int) -> bool:
+        """Whether the walk between the first ends of two walls that meet crosses the ray from (x, y) just once."""
+        above = self._meet_above(one, other, y)
+        return self._crosses_ray(one, above, x, y) != self._crosses_ray(other, above, x, y)
 
-    def _meet_above(self, one: int, other: int) -> bool:
-        """Whether a point that the two walls share lies above the ray."""
-        first, second = self._end(one, 1) - self._y, self._end(one, 3) - self._y
+    def _crosses_ray(self, wall: int, to_above: bool, x: int, y: int) -> bool:
+        """Whether the ray is crossed between the wall's first end and a point of it that is above, or not."""
+        if (self._end(wall, 1) > y) == to_above:
+            return False
+        return (self._side(wall, x, y) > 0) == to_above
+
+    def _meet_above(self, one: int, other: int, y: int) -> bool:
+        """Whether a point that the two walls share lies above `y`."""
+        first, second = self._end(one, 1) - y, self._end(one, 3) - y
         before = self._side(other, self._end(one, 0), self._end(one, 1))
         after = self._side(other, self._end(one, 2), self._end(one, 3))
         if before == after:  # they lie in one line, and share the higher of their lower ends
-            return max(min(first, second), min(self._end(other, 1), self._end(other, 3)) - self._y) > 0
+            return max(min(first, second), min(self._end(other, 1), self._end(other, 3)) - y) > 0
         return first * abs(after) + second * abs(before) > 0
 
     def _side(self, wall: int, x: int, y: int) -> int:

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from plansearch.domains.racetrack import crash, intersect
+from plansearch import search
+from plansearch.domains.racetrack import Racetrack, crash, intersect
 from plansearch.domains.racetrack.geometry import segments as exact
-from plansearch.domains.racetrack.geometry.enclosure import encloses
+from plansearch.domains.racetrack.geometry.enclosure import encloses, walls_off
 from plansearch.domains.racetrack.geometry.walls import WallIndex
+from plansearch.domains.racetrack.testing import box, tracks
 
 
 def segments(size):
@@ -106,3 +108,27 @@ def test_a_gap_narrower_than_the_lattice_is_still_a_gap():
     sides = [((0, 9), (0, 0)), ((0, 0), (9, 0)), ((9, 0), (9, 9))]
     assert encloses(WallIndex([*sides, ((0, 9), (5, 9)), ((4, 9), (9, 9))]), 4, 4)
     assert not encloses(WallIndex([*sides, ((0, 9), (4, 9)), ((5, 9), (9, 9))]), 4, 4)
+
+
+@settings(max_examples=40)
+@given(tracks(max_size=7, max_obstacles=6))
+def test_a_finish_is_walled_off_only_if_there_is_no_plan(track):
+    index = WallIndex(track.walls)
+    if walls_off(index, track.start, track.finish):
+        assert search(Racetrack(track), "bf").status == "unsolvable"
+
+
+@pytest.mark.parametrize(
+    ("walls", "expected"),
+    [
+        ([((5, 0), (5, 9))], True),
+        ([((5, 0), (5, 4)), ((5, 5), (5, 9))], False),
+        ([((4, 0), (6, 6)), ((6, 3), (4, 9))], True),
+        ([((7, 1), (7, 8))], True),  # the finish lies on it
+        ([((5, 0), (5, 4)), ((5, 4), (9, 4))], False),  # the upper end is outside the pen
+        ([((5, 0), (5, 4)), ((5, 4), (9, 4)), ((5, 4), (5, 9))], True),
+        ([((1, 1), (3, 1)), ((3, 1), (3, 4)), ((3, 4), (0, 2)), ((0, 2), (1, 1))], True),  # a pen round the start
+    ],
+)
+def test_whether_a_finish_is_walled_off(walls, expected):
+    assert walls_off(WallIndex([*box(9, 9), *walls]), (2, 2), ((7, 2), (7, 6))) == expected

@@ -1,6 +1,8 @@
 from collections import defaultdict
+from itertools import pairwise
 from math import inf
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +13,7 @@ from plansearch.domains.racetrack import Racetrack, Track, load
 from plansearch.domains.racetrack.generator import generate
 from plansearch.domains.racetrack.geometry.corners import Corners
 from plansearch.domains.racetrack.geometry.walls import WallIndex
+from plansearch.domains.racetrack.heuristics.regions import choice
 from plansearch.domains.racetrack.heuristics.regions.bound import RegionBound
 from plansearch.domains.racetrack.heuristics.regions.choice import region_bound
 from plansearch.domains.racetrack.heuristics.regions.partition import Regions
@@ -22,6 +25,19 @@ from plansearch.problems.rules import Preserve
 
 DATA = Path(__file__).parent / "data"
 HOOK = [*box(12, 12), ((6, 0), (6, 8))]
+
+
+class Spy(choice.Trial):
+    """Notes how much set-up the last trial allowed."""
+
+    def justifies(self, work, size):
+        verdict = super().justifies(work, size)
+        Spy.granted = work if verdict else Spy.granted
+        return verdict
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        Spy.last, Spy.granted = self, 0
 
 
 def assert_consistent(track):
@@ -137,6 +153,42 @@ def test_a_short_drive_on_a_cluttered_track_gets_no_tables():
     clutter = [((x, x * 37 % 101 + 15), (x + 1, x * 37 % 101 + 16)) for x in range(15, 115)]
     track = Track((3, 3), [(13, 2), (13, 5)], [*box(120, 120), ((7, 0), (7, 12)), *clutter])
     assert not isinstance(region_bound(Racetrack(track).space(Preserve.STATES)), RegionBound)
+
+
+@pytest.mark.parametrize("size", [1000, 8000])
+def test_long_slanted_walls_beside_a_straight_way_get_no_tables_and_no_trial_to_speak_of(size):
+    far = size - 10
+    walls = [
+        wall
+        for gap in (4, size // 3)
+        for wall in (((10 + gap, 10), (far, far - gap)), ((10, 10 + gap), (far - gap, far)))
+    ]
+    track = Track((2, 2), [(size - 2, size - 2)] * 2, [*box(size, size), *walls, ((498, 501), (501, 498))])
+    with patch.object(choice, "Trial", Spy) as spy:
+        assert not isinstance(region_bound(Racetrack(track).space(simplify=False)), RegionBound)
+    assert spy.last._statistics.expanded < 3000
+    assert spy.granted < 2 * choice.SMALL_WORK
+
+
+def test_tables_that_would_cost_more_than_the_search_are_given_up():
+    lower = [(5, 5), (155, 305), (305, 5)]
+    outline = [*lower, *((x, y + 10) for x, y in reversed(lower)), lower[0]]
+    domain = Racetrack(Track((6, 12), [(304, 12)] * 2, list(pairwise(outline))))
+    with patch.object(choice, "Trial", Spy) as spy:
+        assert not isinstance(region_bound(domain.space(simplify=False)), RegionBound)
+    spent = spy.last._statistics.expanded + spy.granted / choice.WORK_PER_EXPANSION
+    assert 10_000 < spent < 0.8 * search(domain, heuristic="nmoves").stats.expanded
+
+
+def test_a_large_track_with_a_detour_gets_tables():
+    track = Track((5, 600), [(1195, 600)] * 2, [*box(1200, 1200), ((600, 180), (600, 1020))])
+    assert isinstance(region_bound(Racetrack(track).space(simplify=False)), RegionBound)
+
+
+def test_a_finish_that_is_walled_off_needs_neither_tables_nor_a_search():
+    walls = [*box(20_000, 20_000), ((600, 0), (600, 20_000)), ((50, 50), (70, 90))]
+    result = search(Racetrack(Track((5, 600), [(1195, 600), (1195, 700)], walls)))
+    assert (result.status, result.stats.expanded) == ("unsolvable", 0)
 
 
 def test_walls_of_length_zero_cut_no_regions():

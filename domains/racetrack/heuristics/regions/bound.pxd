@@ -5,6 +5,9 @@ from ..classic cimport MoveCount
 
 cdef double INFINITY
 
+cdef class NoWay(MoveCount):
+    cpdef double estimate(self, int x, int y, int u, int v) except? -1
+
 cdef class RegionBound(MoveCount):
     cdef readonly Sweep table
     cdef bint _backwards

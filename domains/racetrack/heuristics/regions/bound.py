@@ -8,6 +8,13 @@ from .partition import Regions
 INFINITY = float("inf")
 
 
+class NoWay(MoveCount):
+    """`regions` where the finish is walled off: all that the car can reach is a dead end."""
+
+    def estimate(self, x: int, y: int, u: int, v: int) -> float:
+        return INFINITY
+
+
 class RegionBound(MoveCount):
     """`regions`: the larger of what a state's two halves need.
 

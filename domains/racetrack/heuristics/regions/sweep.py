@@ -88,6 +88,11 @@ class Sweep:
         """Whether nothing more can be reached."""
         return self._next_layer.size == 0
 
+    def footprint(self) -> int:
+        """About how many bytes the table and its lists take."""
+        lists = self._by_span.store.size + self._by_link.store.size + self._links.of_span.store.size
+        return 4 * (len(self._depths) + lists + self._by_link.fields.size)
+
     def deepen(self) -> None:
         """Reach all that is one move further."""
         self._layer, self._next_layer = self._next_layer, self._layer
