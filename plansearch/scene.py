@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from numbers import Real
 from typing import Any, Protocol, runtime_checkable
 
 from attrs import frozen
@@ -28,6 +29,14 @@ class Tiles:
     palette: Sequence[tuple[str, str]]
 
 
+@frozen(eq=False)
+class Area:
+    """A part of the plane: the unit squares where `mask[y][x]` is true. The first is centred on `origin`."""
+
+    mask: Any
+    origin: Point = (0, 0)
+
+
 @frozen
 class Scene:
     """The fixed background of a problem that lies in the plane, and how to show a state on it."""
@@ -37,11 +46,18 @@ class Scene:
     start: Point
     lines: Sequence[Lines] = ()
     tiles: Tiles | None = None
-    goal: Point | None = None
+    goal: Point | Sequence[Point] | None = None
     y_down: bool = False
     shade: Callable[[Any], float] | None = None  # colours each step of the plan by the state it ends in
     shade_label: str = ""
     heading: Callable[[Any], Point] | None = None  # the way a state faces, shown where the plan turns
+    reachable: Callable[[], Area | None] | None = None  # where the agent can get to; shaded if there is no plan
+
+    @property
+    def goals(self) -> list[Point]:
+        """The goal, or each of them."""
+        goal: Any = () if self.goal is None else self.goal
+        return [(x, y) for x, y in ([goal] if len(goal) and isinstance(goal[0], Real) else goal)]
 
 
 @runtime_checkable
@@ -53,6 +69,15 @@ class Spatial(Protocol):
 
     def scene(self) -> Scene:
         """The background."""
+
+
+@frozen
+class Activity:
+    """A step of a timed plan. A domain whose `timeline(actions)` gives some is drawn as a Gantt chart."""
+
+    label: str
+    start: float
+    duration: float
 
 
 def describe(domain: object, state: Any) -> str:

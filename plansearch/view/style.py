@@ -8,6 +8,8 @@ START = "#1d6fb8"
 GOAL = "#1a9850"
 CURRENT = "#006d6f"
 EXPLORED_TILE = "#f2b134"
+REACHABLE = "#35b8a030"
+MOST_LARGE_GOALS = 20
 
 
 @frozen

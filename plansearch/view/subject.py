@@ -6,6 +6,7 @@ from typing import Any
 from attrs import field, frozen
 
 from plansearch.result import Result
+from plansearch.scene import Area, Scene
 from plansearch.view.recording import MAX_EDGES_PER_EXPANSION, Edge, Recording
 from plansearch.view.terminal.text import verdict
 from plansearch.wording import plain
@@ -32,6 +33,7 @@ class Subject:
     recording: Recording = field(factory=Recording)
     title: str = field(default="", converter=printable)
     caption: str = field(default="", converter=printable)
+    has_failed: bool = False  # whether a search ended without a plan
 
     @property
     def is_backward(self) -> bool:
@@ -44,6 +46,10 @@ class Subject:
         """The plan's edges in the order of the search; none if the domain has since changed the plan, and so its g."""
         edges = self.recording.solution
         return edges if self.is_backward or [edge.action for edge in edges[1:]] == list(self.actions) else ()
+
+    def reachable(self, scene: Scene) -> Area | None:
+        """What to shade, to show why there is no plan."""
+        return scene.reachable() if self.has_failed and scene.reachable else None
 
     @property
     def thinning(self) -> list[str]:
@@ -61,4 +67,6 @@ def subject_of(result: Result[Any, Any], recording: Recording | None, title: str
     """A search under its verdict."""
     caption = f"{verdict(result)} {result.stats.expanded:,} expanded."
     plan = result.states or (), result.actions or ()
-    return Subject(result.domain, *plan, recording or Recording(), title or result.method, caption)
+    return Subject(
+        result.domain, *plan, recording or Recording(), title or result.method, caption, result.states is None
+    )

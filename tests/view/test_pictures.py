@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from io import BytesIO
@@ -11,9 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from plansearch import InputError, search
+from plansearch.scene import Area, Scene
 from plansearch.view.drawing import draw, render
 from plansearch.view.plane.picture import ScenePicture
 from plansearch.view.style import STROKES
+from plansearch.view.subject import Subject
 from tests.view.samples import AWKWARD, EXAMPLES, AwkwardRoads, Roads, cafe, recorded, track
 
 
@@ -88,3 +91,32 @@ def test_a_notebook_gets_a_picture_if_there_is_one():
 def test_importing_loads_no_heavy_library():
     code = "import sys, plansearch.view.drawing; print({'matplotlib', 'numpy', 'jinja2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("backend", "kept"), [("no-such-backend", False), ("pdf", True)])
+def test_a_notebooks_backend_neither_stops_a_drawing_nor_is_lost(backend, kept):
+    code = "from plansearch.view.drawing import *; load_matplotlib(); import matplotlib as m, os"
+    code += "; print(m.rcParams._get('backend') == os.environ['MPLBACKEND'])"
+    output = subprocess.check_output([sys.executable, "-c", code], text=True, env={**os.environ, "MPLBACKEND": backend})
+    assert output.strip() == str(kept)
+
+
+class Pens(Roads):
+    """Two goals, of which none can be reached: the start's pen is the two tiles on the left."""
+
+    def position(self, state):
+        return "SA".index(state), 0
+
+    def scene(self):
+        pen = Area([b"\1\1\0\0\0"])
+        return Scene((-0.5, -0.5), (4.5, 0.5), (0, 0), goal=[(3, 0), (4, 0)], reachable=lambda: pen)
+
+
+def test_what_can_be_reached_is_shaded_only_after_a_search_without_a_plan():
+    figure = Figure()
+    ScenePicture(figure, recorded(Pens({"SA": 1}, {}))).draw()
+    [image] = figure.axes[0].images
+    assert (list(image.get_extent()), list(image.get_array()[0, :, 3] > 0)) == ([-0.5, 4.5, 0.5, -0.5], [1, 1, 0, 0, 0])
+    assert [list(line.get_xdata()) for line in figure.axes[0].lines if line.get_marker() == "*"] == [[3, 4]]
+    assert "reachable" not in texts(render(Subject(Pens()), "svg"))

@@ -1,6 +1,6 @@
 """A search drawn on its domain's own geometry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from math import atan2
 from typing import Any
@@ -19,9 +19,9 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from plansearch.scene import Lines, Point, Scene, Tiles
-from plansearch.view.plane.rasters import tile_image, tile_legend
+from plansearch.view.plane.rasters import area_image, tile_image, tile_legend
 from plansearch.view.sheet import add_axes, add_words, line_style
-from plansearch.view.style import EXPLORED_TILE, GOAL, INK, MUTED, START, STROKES
+from plansearch.view.style import EXPLORED_TILE, GOAL, INK, MOST_LARGE_GOALS, MUTED, REACHABLE, START, STROKES
 from plansearch.view.subject import Subject, printable
 
 INCHES = 7.5
@@ -47,6 +47,10 @@ class ScenePicture:
         """Fill the figure."""
         if self._scene.tiles is not None:
             self._draw_tiles(self._scene.tiles)
+        if area := self._subject.reachable(self._scene):
+            self._show_image(*area_image(area, REACHABLE))
+            self._legend["reachable"] = Patch(facecolor=REACHABLE)
+        if self._scene.tiles is not None:
             self._draw_explored_tiles()
         else:
             self._draw_moves()
@@ -77,14 +81,15 @@ class ScenePicture:
     def _is_shaded(self) -> bool:
         return self._scene.shade is not None and len(self._points) > 1
 
-    def _show_image(self, image: Any, width: float, height: float) -> None:
-        extent = (-0.5, width - 0.5, height - 0.5, -0.5)
+    def _show_image(self, image: Any, place: tuple[float, float, float, float]) -> None:
+        x, y, width, height = place
+        extent = (x, x + width, y + height, y)
         smoothing = "nearest" if self._unit > 2 else "antialiased"
         self._axes.imshow(image, extent=extent, origin="upper", aspect="auto", interpolation=smoothing)
 
     def _draw_tiles(self, tiles: Tiles) -> None:
         width, height = len(tiles.rows[0]), len(tiles.rows)
-        self._show_image(tile_image(tiles), width, height)
+        self._show_image(tile_image(tiles), (-0.5, -0.5, width, height))
         ruled = max(width, height) <= MOST_RULED_TILES
         xs, ys = (np.arange(0, side + 1, 1 if ruled else side) - 0.5 for side in (width, height))
         self._axes.vlines(xs, -0.5, height - 0.5, colors="#8b949e", linewidths=0.4, alpha=0.5, zorder=1)
@@ -103,7 +108,7 @@ class ScenePicture:
         else:
             image = np.full((ys.max() + 1, xs.max() + 1, 4), to_rgba(EXPLORED_TILE, 0))
             image[ys, xs, 3] = 0.5
-            self._show_image(image, image.shape[1] * size, image.shape[0] * size)
+            self._show_image(image, (-0.5, -0.5, image.shape[1] * size, image.shape[0] * size))
         self._legend["explored"] = Line2D([], [], marker="s", linestyle="", color=EXPLORED_TILE, alpha=0.7)
         if size > 1:
             self._notes.append(f"Explored tiles are shown in squares of {size} by {size}.")
@@ -135,18 +140,18 @@ class ScenePicture:
 
     def _draw_ends(self) -> None:
         initial = self._subject.domain.initial_state()
-        self._mark("start", self._scene.start, "o", color=START, markersize=14 if self._scene.heading else 11)
+        self._mark("start", [self._scene.start], "o", color=START, markersize=14 if self._scene.heading else 11)
         if self._scene.heading is not None:
             self._draw_arrow(self._scene.start, self._scene.heading(initial), "white", 7)
-        if self._scene.goal is not None:
-            self._mark("goal", self._scene.goal, "*", color=GOAL, markersize=19)
+        if goals := self._scene.goals:
+            self._mark("goal", goals, "*", color=GOAL, markersize=19 if len(goals) <= MOST_LARGE_GOALS else 9)
         if self._points and self._subject.states[0] != initial:
             ring = {"markerfacecolor": "none", "markeredgecolor": STROKES["plan"].colour, "markeredgewidth": 2}
-            self._mark("from here", self._points[0], "o", markersize=17, **ring)
+            self._mark("from here", self._points[:1], "o", markersize=17, **ring)
 
-    def _mark(self, label: str, point: Point, marker: str, **look: Any) -> None:
+    def _mark(self, label: str, points: Sequence[Point], marker: str, **look: Any) -> None:
         look = {"markeredgecolor": "white", "linestyle": "", "marker": marker, **look}
-        self._axes.plot(*point, zorder=6, clip_on=False, **look)
+        self._axes.plot(*zip(*points, strict=True), zorder=6, clip_on=False, **look)
         self._legend[label] = Line2D([], [], **{**look, "markersize": 0.75 * look["markersize"]})
 
     def _draw_plan(self) -> None:
@@ -192,9 +197,10 @@ class ScenePicture:
             self._notes.append(f"The plan's {len(turns):,} turns are not marked.")
             return
         size = min(max(0.55 * self._unit, 9 if len(turns) < 80 else 5), 14)
+        ends = {self._scene.start, *self._scene.goals}
         for (x, y), (dx, dy) in turns:
             # The marks of the start and the goal stay in view.
-            shift = 14 / self._unit if (x, y) in (self._scene.start, self._scene.goal) else 0
+            shift = 14 / self._unit if (x, y) in ends else 0
             self._draw_arrow((x + shift * dx, y + shift * dy), (dx, dy), INK, size)
         if turns:
             self._legend["turn"] = Line2D([], [], marker=ARROW, linestyle="", color=INK, markersize=8)

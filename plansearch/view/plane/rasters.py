@@ -1,11 +1,11 @@
-"""Tiles as images."""
+"""Tiles and areas as images."""
 
 from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
 
-from plansearch.scene import Tiles
+from plansearch.scene import Area, Tiles
 
 MAX_PIXELS_A_SIDE = 2048
 
@@ -15,6 +15,20 @@ def tile_image(tiles: Tiles) -> Any:
     step = -(-max(len(tiles.rows), len(tiles.rows[0])) // MAX_PIXELS_A_SIDE)
     colours = np.round(255 * to_rgba_array([colour for _, colour in tiles.palette])).astype(np.uint8)
     return colours[np.array([np.frombuffer(row, np.uint8)[::step] for row in tiles.rows[::step]])]
+
+
+def area_image(area: Area, colour: str) -> tuple[Any, tuple[float, float, float, float]]:
+    """RGBA bytes, and the least x and y that they cover with their width and height.
+
+    On a very large area a pixel stands for a few squares, and is filled if any is.
+    """
+    mask = np.array([np.frombuffer(row, np.uint8) if isinstance(row, bytes | bytearray) else row for row in area.mask])
+    step = -(-max(mask.shape) // MAX_PIXELS_A_SIDE)
+    for axis in (0, 1):
+        mask = np.logical_or.reduceat(mask, range(0, mask.shape[axis], step), axis)
+    image = np.full((*mask.shape, 4), np.round(255 * to_rgba_array(colour)[0]), np.uint8)
+    image[~mask, 3] = 0
+    return image, (area.origin[0] - 0.5, area.origin[1] - 0.5, step * mask.shape[1], step * mask.shape[0])
 
 
 def tile_legend(tiles: Tiles) -> dict[str, str]:

@@ -16,11 +16,11 @@ from matplotlib.colors import to_hex
 from matplotlib.image import imsave
 
 from plansearch.protocols import EventKind
-from plansearch.scene import Lines, Point, Scene, Spatial, Tiles, describe
+from plansearch.scene import Area, Lines, Point, Scene, Spatial, Tiles, describe
 from plansearch.view import style
 from plansearch.view.graph import layout
 from plansearch.view.graph.selection import Capacity, Gap, Graph, estimates
-from plansearch.view.plane.rasters import tile_image, tile_legend
+from plansearch.view.plane.rasters import area_image, tile_image, tile_legend
 from plansearch.view.recording import Edge
 from plansearch.view.subject import Subject, printable, shorten
 
@@ -108,7 +108,9 @@ def _in_the_plane(subject: Subject) -> tuple[Data, list[str]]:
         "bounds": _flat([scene.lower, scene.upper]),
         "yDown": scene.y_down,
         "start": _flat([scene.start]),
-        "goal": scene.goal and _flat([scene.goal]),
+        "goals": [_flat([goal]) for goal in scene.goals],
+        "goalSize": 13 if len(scene.goals) <= style.MOST_LARGE_GOALS else 6,
+        "reachable": (area := subject.reachable(scene)) and _area(area),
         "lines": list(map(_lines, scene.lines)),
         "tiles": scene.tiles and {**_tiles(scene.tiles), **_explored(subject, scene.tiles, timeline)},
         "ends": _flat([position(state) for edge in recording.edges for state in (edge.parent, edge.state)]),
@@ -123,12 +125,21 @@ def _lines(lines: Lines) -> Data:
     return {"label": printable(lines.label), "colour": to_hex(lines.colour), "width": lines.width, "ends": ends}
 
 
+def _address(image: Any) -> str:
+    file = BytesIO()
+    imsave(file, image, format="png", origin="upper")
+    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
+
+
+def _area(area: Area) -> Data:
+    image, place = area_image(area, style.REACHABLE)
+    return {"image": _address(image), "place": place, "colour": style.REACHABLE}
+
+
 def _tiles(tiles: Tiles) -> Data:
-    image = BytesIO()
-    imsave(image, tile_image(tiles), format="png", origin="upper")
     return {
         "size": [len(tiles.rows[0]), len(tiles.rows)],
-        "image": "data:image/png;base64," + b64encode(image.getvalue()).decode(),
+        "image": _address(tile_image(tiles)),
         "legend": {printable(label): to_hex(colour) for label, colour in tile_legend(tiles).items()},
     }
 

@@ -39,6 +39,7 @@ class SceneView {
     this.settledFrames = this.settled.map((edge) => this.settlesAt[edge]);
     this.chunk = Math.max(LEAST_EDGES_A_SNAPSHOT, Math.ceil(this.settled.length / MOST_SNAPSHOTS));
     this.layer = document.createElement("canvas");
+    if (scene.reachable) this.reachable = Object.assign(new Image(), { onload: redraw, src: scene.reachable.image });
     if (scene.tiles) {
       this.floor = Object.assign(new Image(), { onload: redraw, src: scene.tiles.image });
       const [width, height] = scene.tiles.grid;
@@ -47,7 +48,7 @@ class SceneView {
   }
 
   legend() {
-    const { lines, tiles, goal } = this.scene;
+    const { lines, tiles, goals, reachable } = this.scene;
     const square = (colour) => (pen) => {
       Object.assign(pen, { fillStyle: colour, strokeStyle: "#8b949e" });
       pen.fillRect(10, 1.5, 13, 13);
@@ -57,9 +58,10 @@ class SceneView {
     return [
       ...(tiles?.cells.length ? [["explored", square(colours.explored + "70")]] : []),
       ...Object.entries(tiles?.legend ?? {}).map(([label, colour]) => [label, square(colour)]),
+      ...(reachable ? [["reachable", square(reachable.colour)]] : []),
       ...lines.map((each) => [each.label, line(each)]),
       ["start", (pen) => disc(pen, [17, 8], 7, colours.start)],
-      ...(goal ? [["goal", (pen) => polygon(pen, [17, 9], STAR, 9, 0, colours.goal)]] : []),
+      ...(goals.length ? [["goal", (pen) => polygon(pen, [17, 9], STAR, 9, 0, colours.goal)]] : []),
     ];
   }
 
@@ -73,12 +75,13 @@ class SceneView {
     const frame = Math.ceil(time), pen = blank(this.canvas), { camera, scene } = this;
     this.markSize = camera.scale > 9 ? Math.min(3, camera.scale / 9) : 0;
     if (scene.tiles) this.drawTiles(pen, frame);
+    if (this.reachable?.complete) this.drawImage(pen, this.reachable, scene.reachable.place);
     pen.globalAlpha = frame >= PLAN_FRAME ? 0.55 : 1;
     pen.drawImage(this.searchLayer(frame), 0, 0, camera.width, camera.height);
     pen.globalAlpha = 1;
     for (const lines of scene.lines) this.drawLines(pen, lines);
     disc(pen, camera.project(...scene.start), 8, colours.start);
-    if (scene.goal) polygon(pen, camera.project(...scene.goal), STAR, 13, 0, colours.goal);
+    for (const goal of scene.goals) polygon(pen, camera.project(...goal), STAR, scene.goalSize, 0, colours.goal);
     if (isExpansion(frame)) this.drawExpansion(pen, frame);
     else if (frame >= PLAN_FRAME) this.drawPlan(pen, Math.max(time - PLAN_FRAME, 0));
   }
@@ -101,6 +104,15 @@ class SceneView {
     useStroke(pen, { colour: "#8b949e60", width: 1 / scale });
     for (let x = 0; x <= size[0]; x += scale > 9 ? 1 : size[0]) polyline(pen, [[x, 0], [x, size[1]]]);
     for (let y = 0; y <= size[1]; y += scale > 9 ? 1 : size[1]) polyline(pen, [[0, y], [size[0], y]]);
+    pen.restore();
+  }
+
+  drawImage(pen, image, place) {
+    const { scale, ySign } = this.camera;
+    pen.save();
+    pen.transform(scale, 0, 0, scale * ySign, ...this.camera.project(0, 0));
+    pen.imageSmoothingEnabled = scale < 2;
+    pen.drawImage(image, ...place);
     pen.restore();
   }
 
