@@ -1,0 +1,24 @@
+cimport cython
+from plansearch.engine.containers.vector cimport IntVector
+from plansearch.engine.routes.network cimport Network
+
+cdef int FAR, ACTIVE, UNREACHED
+
+@cython.final
+cdef class Landmarks:
+    cdef readonly double unit
+    cdef readonly int count
+    cdef Network _network
+    cdef IntVector _tables, _nearest
+    cdef int _active
+    cdef int[::1] _offsets, _signs, _at_target
+
+    cpdef bint is_backward(self, int landmark) noexcept
+    @cython.locals(farthest=int, node=int)
+    cpdef int choose(self, int wanted) except -1
+    @cython.locals(size=int, node=int, units=int, nearest=int)
+    cdef void add(self, double[::1] costs)
+    @cython.locals(landmark=int, offset=int, gap=int, sign=int, index=int, is_rising=bint)
+    cpdef void aim(self, int source, int target, bint backward)
+    @cython.locals(units=int, gap=int, index=int)
+    cdef double bound(self, int node) noexcept

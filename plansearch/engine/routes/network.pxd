@@ -1,0 +1,12 @@
+cimport cython
+
+cdef class Network:
+    cdef readonly int size
+    cdef readonly bint is_two_way, is_symmetric
+    cdef int[::1] ends
+    cdef double[::1] costs
+
+    cdef int list_edges(self, int node, bint backward) noexcept
+    cdef double least_cost(self, int node, int other) noexcept
+    @cython.locals(node=int, edge=int)
+    cpdef double typical_cost(self) except -1
