@@ -1,7 +1,13 @@
+import pickle
+from fractions import Fraction
+from math import inf, nan
+
 import networkx as nx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from plansearch import ExploredGraph, GraphDomain, InputError, search
+from plansearch import DomainError, ExploredGraph, GraphDomain, InputError, Planner, admissible, search
 from plansearch.strategies import named_strategies
 
 
@@ -26,6 +32,100 @@ def test_weights_and_targets():
     assert search(GraphDomain(roads(), "s", "t", weight=lambda a, b, _: None if b == "a" else 3)).cost == 6
     assert search(GraphDomain(roads(), "s", ["b", "t"])).states == ["s", "a", "b"]
     assert search(GraphDomain(nx.grid_2d_graph(3, 3), (0, 0), (2, 2), lambda node: 4 - sum(node))).cost == 4
+
+
+def test_a_multigraphs_weight_function_gets_all_parallel_edges():
+    graph = roads(nx.MultiDiGraph)
+    graph.add_edge("s", "a", weight=30)
+    dearest = lambda a, b, edges: max(edge["weight"] for edge in edges.values())  # noqa: E731
+    assert search(GraphDomain(graph, "s", "t", weight=dearest)).cost == 9
+
+
+@pytest.mark.parametrize("name", [0, "", ("km", 1)])
+def test_any_hashable_names_a_weight(name):
+    assert search(GraphDomain(nx.Graph([(1, 2, {name: 7})]), 1, 2, weight=name)).cost == 7
+
+
+def test_a_weight_that_no_edge_has():
+    graph = nx.path_graph(200)
+    assert search(GraphDomain(graph, 0, 1)).notes == ()
+    nx.set_edge_attributes(graph, 3, "minutes")
+    with pytest.raises(InputError, match="no edge has the attribute 'minute'; they have 'minutes'"):
+        GraphDomain(graph, 0, 1, weight="minute")
+    assert "'minutes'" in Planner(GraphDomain(graph, 0, 1)).search(goal=2).notes[0]
+    graph.add_edge(198, 199, weight=2, toll=5)
+    assert [search(GraphDomain(graph, 0, 1, weight=name)).notes for name in ("weight", "toll", None)] == [()] * 3
+
+
+def test_a_heuristic_with_a_target_serves_any_goal_and_one_without_does_not():
+    graph, gap = nx.path_graph(9), admissible(lambda node, target: abs(target - node))
+    planner = Planner(GraphDomain(graph, 4, {0, 7}, gap))
+    for goal, cost in ((None, 3), (2, 2)):
+        result = planner.search(goal=goal)
+        assert (result.cost, result.optimal, result.heuristic, result.stats.expanded) == (cost, True, "<lambda>", cost)
+    assert search(GraphDomain(graph, 4, 7, lambda node: 7 - node), goal=2).heuristic == "blind"
+
+
+@pytest.mark.parametrize("solve", [search, lambda domain: Planner(domain).search()])
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiGraph])
+@pytest.mark.parametrize("weight", [-1, nan, "3"])
+def test_a_weight_that_is_no_cost_is_refused(solve, kind, weight):
+    with pytest.raises(DomainError, match="a cost is a number"):
+        solve(GraphDomain(kind([(0, 1, {"weight": weight})]), 0, 1))
+
+
+NODES = st.integers(0, 7)
+WEIGHTS = st.sampled_from([0, 1, 2, 0.1, 0.7, 1e12, inf, Fraction(1, 3)])
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from([nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]),
+    st.lists(st.tuples(NODES, NODES, WEIGHTS), min_size=6, max_size=24),
+    st.lists(st.tuples(NODES, st.sets(NODES, max_size=2)), min_size=3, max_size=8),
+)
+def test_one_query_and_many_agree_with_networkx(kind, edges, queries):
+    graph = nx.empty_graph(8, kind)
+    graph.add_weighted_edges_from(edges)
+    domain = GraphDomain(graph, 0, 1)
+    planner = Planner(domain)
+    for source, targets in queries:
+        reached = nx.single_source_dijkstra_path_length(graph, source)
+        best = pytest.approx(min((reached.get(target, inf) for target in targets), default=inf), rel=1e-14)
+        for result in (search(domain, start=source, goal=targets), planner.search(source, targets)):
+            assert (result.cost if result.optimal else inf) == best
+    forward = {(node, *edge) for node in graph for edge in domain.successors(node)}
+    assert forward == {(tail, action, node, cost) for node in graph for action, tail, cost in domain.predecessors(node)}
+
+
+@pytest.mark.parametrize("view", [lambda graph: graph, nx.subgraph_view])
+def test_a_planner_follows_changes_to_the_graph(view):
+    graph = roads()
+    planner = Planner(GraphDomain(view(graph), "s", "t"))
+    assert planner.search().cost == 7
+    graph.remove_edge("a", "b")
+    assert planner.search().cost == 9
+    graph.add_edge("t", "u", weight=Fraction(1, 3))
+    assert planner.search(goal="u").cost == Fraction(28, 3)
+    graph["s"]["b"]["weight"] = 40
+    with pytest.raises(InputError, match="a weight on this route has changed"):
+        planner.search()
+    assert planner.search().cost == 10
+
+
+def test_a_planner_and_its_results_pickle():
+    planner = Planner(GraphDomain(roads(), "s", "t"))
+    result = pickle.loads(pickle.dumps(planner.search(goal="b")))
+    assert (search(result.domain).cost, pickle.loads(pickle.dumps(planner)).search().cost) == (2, 7)
+    assert planner.search("a", lambda node: node > "s").cost == 6
+
+
+def test_a_subclass_may_change_the_rules():
+    class Detour(GraphDomain):
+        def successors(self, node):
+            return (edge for edge in super().successors(node) if edge[1] != "b")
+
+    assert search(Detour(roads(), "s", "t")).cost == Planner(Detour(roads(), "s", "t")).search().cost == 10
 
 
 def test_a_missing_node_is_refused():

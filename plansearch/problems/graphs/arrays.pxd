@@ -1,0 +1,21 @@
+cimport cython
+from plansearch.engine.containers.vector cimport FloatVector, IntVector
+from plansearch.engine.limits cimport budget
+from plansearch.engine.routes.network cimport Network
+from plansearch.problems.graphs.edges cimport Edges, as_cost
+
+cdef double INFINITY, DEAREST
+
+cdef class GraphArrays(Network):
+    cdef list nodes, weights
+    cdef dict numbers
+    cdef IntVector tails, heads
+    cdef FloatVector edge_costs
+    cdef int[::1] first_out, first_in, edges_in
+
+    @cython.locals(first=int, count=int, index=int, edge=int)
+    cdef int list_edges(self, int node, bint backward) noexcept
+    @cython.locals(tail=int, cost=double)
+    cdef void _copy_edges(self, Edges edges)
+    @cython.locals(edge=Py_ssize_t, node=Py_ssize_t)
+    cdef void _index_by_head(self)

@@ -1,0 +1,68 @@
+"""A graph copied to arrays, in compressed sparse rows: the edges of a node lie side by side."""
+
+from typing import Any
+
+from plansearch.engine.containers.vector import FloatVector, IntVector, ints
+from plansearch.engine.costs import MAX_COST
+from plansearch.engine.limits import budget
+from plansearch.engine.routes.network import Network
+from plansearch.problems.graphs.edges import Edges, as_cost
+
+INFINITY = float("inf")
+DEAREST = MAX_COST
+BYTES_PER_NODE = 100.0
+
+
+class GraphArrays(Network):
+    """The edges out of node n have the numbers from `first_out[n]` up to `first_out[n + 1]`.
+
+    `edges_in` lists the same numbers by head, from `first_in[n]` on.
+    """
+
+    def __init__(self, graph: Any, weight: Any) -> None:
+        budget.charge(BYTES_PER_NODE * len(graph))
+        self.nodes = list(graph)
+        self.numbers = dict(zip(self.nodes, range(len(self.nodes)), strict=True))
+        self.weights: list[Any] = []  # as the user wrote them: a plan's cost keeps their type
+        self.tails, self.heads, self.edge_costs = IntVector(), IntVector(), FloatVector()
+        self._copy_edges(Edges(graph, weight))
+        self._index_by_head()
+        degree = 0
+        for node in range(len(self.nodes)):
+            degree = max(degree, self.first_out[node + 1] - self.first_out[node])
+            degree = max(degree, self.first_in[node + 1] - self.first_in[node])
+        is_symmetric = not (graph.is_directed() or callable(weight))
+        Network.__init__(self, len(self.nodes), degree, is_symmetric, is_symmetric)
+
+    def list_edges(self, node: int, backward: bool) -> int:
+        backward = backward and not self.is_symmetric
+        first = self.first_in[node] if backward else self.first_out[node]
+        count = (self.first_in[node + 1] if backward else self.first_out[node + 1]) - first
+        for index in range(count):
+            edge = self.edges_in[first + index] if backward else first + index
+            self.ends[index] = self.tails.items[edge] if backward else self.heads.items[edge]
+            self.costs[index] = self.edge_costs.items[edge]
+        return count
+
+    def _copy_edges(self, edges: Edges) -> None:
+        self.first_out = ints(len(self.nodes) + 1)
+        for tail, node in enumerate(self.nodes):
+            for _, neighbour, weight in edges.out_of(node):
+                budget.tick()
+                if (cost := as_cost(weight, node, neighbour)) < INFINITY:
+                    self.tails.append(tail)
+                    self.heads.append(self.numbers[neighbour])
+                    self.edge_costs.append(min(cost, DEAREST))
+                    self.weights.append(weight)
+            self.first_out[tail + 1] = self.heads.size
+
+    def _index_by_head(self) -> None:
+        """A counting sort."""
+        self.first_in, self.edges_in = ints(len(self.nodes) + 1), ints(self.heads.size + 1)
+        for edge in range(self.heads.size):
+            self.first_in[self.heads.items[edge]] += 1
+        for node in range(len(self.nodes)):
+            self.first_in[node + 1] += self.first_in[node]
+        for edge in range(self.heads.size - 1, -1, -1):
+            self.first_in[self.heads.items[edge]] -= 1
+            self.edges_in[self.first_in[self.heads.items[edge]]] = edge

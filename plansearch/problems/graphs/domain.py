@@ -1,0 +1,116 @@
+"""A networkx graph as a domain."""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterator
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self
+
+from plansearch.errors import InputError
+from plansearch.problems.graphs.edges import Edges
+from plansearch.problems.graphs.rules import GraphRules, Snapshot
+from plansearch.problems.graphs.weights import DEFAULT, check_weight
+from plansearch.problems.rules import METHODS, PythonRules, Rules
+from plansearch.wording import brief
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class GraphDomain:
+    """Paths from `source` to `target` in a networkx graph of any kind. `target` may be a set or a list of nodes.
+
+    An action is named by the node it leads to. `weight` and `heuristic(node, target)` are as in networkx's
+    `astar_path`; a heuristic may also take the node alone.
+
+    >>> import networkx as nx
+    >>> from plansearch import search
+    >>> search(GraphDomain(nx.cycle_graph(6), 0, 4)).states
+    [0, 5, 4]
+    """
+
+    snapshot: Snapshot | None = None  # only a `Planner`'s copy has one
+
+    def __init__(
+        self,
+        graph: "nx.Graph[Any]",
+        source: Hashable,
+        target: Any,
+        heuristic: Callable[..., float] | None = None,
+        weight: Hashable | Callable[[Any, Any, Any], float | None] = DEFAULT,
+    ) -> None:
+        if not hasattr(graph, "adjacency"):
+            raise InputError(f"GraphDomain takes a networkx graph, not {brief(graph)}")
+        self.graph, self.weight = graph, weight
+        self.source, self.targets = self._node(source, "source"), self._targets(target)
+        self.weight_notes = check_weight(graph, weight)
+        if heuristic is not None:
+            self.heuristic: Any = ToNearest(heuristic, self.targets) if _takes_target(heuristic) else heuristic
+
+    def initial_state(self) -> Any:
+        """The source."""
+        return self.source
+
+    def successors(self, node: Any) -> Iterator[tuple[Any, Any, float]]:
+        """`(neighbour, neighbour, cost)` for each edge out of `node`; of parallel edges, the cheapest."""
+        return iter(Edges(self.graph, self.weight).out_of(node))
+
+    def predecessors(self, node: Any) -> Iterator[tuple[Any, Any, float]]:
+        """`(node, neighbour, cost)` for each edge into `node`."""
+        return iter(Edges(self.graph, self.weight).into(node))
+
+    def is_goal(self, node: Any) -> bool:
+        """Whether `node` is a target."""
+        return node in self.targets
+
+    def goal_states(self) -> list[Any]:
+        """The targets."""
+        return list(self.targets)
+
+    def between(self, source: Any = None, target: Any = None) -> Self:
+        """The same graph with other ends; None keeps that end. A heuristic for the old target alone is left out."""
+        other = copy(self)
+        if source is not None:
+            other.source = self._node(source, "source")
+        if target is not None:
+            other.targets = self._targets(target)
+            heuristic = getattr(self, "heuristic", None)
+            other.heuristic = ToNearest(heuristic.function, other.targets) if isinstance(heuristic, ToNearest) else None
+        return other
+
+    def compiled_rules(self) -> Rules:
+        """A faster way to the same graph, unless a subclass has changed the rules."""
+        is_own = all(getattr(getattr(self, name), "__func__", None) is vars(GraphDomain)[name] for name in METHODS)
+        return GraphRules(self) if is_own else PythonRules(self)
+
+    def _targets(self, target: Any) -> frozenset[Any]:
+        are_several = isinstance(target, set | frozenset | list) and target not in self.graph
+        return frozenset([self._node(node, "target") for node in (target if are_several else [target])])
+
+    def _node(self, node: Any, role: str) -> Any:
+        if node not in self.graph:
+            raise InputError(f"the {role} {brief(node)} is not a node of the graph")
+        return node
+
+
+class ToNearest:
+    """`function(node, target)` as a function of the node: the least over the targets."""
+
+    def __init__(self, function: Callable[[Any, Any], float], targets: frozenset[Any]) -> None:
+        self.function, self._targets = function, targets
+        self.__name__ = getattr(function, "__name__", type(function).__name__)
+        self.admissible = getattr(function, "admissible", False)
+
+    def __call__(self, node: Any) -> float:
+        return min([self.function(node, target) for target in self._targets], default=0)
+
+
+def _takes_target(heuristic: Any) -> bool:
+    """Whether it is written for networkx: one that can do with the node alone is not, unless it takes `*nodes`."""
+    if not callable(heuristic):
+        return False
+    try:
+        signature = inspect.signature(heuristic)
+        signature.bind(None)
+    except (TypeError, ValueError):
+        return True
+    return [each.kind for each in signature.parameters.values()][:1] == [inspect.Parameter.VAR_POSITIONAL]

@@ -1,0 +1,98 @@
+"""How the core searches a graph: in place for one query, and in a copy as arrays for many."""
+
+from collections.abc import Sequence
+from copy import copy
+from itertools import pairwise
+from types import SimpleNamespace
+from typing import Any
+
+from plansearch.engine import costs
+from plansearch.engine.space import Space
+from plansearch.errors import InputError
+from plansearch.problems.graphs.arrays import GraphArrays
+from plansearch.problems.graphs.edges import Edges
+from plansearch.problems.graphs.space import GraphRoute, GraphSpace
+from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.rules import OtherEnds, Preserve, PythonRules, Rules
+from plansearch.result import Plan, total_cost
+from plansearch.user_code.adapters import PythonSpace
+from plansearch.user_code.blame import users_code
+
+
+def _route(_: object, space: GraphSpace) -> GraphRoute:
+    return GraphRoute(space)
+
+
+ROUTE = Heuristic("route", "the true cost to the nearest target", _route, admissible=True, consistent=True)
+
+
+class Snapshot:
+    """A graph's arrays, made again whenever networkx has changed the graph."""
+
+    def __init__(self) -> None:
+        self.arrays: GraphArrays | None = None
+        self._version: object = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Snapshot, ()
+
+    def of(self, graph: Any, weight: Any) -> GraphArrays:
+        version = _version(graph)
+        if self.arrays is None or version is not self._version:
+            self.arrays = None  # frees them first
+            with users_code("weight function"):
+                self.arrays, self._version = GraphArrays(graph, weight), version
+        return self.arrays
+
+
+def _version(graph: Any) -> object:
+    """An object that stays the same until the graph changes: networkx then empties the cache that holds it."""
+    while hasattr(graph, "_graph"):  # a view changes with its graph
+        graph = graph._graph
+    cache = getattr(graph, "__networkx_cache__", None)
+    return object() if cache is None else cache.setdefault("plansearch", object())
+
+
+class GraphRules(PythonRules):
+    """Of a `GraphDomain`."""
+
+    @property
+    def notes(self) -> Sequence[str]:
+        notes: Sequence[str] = self.domain.weight_notes
+        return notes
+
+    def for_many_queries(self) -> Rules:
+        domain = copy(self.domain)
+        domain.snapshot, domain.heuristics, domain.default_heuristic = Snapshot(), (ROUTE,), ROUTE
+        return GraphRules(domain)
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        if callable(goal) and goal not in self.domain.graph:
+            return OtherEnds(GraphRules(self.domain.between(start)), None, goal)
+        return GraphRules(self.domain.between(start, goal))
+
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
+        domain = self.domain
+        if domain.snapshot is None:
+            successors, is_goal = Edges(domain.graph, domain.weight).out_of, domain.targets.__contains__
+            return PythonSpace(
+                SimpleNamespace(initial_state=domain.initial_state, successors=successors, is_goal=is_goal)
+            )
+        arrays = domain.snapshot.of(domain.graph, domain.weight)
+        space = earlier if isinstance(earlier, GraphSpace) and earlier.arrays is arrays else GraphSpace(arrays)
+        space.set_ends(domain.source, domain.targets)
+        return space
+
+    def verify(self, plan: Plan) -> None:
+        """networkx does not notice an assignment to an edge's attribute, but a plan over that edge shows it."""
+        domain = self.domain
+        if domain.snapshot is None:
+            return
+        edges = Edges(domain.graph, domain.weight)
+        weights = [edges.cost_between(tail, head) for tail, head in pairwise(plan.states)]
+        if None in weights or not costs.ties(float(total_cost(weights)), float(plan.cost)):
+            domain.snapshot.arrays = None
+            raise InputError(
+                "a weight on this route has changed since the Planner read it. Change weights with add_edge or "
+                "networkx.set_edge_attributes, which it notices, or make a new Planner"
+            )

@@ -1,0 +1,86 @@
+"""A graph's arrays as a space, and the true costs in it as a heuristic."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from plansearch.engine.containers.vector import IntVector, filled
+from plansearch.engine.routes.router import Router
+from plansearch.engine.space import Evaluator, PackedSpace
+from plansearch.errors import InputError
+from plansearch.problems.graphs.arrays import GraphArrays
+from plansearch.wording import brief
+
+
+class GraphSpace(PackedSpace):
+    """A state is the number of a node, and an action that of an edge."""
+
+    def __init__(self, arrays: GraphArrays) -> None:
+        PackedSpace.__init__(self, 1, near_bits=4)
+        self.arrays = arrays
+        self.source = 0
+        self.targets: tuple[int, ...] = ()
+        self._is_target = filled("B", arrays.size)
+
+    def set_ends(self, source: Any, targets: Iterable[Any]) -> None:
+        for node in self.targets:
+            self._is_target[node] = False
+        self.source, self.targets = self._number(source), tuple(sorted([self._number(each) for each in targets]))
+        for node in self.targets:
+            self._is_target[node] = True
+
+    def start(self) -> int:
+        return self._intern(self.source)
+
+    def is_goal(self, state: int) -> bool:
+        return bool(self._is_target[self.node(state)])
+
+    def actions(self, state: int, out: IntVector) -> None:
+        for edge in range(self.arrays.first_out[self.node(state)], self.arrays.first_out[self.node(state) + 1]):
+            out.append(edge)
+
+    def result(self, state: int, action: int) -> int:
+        return self._intern(self.arrays.heads.items[action])
+
+    def cost(self, state: int, action: int) -> float:
+        return self.arrays.edge_costs.items[action]
+
+    def encode(self, state: Any) -> int:
+        return self._intern(self._number(state))
+
+    def decode(self, state: int) -> Any:
+        return self.arrays.nodes[self.node(state)]
+
+    def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
+        return self.decode(child), self.arrays.weights[action]
+
+    def node(self, state: int) -> int:
+        return self.store.words.items[state]
+
+    def _number(self, node: Any) -> int:
+        if node not in self.arrays.numbers:
+            raise InputError(f"{brief(node)} is not a node of the graph")
+        return self.arrays.numbers[node]
+
+    def _intern(self, node: int) -> int:
+        self.store.key[0] = node
+        return self.store.intern()
+
+
+class GraphRoute(Evaluator):
+    """`route`: the cost to the nearest target, by a search from there. With `to_start`, the cost from the source."""
+
+    def __init__(self, space: GraphSpace, to_start: bool = False) -> None:
+        self._space, self._to_start = space, to_start
+        self.router = Router(space.arrays, backward=not to_start)
+        self.restart()
+
+    def restart(self) -> bool:
+        source, targets = self._space.source, self._space.targets
+        if self._to_start:
+            self.router.aim((source,), targets[0] if targets else source)
+        else:
+            self.router.aim(targets, source)
+        return True
+
+    def evaluate(self, state: int, parent: int, action: int) -> float:
+        return self.router.cost(self._space.node(state))
