@@ -1,29 +1,27 @@
 """The grid agent as a domain."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import hypot
+from typing import Any
 
 from plansearch.engine import costs
 from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.packed import PackedDomain
-from plansearch.problems.rules import Preserve
-from plansearch.scene import Scene, Tiles
+from plansearch.problems.rules import OtherEnds, Preserve, Rules
+from plansearch.result import Stats
+from plansearch.scene import Scene
 from plansearch.strategies import Setup, weighted_a_star
 from plansearch.wording import brief
 
 from .heuristics import DEFAULT, HEURISTICS
 from .model import HEADINGS, STEPS, Floor, Point, State
+from .picture import scene_of
 from .space import FloorSpace
 from .validator import replay
 
 MAX_TURN_COST = 1_000_000
-SHADES = ("#eef5fb", "#d8e9f7", "#bcdaf1", "#9bc8e8", "#7db4dd", "#629fd0", "#4a88c0", "#3671ad")
-PALETTE = (
-    ("blocked", "#30343a"),
-    ("floor", "#ffffff"),
-    *(("puddle" if cost == 5 else f"cost {cost}", shade) for cost, shade in enumerate(SHADES, 2)),
-)
 
 
 class GridAgent(PackedDomain[State, str]):
@@ -32,9 +30,9 @@ class GridAgent(PackedDomain[State, str]):
     A state is `(x, y, heading)`, and an action "walk", "rotate left" or "rotate right".
     """
 
+    fixed = ("floor", "headings", "turn_cost")
     heuristics: Sequence[Heuristic] = HEURISTICS
     default_heuristic = DEFAULT
-    fixed = ("floor", "headings", "turn_cost")
     # Ranking by h alone would wade through puddles. Reopening would cost more than it gains.
     fast = Setup(weighted_a_star(2, reopen=False), [DEFAULT])
 
@@ -45,18 +43,59 @@ class GridAgent(PackedDomain[State, str]):
             raise InputError(f"the agent has 4 or 8 headings, not {brief(headings)}")
         if not 0 <= turn_cost <= MAX_TURN_COST:
             raise InputError(f"a turn costs from 0 to {MAX_TURN_COST}, not {turn_cost}")
-        for facing in (floor.facing, floor.goal_facing):
-            if headings == 4 and facing in HEADINGS[1::2]:
-                raise InputError(f"facing {facing} needs --headings 8")
+        _check_facings(floor, headings)
         self.floor, self.headings, self.turn_cost = floor, int(headings), costs.tidy(float(turn_cost))
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> FloorSpace:
         """The rules, compiled."""
+        if isinstance(earlier, FloorSpace):
+            earlier.set_ends(self.floor)
+            return earlier
         return FloorSpace(self.floor, self.headings, self.turn_cost)
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        """`start` is a state, or a tile if the heading stays. `goal` is a tile, a list of tiles, or a test."""
+        if callable(goal):
+            return OtherEnds(self.with_ends(start, None), None, goal)
+        floor = self.floor.with_ends(start, goal)
+        _check_facings(floor, self.headings)
+        other = object.__new__(type(self))
+        vars(other).update(self.__getstate__(), floor=floor)
+        if goal is not None:
+            vars(other)["heuristic"] = None  # a subclass's own is for the old goal
+        return other
+
+    def goal_states(self) -> list[State]:
+        """Each goal tile, with each heading that will do."""
+        facing = self.floor.goal_facing
+        headings = [facing] if facing else HEADINGS[:: 8 // self.headings]
+        return [(x, y, heading) for x, y in self.floor.goals for heading in headings]
+
+    def predecessors(self, state: State) -> Iterator[tuple[str, State, float]]:
+        """Yield `(action, previous_state, cost)`."""
+        x, y, name = state
+        heading, turn = HEADINGS.index(name), 8 // self.headings
+        # A walk can be retraced, so one leads here if the agent, turned about, can walk away.
+        for action, (back_x, back_y, _), _ in self.successors((x, y, HEADINGS[heading - 4])):
+            if action == "walk":
+                yield action, (back_x, back_y, name), costs.tidy(self.floor.rows[y][x] * hypot(*STEPS[heading]))
+        yield "rotate left", (x, y, HEADINGS[(heading + turn) % 8]), self.turn_cost
+        yield "rotate right", (x, y, HEADINGS[heading - turn]), self.turn_cost
 
     def validate(self, actions: Sequence[str]) -> float:
         """The cost of a legal plan. Raises `InvalidPlan` at the first action that fails."""
         return replay(self.floor, self.headings, self.turn_cost, actions)
+
+    def explain(self, proof: Stats) -> Iterator[str]:
+        """The agent can always turn, so only the tiles can be in its way."""
+        floor = self.floor
+        goals = f"The goal {floor.goal} is" if len(floor.goals) == 1 else f"All {len(floor.goals)} goals are"
+        in_water = floor.is_water(*floor.start)
+        if all(floor.is_water(*goal) != in_water for goal in floor.goals):
+            there, here = ("on land", "in water") if in_water else ("in water", "on land")
+            yield f"{goals} {there}, but the agent is {here}, and no walk leads from the one to the other."
+        else:
+            yield f"{goals} walled off from the start {floor.start}."
 
     def describe(self, state: State) -> str:
         """A state in words."""
@@ -68,12 +107,10 @@ class GridAgent(PackedDomain[State, str]):
 
     def scene(self) -> Scene:
         """The tiles, shaded by cost; a plan shows its headings."""
-        return Scene(
-            lower=(-0.5, -0.5),
-            upper=(self.floor.width - 0.5, self.floor.height - 0.5),
-            start=self.floor.start,
-            goal=self.floor.goal,
-            tiles=Tiles(self.floor.rows, PALETTE),
-            y_down=True,
-            heading=lambda state: STEPS[HEADINGS.index(state[2])],
-        )
+        return scene_of(self.floor)
+
+
+def _check_facings(floor: Floor, headings: int) -> None:
+    for facing in (floor.facing, floor.goal_facing):
+        if headings == 4 and facing in HEADINGS[1::2]:
+            raise InputError(f"facing {facing} needs --headings 8")

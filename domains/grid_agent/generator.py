@@ -4,7 +4,8 @@ from random import Random
 
 from plansearch.errors import InputError
 
-from .model import BLOCKED, FLOOR, MAX_SIDE, PUDDLE, Floor
+from .model import BLOCKED, FLOOR, PUDDLE, Floor
+from .rasters import MAX_SIDE
 
 
 def generate(seed: int, size: int = 32, blocked: float = 0.2, puddles: float = 0.1) -> Floor:

@@ -2,11 +2,14 @@
 
 import operator
 from collections.abc import Iterable
+from typing import Any
 
 from attrs import field, frozen
 
 from plansearch.errors import InputError
 from plansearch.wording import brief
+
+from .rasters import Rows, as_rows
 
 Point = tuple[int, int]
 State = tuple[int, int, str]
@@ -16,13 +19,13 @@ HEADINGS = ("north", "northeast", "east", "southeast", "south", "southwest", "we
 STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 ACTIONS = ("walk", "rotate left", "rotate right")
 BLOCKED, FLOOR, PUDDLE = 0, 1, 5
-MAX_SIDE = 8000
-TILE_COSTS = "a row is a list of whole numbers: a tile costs 1 to 9, or 0 if it is blocked"
 
 
 def heading(name: str) -> str:
     """One of `HEADINGS`, from a name such as "North-East" or "ne"."""
-    wanted = name.lower().replace("-", "").replace(" ", "")
+    if name in HEADINGS:
+        return name
+    wanted = str(name).lower().replace("-", "").replace(" ", "")
     for known, initials in zip(HEADINGS, ("n", "ne", "e", "se", "s", "sw", "w", "nw"), strict=True):
         if wanted in (known, initials):
             return known
@@ -33,11 +36,8 @@ def _optional_heading(name: str | None) -> str | None:
     return None if name is None else heading(name)
 
 
-def _rows(rows: Iterable[Iterable[int]]) -> tuple[bytes, ...]:
-    try:
-        return tuple(row if isinstance(row, bytes) else bytes(list(row)) for row in rows)
-    except (TypeError, ValueError):
-        raise InputError(TILE_COSTS) from None
+def _optional_rows(rows: Any) -> Rows | None:
+    return None if rows is None else as_rows(rows)
 
 
 def _point(point: Iterable[int]) -> Point:
@@ -48,34 +48,63 @@ def _point(point: Iterable[int]) -> Point:
     return x, y
 
 
+def _goal(goal: Any) -> Any:
+    """One tile as it is, and several as a tuple of tiles."""
+    items = list(goal) if isinstance(goal, Iterable) and not isinstance(goal, str) else None
+    if items is None or (items and not isinstance(items[0], Iterable)):
+        return _point(goal if items is None else tuple(items))
+    if not items:
+        raise InputError("the list of goals is empty")
+    tiles = tuple(dict.fromkeys(map(_point, items)))
+    return tiles if len(tiles) > 1 else tiles[0]
+
+
 @frozen
 class Floor:
-    """`rows[y][x]` is what it costs to enter a tile, 1 to 9, or 0 if the tile is blocked.
+    """`rows[y][x]` is what it costs to enter a tile. It may be any 2-D array; 0, False and inf mean blocked.
 
-    The agent begins at `start`, looking `facing`. It must reach `goal`, and look `goal_facing` if that is given.
+    The agent begins at `start`, looking `facing`. It must reach `goal`, a tile or any of a list of tiles, and look
+    `goal_facing` if that is given. Where `water[y][x]` is true, a tile leads only to other such tiles.
 
-    >>> Floor([[1, 5, 1], [1, 0, 1]], start=(0, 0), goal=(2, 1)).width
+    >>> Floor([[1, 0.5, 1], [1, 0, 1]], start=(0, 0), goal=[(2, 1), (0, 1)]).width
     3
     """
 
-    rows: tuple[bytes, ...] = field(converter=_rows)
+    rows: Rows = field(converter=as_rows, hash=False)
     start: Point = field(converter=_point)
-    goal: Point = field(converter=_point)
+    goal: Any = field(converter=_goal)
     facing: str = field(default="north", converter=heading)
     goal_facing: str | None = field(default=None, converter=_optional_heading)
+    water: Rows | None = field(default=None, converter=_optional_rows, kw_only=True, hash=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        if not self.rows or any(len(row) != self.width for row in self.rows):
-            raise InputError("a floor needs rows, all of one length")
-        if max(self.width, self.height) > MAX_SIDE:
-            raise InputError(f"the map is {self.width} by {self.height}; the limit is {MAX_SIDE} a side")
-        if any(row.translate(None, bytes(range(10))) for row in self.rows):
-            raise InputError(TILE_COSTS)
-        for role, (x, y) in (("start", self.start), ("goal", self.goal)):
-            if not (0 <= x < self.width and 0 <= y < self.height):
-                raise InputError(f"the {role} {x},{y} is off the map, which ends at {self.width - 1},{self.height - 1}")
+        width, height, water = self.width, self.height, self.water
+        if water is not None and not (water.are_bytes and (len(water[0]), len(water)) == (width, height)):
+            raise InputError(f"water must be true or false for each of the {width} by {height} tiles")
+        for index, (x, y) in enumerate((self.start, *self.goals)):
+            role = "goal" if index else "start"
+            if not (0 <= x < width and 0 <= y < height):
+                raise InputError(f"the {role} {x},{y} is off the map, which ends at {width - 1},{height - 1}")
             if self.rows[y][x] == BLOCKED:
                 raise BlockedError(f"the {role} {x},{y} is on a blocked tile", (x, y))
+
+    @property
+    def goals(self) -> tuple[Point, ...]:
+        """The goal tiles, be there one or several."""
+        tiles: tuple[Point, ...] = self.goal if isinstance(self.goal[0], tuple) else (self.goal,)
+        return tiles
+
+    def with_ends(self, start: Any, goal: Any) -> "Floor":
+        """The same tiles from another state or tile, or to another goal. None keeps that end."""
+        facing = self.facing
+        if isinstance(start, tuple | list) and len(start) == 3:
+            start, facing = start[:2], start[2]
+        start, goal = self.start if start is None else start, self.goal if goal is None else goal
+        return Floor(self.rows, start, goal, facing, self.goal_facing, water=self.water)
+
+    def is_water(self, x: int, y: int) -> bool:
+        """Whether that tile is water."""
+        return self.water is not None and bool(self.water[y][x])
 
     @property
     def width(self) -> int:

@@ -11,10 +11,13 @@ from .domain import GridAgent
 from .generator import generate
 from .heuristics import HEURISTICS
 from .model import Point, heading
-from .reader import dumps, load, scenarios
+from .rasters import RASTERS
+from .reader import dumps, load, read_map, scenarios
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
+
+PUBLISHED_RULES = {"headings": "8", "turn-cost": "0"}
 
 
 def _read_point(text: str) -> Point:
@@ -34,7 +37,13 @@ class GridPlugin:
     inputs = ("MAP",)
     options = (
         Option("start", "The agent's tile, instead of the map's mark.", "X,Y", _read_point),
-        Option("goal", "The goal tile, instead of the map's mark.", "X,Y", _read_point),
+        Option(
+            "goal",
+            "A goal tile, instead of the map's marks; repeat it for several.",
+            "X,Y",
+            _read_point,
+            repeatable=True,
+        ),
         Option("facing", "The agent's heading (default: its mark, or north).", "HEADING", heading),
         Option("goal-facing", "The heading to end with (default: any).", "HEADING", heading),
         Option("headings", "8 allows diagonal walks (default 4).", parse=int, choices=("4", "8")),
@@ -50,6 +59,10 @@ class GridPlugin:
     def load(self, file: str, headings: int = 4, turn_cost: float = 1, **places: Any) -> GridAgent:
         return GridAgent(load(file, **places), headings, turn_cost)
 
+    def preload(self, file: str, **_: Any) -> None:
+        if Path(file).suffix.lower() not in RASTERS:
+            read_map(file)
+
     def generate(self, seed: int, **options: Any) -> str:
         return dumps(generate(seed, **options))
 
@@ -63,7 +76,8 @@ class GridPlugin:
     def save(self, domain: GridAgent, folder: Path) -> list[str]:
         floor = domain.floor
         write_text(folder / "floor.txt", dumps(floor))
-        words = [str(folder / "floor.txt"), "--start", _write_point(floor.start), "--goal", _write_point(floor.goal)]
+        words = [str(folder / "floor.txt"), "--start", _write_point(floor.start)]
+        words += [word for goal in floor.goals for word in ("--goal", _write_point(goal))]
         words += ["--facing", floor.facing, "--headings", str(domain.headings), "--turn-cost", str(domain.turn_cost)]
         return words + (["--goal-facing", floor.goal_facing] if floor.goal_facing else [])
 
@@ -76,7 +90,8 @@ class GridPlugin:
             for scenario in scenarios(word):
                 start, goal = _write_point(scenario.start), _write_point(scenario.goal)
                 name = f"{scenario.map_file.stem} {start} to {goal}"
-                yield Found(name, (str(scenario.map_file),), {"start": start, "goal": goal})
+                inputs, ends = (str(scenario.map_file),), {"start": start, "goal": goal}
+                yield Found(name, inputs, ends, optimal_cost=scenario.length, cost_options=PUBLISHED_RULES)
         else:
             yield Found(Path(word).stem, (word,))
 

@@ -1,8 +1,9 @@
 """A second statement of the rules, in plain Python."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import fsum, hypot
 
+from plansearch.engine.costs import tidy
 from plansearch.errors import InputError, InvalidPlan
 from plansearch.wording import brief, did_you_mean
 
@@ -12,29 +13,38 @@ from .model import ACTIONS, HEADINGS, STEPS, Floor
 def replay(floor: Floor, headings: int, turn_cost: float, actions: Sequence[str]) -> float:
     """The cost of a plan. Raises `InvalidPlan` unless it is legal and ends at the goal."""
     (x, y), heading = floor.start, HEADINGS.index(floor.facing)
-    total: float = 0
+    rows, water, width, height = floor.rows, floor.water, floor.width, floor.height
+    costs = []
     for step, text in enumerate(actions, 1):
-        action = " ".join(text.partition(";")[0].lower().strip("() \t").replace("-", " ").split())
-        if action not in ACTIONS:
-            raise InputError(f"step {step} is {brief(text)}, not {', '.join(ACTIONS)}{did_you_mean(action, ACTIONS)}")
+        action = text if text in ACTIONS else _read_action(text, step)
         if action != "walk":
             heading = (heading + (8 if action == "rotate right" else -8) // headings) % 8
-            total += turn_cost
+            costs.append(turn_cost)
             continue
         dx, dy = STEPS[heading]
-        for tile in ((x + dx, y + dy), (x + dx, y), (x, y + dy)):
-            if obstacle := _obstacle(floor, *tile):
-                raise InvalidPlan(f"step {step}, walk {HEADINGS[heading]} from {(x, y)}: {tile} is {obstacle}")
+        touched = ((x + dx, y + dy), (x + dx, y), (x, y + dy)) if dx and dy else ((x + dx, y + dy),)
+        for column, row in touched:
+            if not (0 <= column < width and 0 <= row < height):
+                obstacle = "off the map"
+            elif not rows[row][column]:
+                obstacle = "blocked"
+            elif water and bool(water[row][column]) != bool(water[y][x]):
+                obstacle = "land" if water[y][x] else "water"
+            else:
+                continue
+            raise InvalidPlan(f"step {step}, walk {HEADINGS[heading]} from {(x, y)}: {(column, row)} is {obstacle}")
         x, y = x + dx, y + dy
-        total += floor.rows[y][x] * (hypot(dx, dy) if dx and dy else 1)
-    if (x, y) != floor.goal:
-        raise InvalidPlan(f"the agent ends at {(x, y)}, not at the goal {floor.goal}")
+        costs.append(rows[y][x] * hypot(dx, dy) if dx and dy else rows[y][x])
+    if (x, y) not in floor.goals:
+        wanted = f"the goal {floor.goal}" if len(floor.goals) == 1 else "any of the goals"
+        raise InvalidPlan(f"the agent ends at {(x, y)}, not at {wanted}")
     if floor.goal_facing not in (None, HEADINGS[heading]):
         raise InvalidPlan(f"the agent ends facing {HEADINGS[heading]}, not {floor.goal_facing}")
-    return total
+    return tidy(fsum(costs))
 
 
-def _obstacle(floor: Floor, x: int, y: int) -> str | None:
-    if not (0 <= x < floor.width and 0 <= y < floor.height):
-        return "off the map"
-    return None if floor.rows[y][x] else "blocked"
+def _read_action(text: str, step: int) -> str:
+    action = " ".join(text.partition(";")[0].lower().strip("() \t").replace("-", " ").split())
+    if action not in ACTIONS:
+        raise InputError(f"step {step} is {brief(text)}, not {', '.join(ACTIONS)}{did_you_mean(action, ACTIONS)}")
+    return action

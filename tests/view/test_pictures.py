@@ -56,11 +56,12 @@ def test_a_map_shows_puddles_explored_tiles_and_the_route_the_right_way_up():
 
     palette = dict(subject.domain.scene().tiles.palette)
     assert figure.axes[0].yaxis_inverted()
-    assert [colour(0, 0), colour(13, 5), colour(14, 1)] == [palette["blocked"], palette["puddle"], palette["floor"]]
+    floor, puddle = "floor, cost 1", "puddle, cost 5"
+    assert [colour(0, 0), colour(13, 5), colour(14, 1)] == [palette["blocked"], palette[puddle], palette[floor]]
     assert colour(4, 1) not in palette.values()
     assert colour(3, 4) == STROKES["plan"].colour
     legend = [text.get_text() for text in figure.legends[0].get_texts()]
-    assert legend == ["blocked", "floor", "puddle", "explored", "start", "goal", "plan", "turn"]
+    assert legend == ["blocked", floor, puddle, "explored", "start", "goal", "plan", "turn"]
 
 
 def test_a_search_without_a_plan_is_drawn_with_its_verdict():

@@ -1,50 +1,33 @@
 """The default heuristic, which knows the obstacles and the tile costs."""
 
-import math
-
-from plansearch.engine.containers.buckets import BucketQueue
-from plansearch.engine.containers.vector import filled
-from plansearch.engine.limits import budget
+from plansearch.engine.routes.router import Router
 
 from ..space import FloorSpace
-from .open_floor import WalksAndTurns
+from .open_floor import Turns
 
-INFINITY = float("inf")
+MAX_GOALS_FOR_TURNS = 32  # among more goals, one nearly always lies ahead
 
 
-class Route(WalksAndTurns):
-    """`route`: as `turns`, but with the true cost of the walks if turning were free.
+class Route(Turns):
+    """`route`: the true cost of the walks if turning were free, plus the fewest turns as in `turns`.
 
-    That comes from Dijkstra's algorithm over tiles, without headings, backward from the goal. It pauses as soon as
-    the tile in question is settled, so a short trip on a large map stays cheap. No step costs less than 1, so the
-    tiles whose costs have the same whole part cannot improve each other, and share a bucket.
+    The walks come from a search over tiles, without headings, from the goal towards the agent. It goes only as far as
+    the tiles in question need, so a short trip on a large map stays cheap.
     """
 
-    def __init__(self, space: FloorSpace) -> None:
-        WalksAndTurns.__init__(self, space)
-        self._costs = filled("d", len(self.space.tiles), INFINITY)
-        self._settled = filled("B", len(self.space.tiles))
-        self._queue = BucketQueue()
-        self._lower(self.space.tile_at(space.goal_x, space.goal_y), 0.0)
+    def __init__(self, space: FloorSpace, to_start: bool = False) -> None:
+        self.router = Router(space.tiles, backward=not to_start)
+        Turns.__init__(self, space, to_start)
+
+    def restart(self) -> bool:
+        Turns.restart(self)
+        self._counts_turns = self.space.turn_cost > 0 and self.ends.size <= 2 * MAX_GOALS_FOR_TURNS
+        if self.to_start:
+            self.router.aim((self.space.start_tile,), self.space.goal_tiles[0])
+        else:
+            self.router.aim(self.space.goal_tiles, self.space.start_tile)
+        return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        tile = self.space.tile(state)
-        while not self._settled[tile] and (nearest := self._queue.pop()) >= 0:
-            if not self._settled[nearest]:
-                self._settle(nearest)
-        dx, dy = self.space.goal_x - self.space.x(state), self.space.goal_y - self.space.y(state)
-        walks: float = self._costs[tile]
-        return walks + self.turning_cost(dx, dy, self.space.heading(state))
-
-    def _settle(self, tile: int) -> None:
-        budget.tick()
-        self._settled[tile] = True
-        for index in range(8 // self.space.turn):
-            heading = index * self.space.turn
-            if self.space.can_walk(tile, heading):  # and so the other way too
-                self._lower(tile + self.space.steps[heading], self._costs[tile] + self.space.entry_cost(tile, heading))
-
-    def _lower(self, tile: int, cost: float) -> None:
-        if cost < self._costs[tile]:
-            self._costs[tile] = cost
-            self._queue.push(tile, math.floor(cost), 0.0)
+        walks = self.router.cost(self.space.tile(state))
+        return walks + Turns.evaluate(self, state, parent, action) if self._counts_turns else walks

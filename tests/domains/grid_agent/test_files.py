@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from plansearch.domains.grid_agent import Floor, load
+from plansearch import InputError, InvalidPlan, search
+from plansearch.domains.grid_agent import Floor, GridAgent, dumps, load
 from plansearch.domains.grid_agent.plugin import PLUGIN
 
 TEXT = "v.~\n#3G\n"
@@ -25,7 +26,6 @@ def test_maps_read_however_they_are_saved(tmp_path, habit):
         ("\n\n", [], "m:1: the map is empty"),
         (">..\n.G\n", [], "m:2: the map is ragged"),
         ("\n>.?G\n", [], r"m:2:3: unknown tile '\?'"),
-        (">G\nG.\n", [], "m:2:1: a second goal"),
         ("><G\n", [], "m:1:2: a second agent"),
         ("..G\n", [], "no agent"),
         (">..\n", [], "no goal"),
@@ -54,9 +54,47 @@ def test_bad_maps_get_the_line_and_the_cause(cli, tmp_path, text, options, messa
 
 
 def test_a_scenario_file_names_its_problems(tmp_path):
+    (tmp_path / "a b.map").write_text(MOVING_AI)
     (tmp_path / "a.scen").write_text("version 1\r\n0\tmaps/dao/a b.map\t3\t2\t0\t0\t2\t1\t3.0\r\n\r\n")
     [found] = PLUGIN.find(str(tmp_path))
     assert (found.inputs, found.options) == ((str(tmp_path / "a b.map"),), {"start": "0,0", "goal": "2,1"})
+    assert (str(found.optimal_cost), found.cost_options) == ("3.0", {"headings": "8", "turn-cost": "0"})
+
+
+def test_a_scenario_for_a_map_of_another_size_is_refused(tmp_path):
+    (tmp_path / "a.map").write_text(MOVING_AI)
+    (tmp_path / "a.scen").write_text("version 1\n0 a.map 3 2 0 0 2 1 3\n0 a.map 6 4 0 0 2 1 3\n")
+    with pytest.raises(InputError, match=r"a.scen:3: this is for a map of 6 by 4, but a.map is 3 by 2"):
+        list(PLUGIN.find(str(tmp_path)))
+
+
+def test_solve_leaves_scenarios_to_bench(cli, tmp_path):
+    (tmp_path / "a.scen").write_text("version 1\n")
+    outcome = cli("solve", "grid", tmp_path / "a.scen")
+    assert (outcome.exit_code, "plansearch bench grid" in outcome.stderr) == (2, True)
+
+
+def test_water_leads_to_water_only(tmp_path):
+    (tmp_path / "lake.map").write_text("type octile\nheight 2\nwidth 4\nmap\n..Ww\n...W\n")
+    agent = GridAgent(load(tmp_path / "lake.map", (2, 0), (3, 1), "west"), headings=8, turn_cost=0)
+    assert search(agent).cost == 2  # land is a corner that may not be cut
+    assert "is on land, but the agent is in water" in search(agent, goal=(0, 0)).notes[0]
+    assert "is in water, but the agent is on land" in search(agent, start=(0, 0)).notes[0]
+    with pytest.raises(InvalidPlan, match=r"\(1, 0\) is land"):
+        agent.validate(["walk"])
+
+
+def test_several_goals(cli, tmp_path):
+    (tmp_path / "m").write_text("G..>.G\n")
+    assert cli("solve", "grid", tmp_path / "m", "--json").json["path"][-1] == [5, 0]
+    assert cli("solve", "grid", tmp_path / "m", "--goal", "4,0", "--goal", "2,0", "--json").json["cost"] == 1
+    assert dumps(load(tmp_path / "m")) == "G..>.G\n"
+
+
+def test_an_edited_map_is_read_again(tmp_path):
+    for text in (">1G", ">7G"):
+        (tmp_path / "m").write_text(text)
+        assert load(tmp_path / "m").rows[0][1] == int(text[1])
 
 
 def test_a_generated_map_is_solved_and_its_plan_validated(cli, tmp_path):

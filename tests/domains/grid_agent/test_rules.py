@@ -1,7 +1,6 @@
-from math import inf
+from math import inf, nan
 from pathlib import Path
 
-import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from plansearch import InputError, InvalidPlan, estimator, search
 from plansearch.domains.grid_agent import HEADINGS, Floor, GridAgent, generate, load
 from plansearch.domains.grid_agent.testing import agents
+from tests.domains.grid_agent.oracle import optimum
 
 DATA = Path(__file__).parent / "data"
 COSTS = {"round-the-puddle": 8, "through-the-puddle": 6, "turn-about": 5, "restaurant": 18, "costed-tiles": 13}
@@ -18,21 +18,6 @@ COSTS = {"round-the-puddle": 8, "through-the-puddle": 6, "turn-about": 5, "resta
 @pytest.mark.parametrize("heuristic", ["route", "turns", "euclidean"])
 def test_known_costs(name, cost, heuristic):
     assert search(GridAgent(load(DATA / f"{name}.txt")), heuristic=heuristic).cost == cost
-
-
-def optimum(agent):
-    """Dijkstra's algorithm on the rules, stated a third way."""
-    floor, graph = agent.floor, nx.DiGraph()
-    names = HEADINGS[:: 8 // agent.headings]
-    cost = {(x, y): tile for y, row in enumerate(floor.rows) for x, tile in enumerate(row) if tile}
-    for x, y in cost:
-        for index, name in enumerate(names):
-            nx.add_cycle(graph, [(x, y, name), (x, y, names[index - 1])], weight=agent.turn_cost)
-            dx, dy = ("east" in name) - ("west" in name), ("south" in name) - ("north" in name)
-            if {(x + dx, y + dy), (x + dx, y), (x, y + dy)} <= cost.keys():
-                graph.add_edge((x, y, name), (x + dx, y + dy, name), weight=cost[x + dx, y + dy] * abs(complex(dx, dy)))
-    reached = nx.single_source_dijkstra_path_length(graph, (*floor.start, floor.facing))
-    return min(reached.get((*floor.goal, name), inf) for name in names if floor.goal_facing in (None, name))
 
 
 @given(agents())
@@ -82,9 +67,13 @@ def test_generated_floors_repeat_and_have_a_plan(seed, size, blocked):
 @pytest.mark.parametrize(
     ("rows", "start", "cause"),
     [
-        ([".."], (0, 0), "a tile costs 1 to 9"),
-        ([[1, 300]], (0, 0), "a tile costs 1 to 9"),
-        ([[1, 1.5]], (0, 0), "a tile costs 1 to 9"),
+        ([".."], (0, 0), "rows of numbers"),
+        ([["1", "1"]], (0, 0), "rows of numbers"),
+        ([1, 1], (0, 0), "rows of numbers"),
+        ([[1, 1], [1]], (0, 0), "all of one length"),
+        ([[1, 1], [1, nan]], (0, 0), "the tile 1,1 has NaN"),
+        ([[1, 1], [-2, 1]], (0, 0), "the tile 0,1 has the negative cost -2"),
+        ([[inf, 1]], (0, 0), "the start 0,0 is on a blocked tile"),
         ([[1, 1]], (0.5, 0), "two whole numbers"),
         ([[1, 1]], (0, 0, "east"), "two whole numbers"),
     ],
@@ -97,3 +86,10 @@ def test_a_floor_names_what_it_cannot_take(rows, start, cause):
 def test_an_agent_needs_a_floor():
     with pytest.raises(InputError, match=r"load\(file\)"):
         GridAgent("cafe.txt")
+
+
+def test_a_goal_that_is_walled_off_is_said_to_be():
+    agent = GridAgent(Floor([[1, 1, 0, 1], [1, 0, 1, 1]], (0, 0), (3, 0)), headings=8)
+    assert search(agent).notes == ("The goal (3, 0) is walled off from the start (0, 0).",)
+    assert search(agent, goal=[(3, 0), (2, 1)]).notes[0].startswith("All 2 goals are walled off")
+    assert agent.scene().reachable().mask.tolist() == [[True, True, False, False], [True, False, False, False]]

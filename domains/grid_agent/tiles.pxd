@@ -1,0 +1,36 @@
+cimport cython
+from plansearch.engine.limits cimport budget
+from plansearch.engine.routes.network cimport Network
+
+cdef double DIAGONAL, DEAREST
+cdef int BLOCKED, LAND, WATER
+
+cdef class TileNetwork(Network):
+    cdef readonly object rows, water
+    cdef readonly int turn, stride
+    cdef readonly double cheapest
+    cdef int[::1] steps
+    cdef bint _are_bytes
+    cdef unsigned char[::1] _terrain, _whole_costs
+    cdef double[::1] _real_costs
+
+    @cython.locals(count=int, heading=int)
+    cdef int list_edges(self, int node, bint backward) noexcept
+    cdef double least_cost(self, int node, int other) noexcept
+    @cython.final
+    cdef inline bint can_walk(self, int tile, int heading) noexcept
+    @cython.final
+    cdef inline double entry_cost(self, int tile, int heading) noexcept
+    @cython.final
+    @cython.locals(longer=int, shorter=int)
+    cdef inline double open_floor_cost(self, int dx, int dy) noexcept
+    @cython.final
+    cdef inline int x(self, int tile) noexcept
+    @cython.final
+    cdef inline int y(self, int tile) noexcept
+    @cython.final
+    cdef inline int tile_at(self, int x, int y) noexcept
+    @cython.final
+    cdef inline double _cost(self, int tile) noexcept
+    @cython.final
+    cdef inline bint _is_alike(self, int tile, int heading) noexcept

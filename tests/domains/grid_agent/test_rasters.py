@@ -1,0 +1,121 @@
+import pickle
+import subprocess
+import sys
+from math import inf
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from PIL import Image
+
+from plansearch import DomainError, InputError, estimator, search
+from plansearch.domains.grid_agent import Floor, GridAgent, load
+from tests.domains.grid_agent.oracle import optimum, raster_agents, state_graph
+
+
+@settings(max_examples=60)
+@given(raster_agents(5))
+def test_every_heuristic_is_admissible_and_gives_the_optimum(agent):
+    true_costs = nx.multi_source_dijkstra_path_length(state_graph(agent).reverse(copy=False), set(agent.goal_states()))
+    best = pytest.approx(optimum(agent), rel=1e-14, abs=0)
+    for name in ("route", "turns", "euclidean"):
+        estimate, result = estimator(agent, name), search(agent, heuristic=name)
+        assert all(estimate(state) <= cost * (1 + 1e-14) for state, cost in true_costs.items())
+        assert (result.cost if result.optimal else inf) == best
+
+
+@settings(max_examples=20)
+@given(raster_agents(4))
+def test_predecessors_mirror_successors(agent):
+    states = list(state_graph(agent))
+    forward = {(state, action, after, cost) for state in states for action, after, cost in agent.successors(state)}
+    backward = {(before, action, state, cost) for state in states for action, before, cost in agent.predecessors(state)}
+    assert forward == backward
+    assert set(agent.goal_states()) == set(filter(agent.is_goal, states))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        np.array([[True, True], [False, True]]),
+        np.array([[1, 1], [inf, 1]], dtype=np.float32),
+        np.array([[1, 0], [1, 1]], dtype=">i2").T,
+        np.ma.masked_less([[1, 1], [-9999, 1]], 0),
+        [np.array([1, 1]), np.array([0, 1])],
+        [[1.0, 1], [inf, True]],
+    ],
+)
+def test_any_array_is_a_floor(rows):
+    assert Floor(rows, np.array([0, 0]), np.array([[1, 1]])) == Floor([[1, 1], [0, 1]], (0, 0), (1, 1))
+
+
+def test_a_floor_keeps_its_own_copy_and_pickles():
+    costs = np.array([[1, 0.25, 300]])
+    floor = Floor(costs, (0, 0), (2, 0), "east")
+    costs[0, 1] = 0
+    assert search(GridAgent(floor)).cost == 300.25
+    assert {pickle.loads(pickle.dumps(floor))} == {floor}
+
+
+def test_a_huge_cost_matters_only_on_the_way():
+    agent = GridAgent(Floor([[1, 1e308, 1], [1, 1, 1]], (0, 0), (2, 0)), headings=8, turn_cost=0)
+    assert search(agent).cost == pytest.approx(2 * 2**0.5)
+    with pytest.raises(DomainError, match=r"2\*\*53"):
+        search(agent, goal=(1, 0))
+
+
+def test_a_raster_is_shaded_by_ranges_of_cost():
+    tiles = GridAgent(Floor(np.arange(19).reshape(1, 19) / 2, (1, 0), (2, 0))).scene().tiles
+    labels = [tiles.palette[index][0] for index in tiles.rows[0]]
+    assert (labels[:3], labels[-1]) == (["blocked", "cost 0.5 to 1", "cost 0.5 to 1"], "cost 8.5 to 9")
+
+
+@pytest.mark.parametrize(
+    ("name", "pixels"),
+    [
+        ("grey.PNG", np.array([[255, 51, 0]], np.uint8)),
+        ("grey.pgm", np.array([[255, 51, 0]], np.uint8)),
+        ("deep.png", np.array([[65535, 13107, 0]], np.uint16)),
+        ("deep.pgm", np.array([[65535, 13107, 0]], np.uint16)),
+        ("clear.png", np.array([[[0, 0, 0, 0], [51, 51, 51, 255], [0, 0, 0, 255]]], np.uint8)),
+        ("costs.tif", np.array([[1, 5, inf]], np.float32)),
+    ],
+)
+def test_white_is_floor_and_black_is_blocked(tmp_path, name, pixels):
+    Image.fromarray(pixels).save(tmp_path / name)
+    assert list(load(tmp_path / name, (0, 0), (1, 0)).rows[0]) == [1, 5, 0]
+
+
+def test_an_npy_file_on_the_command_line(cli, tmp_path):
+    np.save(tmp_path / "a.npy", [[1, 0.5, 0.25], [1, 1, 1]])
+    ends = "--start", "0,0", "--goal", "2,0", "--facing", "east"
+    assert cli("solve", "grid", tmp_path / "a.npy", *ends, "--json").json["cost"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.npy", np.ones(3), r"not an array of the shape \(3,\)"),
+        ("a.npy", np.array([[1, None]]), "cannot read this as an array"),
+        ("a.npy", np.array([[1j, 1]]), "rows of numbers"),
+        ("a.npy", np.array([[1, np.nan]]), "the tile 1,0 has NaN"),
+        ("a.npy", np.ones((1, 8001), bool), "the limit is 8000"),
+        ("a.npy", b"", "cannot read this as an array"),
+        ("a.png", b"\x89PNG\r\n", "cannot read this as an image"),
+        ("a.jpg", b"", "save the map as PNG"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_raster_gets_its_cause(tmp_path, name, content, cause):
+    file = tmp_path / name
+    file.write_bytes(content) if isinstance(content, bytes) else np.save(file, content)
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        load(file, (0, 0), (1, 0))
+
+
+@pytest.mark.slow
+def test_a_text_map_needs_no_numpy(tmp_path):
+    (tmp_path / "m").write_text(">~G")
+    command = [sys.executable, "-X", "importtime", "-m", "plansearch", "solve", "grid", tmp_path / "m"]
+    assert "numpy" not in subprocess.run(command, capture_output=True, text=True, check=True).stderr
