@@ -1,6 +1,8 @@
 """Racetrack as a domain."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import cached_property
 from math import hypot
 from typing import Any
 
@@ -8,7 +10,8 @@ from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.packed import PackedDomain
-from plansearch.problems.rules import Preserve
+from plansearch.problems.rules import Preserve, Rules
+from plansearch.result import Stats
 from plansearch.scene import Lines, Scene
 from plansearch.strategies import Setup
 from plansearch.wording import brief
@@ -16,7 +19,8 @@ from plansearch.wording import brief
 from .fast import WEIGHTED_THEN_BEAMS
 from .geometry.walls import WallIndex
 from .heuristics import DEFAULT, FAST, HEURISTICS
-from .model import Acceleration, Point, State, Track
+from .model import Acceleration, Point, State, Track, as_finish, as_state, check_start, with_checked_ends
+from .reach import is_blocked, reachable_area, why_no_plan
 from .space import TrackSpace
 from .validator import accelerations_along, replay
 
@@ -31,25 +35,52 @@ class Racetrack(PackedDomain[State, Acceleration]):
     default_heuristic = DEFAULT
     fast = Setup(WEIGHTED_THEN_BEAMS, [FAST])
     unit_costs = True
-    fixed = ("track",)
+    fixed = ("track", "velocity")
 
     def __init__(self, track: Track) -> None:
         if not isinstance(track, Track):
             raise InputError(f"Racetrack takes load(file) or Track(start, finish, walls), not {brief(track)}")
         self.track = track
+        self.velocity: Point = (0, 0)  # at the start; `with_ends` may give another
+        self._last_start = track.start
         self.heuristic_arguments = (list(track.finish), [list(wall) for wall in track.walls])  # as in the course
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> TrackSpace:
         """The rules, compiled."""
-        return TrackSpace(self.track.start, self.track.finish, WallIndex(self.track.walls))
+        start = self.track.start, self.velocity
+        if not isinstance(earlier, TrackSpace):
+            return TrackSpace(start, self.track.finish, WallIndex(self.track.walls))
+        earlier.set_ends(start, self.track.finish)
+        return earlier
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        """The same walls, from another state or to another finish line."""
+        if callable(goal):
+            return Rules.with_ends(self.with_ends(start, None), None, goal)
+        position, velocity = (self.track.start, self.velocity) if start is None else as_state(start)
+        finish = self.track.finish if goal is None else as_finish(goal)
+        if self._walls.crashes(*self._last_start, *position):  # else the walls enclose this one too
+            check_start(self._walls, position)
+        self._last_start = position
+        if goal is not None and is_blocked(self._walls, finish):
+            raise InputError(f"the finish line from {finish[0]} to {finish[1]} lies on a wall, or off the track")
+        other = copy(self)
+        arguments = list(finish), self.heuristic_arguments[1]
+        track = with_checked_ends(self.track, position, finish)
+        vars(other).update(track=track, velocity=velocity, heuristic_arguments=arguments)
+        return other
+
+    def explain(self, proof: Stats) -> Iterator[str]:
+        """Whether the finish is walled off."""
+        yield why_no_plan(self.space(Preserve.STATES))
 
     def validate(self, actions: Sequence[str]) -> float:
         """The number of moves of a legal plan. Raises `InvalidPlan` at the first move that fails."""
-        return replay(self.track, actions)
+        return replay(self.track, actions, self.velocity)
 
     def actions_along(self, path: Sequence[Any]) -> list[Acceleration]:
         """The moves that pass through a list of points, or of states."""
-        return accelerations_along(self.track, path)
+        return accelerations_along(self.track, path, self.velocity)
 
     def describe(self, state: State) -> str:
         """A state in words."""
@@ -70,4 +101,9 @@ class Racetrack(PackedDomain[State, Acceleration]):
             lines=[Lines("wall", track.walls, "#30343a"), Lines("finish", [track.finish], "#1a9850", 5)],
             shade=lambda state: hypot(*state[1]),
             shade_label="speed",
+            reachable=lambda: reachable_area(self.space(Preserve.STATES)),
         )
+
+    @cached_property
+    def _walls(self) -> WallIndex:
+        return WallIndex(self.track.walls)

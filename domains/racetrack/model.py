@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -20,6 +21,7 @@ State = tuple[Point, Point]
 
 MAX_COORDINATE = 30_000
 MAX_WALLS = 200_000
+MAX_SPEED = 1_000  # of a start; from 246 on, no car can stop on the largest track
 
 
 class Acceleration(NamedTuple):
@@ -32,13 +34,13 @@ class Acceleration(NamedTuple):
         return f"accelerate {self.du:+d} {self.dv:+d}"
 
 
-def _coordinate(value: Any, owner: str) -> int:
+def _whole(value: Any, owner: str, least: int = 0, most: int = MAX_COORDINATE) -> int:
     whole = isinstance(value, float) and value.is_integer()
     if isinstance(value, bool) or not (whole or hasattr(value, "__index__")):
         raise InputError(f"{owner} has the coordinate {brief(value)}; coordinates are whole numbers")
     number = int(value) if whole else operator.index(value)
-    if not 0 <= number <= MAX_COORDINATE:
-        raise InputError(f"{owner} has the coordinate {brief(value)}; coordinates run from 0 to {MAX_COORDINATE}")
+    if not least <= number <= most:
+        raise InputError(f"{owner} has the coordinate {brief(value)}; coordinates run from {least} to {most}")
     return number
 
 
@@ -50,7 +52,7 @@ def _pair(value: Any, owner: str, form: str) -> Any:
 
 def _point(value: Any, owner: str) -> Point:
     x, y = _pair(value, owner, "a point [x, y]")
-    return _coordinate(x, owner), _coordinate(y, owner)
+    return _whole(x, owner), _whole(y, owner)
 
 
 def _segment(value: Any, owner: str) -> Segment:
@@ -91,8 +93,35 @@ class Track:
     walls: tuple[Segment, ...] = field(converter=_walls)
 
     def __attrs_post_init__(self) -> None:
-        index = WallIndex(self.walls)
-        if index.crashes(*self.start, *self.start):
-            raise InputError(f"the start {self.start} lies on a wall")
-        if not encloses(index, *self.start):
-            raise InputError(f"the walls do not enclose the start {self.start}; close the gap between them")
+        check_start(WallIndex(self.walls), self.start)
+
+
+def check_start(walls: WallIndex, start: Point) -> None:
+    """Refuse a start that is on a wall, or that the walls do not enclose."""
+    if walls.crashes(*start, *start):
+        raise InputError(f"the start {start} lies on a wall")
+    if not encloses(walls, *start):
+        raise InputError(f"the walls do not enclose the start {start}; close the gap between them")
+
+
+def with_checked_ends(track: Track, start: Point, finish: Segment) -> Track:
+    """The same walls between ends that the caller has checked. `Track` would check every wall again."""
+    other = copy(track)
+    object.__setattr__(other, "start", start)
+    object.__setattr__(other, "finish", finish)
+    return other
+
+
+def as_state(value: Any) -> State:
+    """A user's `((x, y), (u, v))`, or a point at which the car stands."""
+    position, velocity = _pair(value, "the start", "a state ((x, y), (u, v))")
+    if not hasattr(position, "__len__"):
+        return _start(value), (0, 0)
+    u, v = (_whole(part, "the velocity", -MAX_SPEED, MAX_SPEED) for part in _pair(velocity, "the velocity", "(u, v)"))
+    return _start(position), (u, v)
+
+
+def as_finish(value: Any) -> Segment:
+    """A user's finish line, or a point to stop at."""
+    first, _ = _pair(value, "the goal", "a finish line [(x, y), (x, y)]")
+    return _finish(value if hasattr(first, "__len__") else (value, value))

@@ -6,8 +6,16 @@ from .geometry.walls cimport WallIndex
 cdef int OFFSET
 cdef int[::1] COURSE_ORDER
 
+ctypedef unsigned long long bits
+
+cdef bits packed(bits origin_x, bits origin_y, bits u, bits v) noexcept
+@cython.locals(field=int)
+cdef int origin_in(bits word, int axis) noexcept
+@cython.locals(high_bits=int, low_bits=int)
+cdef int speed_in(bits word, int axis) noexcept
+
 cdef class TrackSpace(PackedSpace):
-    cdef readonly int start_x, start_y
+    cdef readonly int start_x, start_y, start_u, start_v
     cdef readonly WallIndex walls
     cdef readonly int finish_left, finish_bottom, finish_right, finish_top
 
@@ -17,10 +25,10 @@ cdef class TrackSpace(PackedSpace):
     cpdef int result(self, int state, int action) except -1
     cpdef object decode(self, int state)
     @cython.final
-    @cython.locals(speed=int, origin=int)
-    cdef inline int part(self, int state, int index) noexcept
+    cdef inline int position(self, int state, int axis) noexcept
     @cython.final
-    @cython.locals(origin=cython.ulonglong, coarse=cython.ulonglong, fine=cython.ulonglong)
+    cdef inline int speed(self, int state, int axis) noexcept
+    @cython.final
     cdef inline int _intern(self, long long x, long long y, long long u, long long v) except -1
 
 cdef class TrackEvaluator(Evaluator):

@@ -15,7 +15,7 @@ from plansearch.errors import InputError
 from plansearch.wording import brief
 
 from .geometry.walls import WallIndex
-from .model import Acceleration, Point, Segment, State
+from .model import Acceleration, Segment, State
 
 OFFSET = 1 << 15
 ACCELERATIONS = [Acceleration(du, dv) for du in (-1, 0, 1) for dv in (-1, 0, 1)]
@@ -23,15 +23,40 @@ ACCELERATIONS = [Acceleration(du, dv) for du in (-1, 0, 1) for dv in (-1, 0, 1)]
 COURSE_ORDER = array("i", [3 * (du + 1) + (dv + 1) for du in (0, -1, 1) for dv in (0, -1, 1)])
 
 
+def packed(origin_x: int, origin_y: int, u: int, v: int) -> int:
+    """The word of four fields that are already offset. From the top: origins, then speeds' high bits, then low bits."""
+    return origin_y << 48 | origin_x << 32 | (v >> 2) << 18 | (u >> 2) << 4 | (v & 3) << 2 | u & 3
+
+
+def origin_in(word: int, axis: int) -> int:
+    """Where the car came from, on axis 0 (x) or 1 (y)."""
+    field = word >> 32 + 16 * axis & 0xFFFF
+    return field - OFFSET
+
+
+def speed_in(word: int, axis: int) -> int:
+    """u for axis 0, v for axis 1."""
+    high_bits, low_bits = word >> 4 + 14 * axis & 0x3FFF, word >> 2 * axis & 3
+    return (high_bits << 2 | low_bits) - OFFSET
+
+
 class TrackSpace(PackedSpace):
-    def __init__(self, start: Point, finish: Segment, walls: WallIndex) -> None:
+    def __init__(self, start: State, finish: Segment, walls: WallIndex) -> None:
         PackedSpace.__init__(self, 1, near_bits=4)
-        self.start_x, self.start_y = start
         self.walls = walls
+        self.set_ends(start, finish)
+
+    def set_ends(self, start: State, finish: Segment) -> None:
+        """Pose another problem among the same walls."""
+        (self.start_x, self.start_y), (self.start_u, self.start_v) = start
         (self.finish_left, self.finish_bottom), (self.finish_right, self.finish_top) = sorted(finish)
 
     def start(self) -> int:
-        return self._intern(self.start_x, self.start_y, 0, 0)
+        return self._intern(self.start_x, self.start_y, self.start_u, self.start_v)
+
+    def start_state(self) -> State:
+        """The start, decoded."""
+        return (self.start_x, self.start_y), (self.start_u, self.start_v)
 
     def finish(self) -> Segment:
         """The finish line, lower end first."""
@@ -39,22 +64,22 @@ class TrackSpace(PackedSpace):
 
     def is_goal(self, state: int) -> bool:
         return (
-            self.part(state, 2) == 0
-            and self.part(state, 3) == 0
-            and self.finish_left <= self.part(state, 0) <= self.finish_right
-            and self.finish_bottom <= self.part(state, 1) <= self.finish_top
+            self.speed(state, 0) == 0
+            and self.speed(state, 1) == 0
+            and self.finish_left <= self.position(state, 0) <= self.finish_right
+            and self.finish_bottom <= self.position(state, 1) <= self.finish_top
         )
 
     def actions(self, state: int, out: IntVector) -> None:
-        x, y, u, v = self.part(state, 0), self.part(state, 1), self.part(state, 2), self.part(state, 3)
-        crashing = self.walls.crashing_moves(x, y, u, v)
+        x, y = self.position(state, 0), self.position(state, 1)
+        crashing = self.walls.crashing_moves(x, y, self.speed(state, 0), self.speed(state, 1))
         for rank in range(9):
             if not crashing >> COURSE_ORDER[rank] & 1:
                 out.append(COURSE_ORDER[rank])
 
     def result(self, state: int, action: int) -> int:
-        u, v = self.part(state, 2) + action // 3 - 1, self.part(state, 3) + action % 3 - 1
-        return self._intern(self.part(state, 0) + u, self.part(state, 1) + v, u, v)
+        u, v = self.speed(state, 0) + action // 3 - 1, self.speed(state, 1) + action % 3 - 1
+        return self._intern(self.position(state, 0) + u, self.position(state, 1) + v, u, v)
 
     def encode(self, state: Any) -> int:
         (x, y), (u, v) = state
@@ -63,22 +88,21 @@ class TrackSpace(PackedSpace):
         return self._intern(x, y, u, v)
 
     def decode(self, state: int) -> State:
-        return (self.part(state, 0), self.part(state, 1)), (self.part(state, 2), self.part(state, 3))
+        return (self.position(state, 0), self.position(state, 1)), (self.speed(state, 0), self.speed(state, 1))
 
     def label(self, state: int, action: int, child: int) -> tuple[Acceleration, float]:
         return ACCELERATIONS[action], 1
 
-    def part(self, state: int, index: int) -> int:
-        """x, y, u or v, for the index 0, 1, 2 or 3."""
-        word, axis = self.store.words.items[state], index & 1
-        speed = (word >> 4 + 14 * axis & 0x3FFF) << 2 | word >> 2 * axis & 3
-        origin = word >> 32 + 16 * axis & 0xFFFF
-        return speed - OFFSET if index >= 2 else origin + speed - 2 * OFFSET
+    def position(self, state: int, axis: int) -> int:
+        """x for axis 0, y for axis 1."""
+        return origin_in(self.store.words.items[state], axis) + self.speed(state, axis)
+
+    def speed(self, state: int, axis: int) -> int:
+        """u for axis 0, v for axis 1."""
+        return speed_in(self.store.words.items[state], axis)
 
     def _intern(self, x: int, y: int, u: int, v: int) -> int:
-        origin = (y - v + OFFSET) << 16 | (x - u + OFFSET)
-        coarse, fine = (v + OFFSET >> 2) << 14 | u + OFFSET >> 2, (v & 3) << 2 | u & 3
-        self.store.key[0] = origin << 32 | coarse << 4 | fine
+        self.store.key[0] = packed(x - u + OFFSET, y - v + OFFSET, u + OFFSET, v + OFFSET)
         return self.store.intern()
 
 
@@ -88,9 +112,13 @@ class TrackEvaluator(Evaluator):
     def __init__(self, space: TrackSpace) -> None:
         self.space = space
 
+    def restart(self) -> bool:
+        """Unless it keeps tables, an evaluator reads the ends from the space each time."""
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        x, y = self.space.part(state, 0), self.space.part(state, 1)
-        return self.estimate(x, y, self.space.part(state, 2), self.space.part(state, 3))
+        x, y = self.space.position(state, 0), self.space.position(state, 1)
+        return self.estimate(x, y, self.space.speed(state, 0), self.space.speed(state, 1))
 
     def estimate(self, x: int, y: int, u: int, v: int) -> float:
         raise NotImplementedError

@@ -14,10 +14,10 @@ MOVE = re.compile(r"\(?\s*accelerate\s*\(?\s*([-+]?\d{1,9})[\s,]+([-+]?\d{1,9})[
 STRETCH = 16
 
 
-def replay(track: Track, actions: Sequence[str]) -> int:
+def replay(track: Track, actions: Sequence[str], velocity: Point = (0, 0)) -> int:
     """The number of moves. Raises `InvalidPlan` unless they end at rest on the finish line."""
     changes = [_read_move(action, step) for step, action in enumerate(actions, 1)]
-    path, (u, v) = [track.start], (0, 0)
+    path, (u, v) = [track.start], velocity
     for du, dv in changes:
         u, v = u + du, v + dv
         path.append((path[-1][0] + u, path[-1][1] + v))
@@ -37,12 +37,12 @@ def replay(track: Track, actions: Sequence[str]) -> int:
     return len(changes)
 
 
-def accelerations_along(track: Track, path: Sequence[Any]) -> list[Acceleration]:
+def accelerations_along(track: Track, path: Sequence[Any], first_velocity: Point = (0, 0)) -> list[Acceleration]:
     """The moves through a list of points or states, however hard they accelerate."""
     points = [_read_point(place) for place in path]
     if points[:1] != [track.start]:
         raise InvalidPlan(f"the path does not begin at the start {track.start}")
-    velocities = [(0, 0), *((b[0] - a[0], b[1] - a[1]) for a, b in pairwise(points))]
+    velocities = [first_velocity, *((b[0] - a[0], b[1] - a[1]) for a, b in pairwise(points))]
     for step, (place, velocity) in enumerate(zip(path, velocities, strict=True)):
         if not isinstance(place[1], int) and _read_point(place[1]) != velocity:
             raise InvalidPlan(f"step {step}: the state {place} should have the velocity {velocity}")

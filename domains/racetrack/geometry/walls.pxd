@@ -21,6 +21,6 @@ cdef class WallIndex:
     cdef inline int _moves_into(self, int wall, big x, big y, big aim_x, big aim_y) noexcept
     @cython.locals(wall=int, length=double)
     cdef void _choose_cells(self, list ends)
-    cdef void _file_walls(self)
+    cdef void _fill_cells(self)
     cdef void _list_cells_of(self, int wall)
     cdef inline void _list_cells(self, big ax, big ay, big bx, big by, big margin)

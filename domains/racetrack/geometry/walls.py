@@ -2,7 +2,7 @@
 
 The plane is cut into square cells, sized so that a cell holds a wall or so. Each cell lists the walls that
 may pass through it; the lists lie end to end in `members`, with `offsets` to their starts. A query walks the
-cells along its own segment, column by column, with the same routine that filed the walls.
+cells along its own segment, column by column, with the same routine that entered the walls.
 """
 
 from array import array
@@ -23,7 +23,7 @@ class WallIndex:
         self.ends = array("i", ends)
         self._cells = IntVector()
         self._choose_cells(ends)
-        self._file_walls()
+        self._fill_cells()
 
     def crashes(self, ax: int, ay: int, bx: int, by: int) -> bool:
         """Whether the segment AB shares a point with a wall."""
@@ -91,7 +91,7 @@ class WallIndex:
         self._columns, self._rows = (width >> self._shift) + 1, (height >> self._shift) + 1
         self.cell_count = self._columns * self._rows
 
-    def _file_walls(self) -> None:
+    def _fill_cells(self) -> None:
         self.offsets = ints(self.cell_count + 1)
         for wall in range(self.count):
             budget.tick()

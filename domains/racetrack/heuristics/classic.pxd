@@ -23,6 +23,7 @@ cdef class WallDistance(TrackEvaluator):
     cdef int _left, _bottom, _columns, _rows, _blocker
     cdef double[::1] _distances
     cdef BucketQueue _queue
+    cdef object _finish
 
     cpdef double estimate(self, int x, int y, int u, int v) except? -1
     @cython.final

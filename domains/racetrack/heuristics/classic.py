@@ -65,8 +65,12 @@ class WallDistance(TrackEvaluator):
         self._distances = filled("d", self._columns * self._rows, INFINITY)
         self._queue = BucketQueue()
         self._blocker = -1
+        self._finish = space.finish()
         self._run_straight_to_finish()
         self._spread()
+
+    def restart(self) -> bool:
+        return self._finish == self.space.finish()
 
     def estimate(self, x: int, y: int, u: int, v: int) -> float:
         point = self._point(x, y)

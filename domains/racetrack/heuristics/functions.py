@@ -40,4 +40,4 @@ def _estimate(kind: Kind, state: State, finish: Line, walls: Segments) -> float:
 
 @lru_cache(maxsize=8)
 def _evaluator(kind: Kind, finish: Segment, walls: tuple[Segment, ...]) -> TrackEvaluator:
-    return kind(TrackSpace(finish[0], finish, WallIndex(walls)))
+    return kind(TrackSpace((finish[0], (0, 0)), finish, WallIndex(walls)))

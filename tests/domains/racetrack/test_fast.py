@@ -55,7 +55,7 @@ def test_anytime_ends_at_the_optimum():
 
 def test_an_axis_obeys_the_laws_of_motion():
     axis = Axis()
-    axis.face(1)
+    axis.set_direction(1)
     assert (axis.race_to(50, 99), axis.arrival) == (10, 10)
     assert (axis.race_to(100, 0), axis.arrival) == (20, 0)
     assert axis.stop_within(100, 120) == 20

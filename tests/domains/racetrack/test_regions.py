@@ -49,7 +49,8 @@ def assert_consistent(track):
 def consistent_estimates(track, prune):
     """Zero at the goals and consistent on every reachable move, which implies admissible."""
     space = Racetrack(track).space(Preserve.STATES)
-    bound = RegionBound(space, Regions(space.walls, Corners(space.walls)), prune)
+    bound = RegionBound(space)
+    bound.begin(Regions(space.walls, Corners(space.walls)), prune)
     while bound.advance(500):
         pass
     state, actions, parents = space.start(), IntVector(), defaultdict(list)
@@ -141,18 +142,18 @@ def test_lines_from_a_corner_cut_the_regions():
 @pytest.mark.parametrize("size", [3000, 30_000])
 def test_a_large_open_track_gets_no_tables(size):
     track = Track((5, 5), [(size - 5, 5), (size - 5, 9)], [*box(size, size), ((50, 900), (90, 1200))])
-    assert not isinstance(region_bound(Racetrack(track).space(Preserve.STATES)), RegionBound)
+    assert region_bound(Racetrack(track).space(Preserve.STATES)).table is None
     assert search(Racetrack(track)).stats.expanded < 1000
 
 
 def test_a_field_with_a_straight_way_through_gets_no_tables():
-    assert not isinstance(region_bound(Racetrack(generate("field", 100, 1)).space(Preserve.STATES)), RegionBound)
+    assert region_bound(Racetrack(generate("field", 100, 1)).space(Preserve.STATES)).table is None
 
 
 def test_a_short_drive_on_a_cluttered_track_gets_no_tables():
     clutter = [((x, x * 37 % 101 + 15), (x + 1, x * 37 % 101 + 16)) for x in range(15, 115)]
     track = Track((3, 3), [(13, 2), (13, 5)], [*box(120, 120), ((7, 0), (7, 12)), *clutter])
-    assert not isinstance(region_bound(Racetrack(track).space(Preserve.STATES)), RegionBound)
+    assert region_bound(Racetrack(track).space(Preserve.STATES)).table is None
 
 
 @pytest.mark.parametrize("size", [1000, 8000])
@@ -165,7 +166,7 @@ def test_long_slanted_walls_beside_a_straight_way_get_no_tables_and_no_trial_to_
     ]
     track = Track((2, 2), [(size - 2, size - 2)] * 2, [*box(size, size), *walls, ((498, 501), (501, 498))])
     with patch.object(choice, "Trial", Spy) as spy:
-        assert not isinstance(region_bound(Racetrack(track).space(simplify=False)), RegionBound)
+        assert region_bound(Racetrack(track).space(Preserve.STATES)).table is None
     assert spy.last._statistics.expanded < 3000
     assert spy.granted < 2 * choice.SMALL_WORK
 
@@ -175,14 +176,14 @@ def test_tables_that_would_cost_more_than_the_search_are_given_up():
     outline = [*lower, *((x, y + 10) for x, y in reversed(lower)), lower[0]]
     domain = Racetrack(Track((6, 12), [(304, 12)] * 2, list(pairwise(outline))))
     with patch.object(choice, "Trial", Spy) as spy:
-        assert not isinstance(region_bound(domain.space(simplify=False)), RegionBound)
+        assert region_bound(domain.space(Preserve.STATES)).table is None
     spent = spy.last._statistics.expanded + spy.granted / choice.WORK_PER_EXPANSION
     assert 10_000 < spent < 0.8 * search(domain, heuristic="nmoves").stats.expanded
 
 
 def test_a_large_track_with_a_detour_gets_tables():
     track = Track((5, 600), [(1195, 600)] * 2, [*box(1200, 1200), ((600, 180), (600, 1020))])
-    assert isinstance(region_bound(Racetrack(track).space(simplify=False)), RegionBound)
+    assert region_bound(Racetrack(track).space(Preserve.STATES)).table is not None
 
 
 def test_a_finish_that_is_walled_off_needs_neither_tables_nor_a_search():
@@ -199,7 +200,7 @@ def test_walls_of_length_zero_cut_no_regions():
 def test_tables_that_do_not_fit_in_memory_give_way_to_nmoves():
     space = Racetrack(generate("spiral", 3000, 1)).space(Preserve.STATES)
     with Budget(megabytes=Budget().peak_megabytes() + 20):
-        assert not isinstance(region_bound(space), RegionBound)
+        assert region_bound(space).table is None
 
 
 def test_the_limits_cover_the_tables():

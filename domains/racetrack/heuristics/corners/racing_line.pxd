@@ -18,7 +18,7 @@ cdef class Axis:
     cdef bint _has_turned
 
     cpdef void start(self, int position, int velocity) noexcept
-    cpdef void face(self, int sign) noexcept
+    cpdef void set_direction(self, int sign) noexcept
     cpdef double least_speed(self, double line) noexcept
     cpdef double earliness(self, double line, double time) noexcept
     cpdef void place(self, double position, double velocity, double clock) noexcept

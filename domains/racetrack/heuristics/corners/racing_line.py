@@ -52,7 +52,7 @@ class Axis:
         self.sign = 0  # the way in which it passes the next gate
         self._has_turned = False
 
-    def face(self, sign: int) -> None:
+    def set_direction(self, sign: int) -> None:
         """Set the way in which the next gate is passed."""
         self._has_turned = self._has_turned or self.sign == -sign
         self.sign = sign
@@ -112,19 +112,31 @@ class RacingLine(MoveCount):
         MoveCount.__init__(self, space)
         self._cautious = cautious
         self.waypoints = Waypoints(space, Corners(space.walls))
-        self._targets = IntVector()  # for each state
-        self._aims = ints(3 * 256, NONE)  # position, hint and waypoint
         self._across, self._up = Axis(), Axis()
+        self._pending = IntVector()
+        self._forget_routes()
+        self._begin()
+
+    def restart(self) -> bool:
+        if not self.waypoints.restart(self.space):
+            self._forget_routes()
+        self._begin()
+        return True
+
+    def _forget_routes(self) -> None:
         # For each waypoint, axis and sign: the speed limit, once it is known, and the room to the next wall.
         self._limits, self._rooms = filled("d", 4 * self.waypoints.count, NONE), filled("d", 4 * self.waypoints.count)
+
+    def _begin(self) -> None:
+        self._targets = IntVector()  # for each state
+        self._aims = ints(3 * 256, NONE)  # position, hint and waypoint
         self._times_left: array[float] = filled("d", self.waypoints.count, NONE)  # known along the start's route
-        self._pending = IntVector()
         if self.waypoints.first >= 0:
-            self._time_route(space.start_x, space.start_y)
+            self._time_route(self.space.start_x, self.space.start_y)
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        x, y = self.space.part(state, 0), self.space.part(state, 1)
-        u, v = self.space.part(state, 2), self.space.part(state, 3)
+        x, y = self.space.position(state, 0), self.space.position(state, 1)
+        u, v = self.space.speed(state, 0), self.space.speed(state, 1)
         target = self._aim(x, y, self._targets.items[parent] if 0 <= parent < self._targets.size else NONE)
         if state >= self._targets.size:
             self._targets.resize(state + 1)
@@ -209,14 +221,14 @@ class RacingLine(MoveCount):
         """Turn at a waypoint, through a gate for each quadrant that the heading is in. Returns the time."""
         dx, dy = self._leg(waypoint, 0), self._leg(waypoint, 1)
         turn = 1 if self._dx * dy > self._dy * dx else -1  # 1 is to the left
-        self._across.face(heading(self._dx, -turn * self._dy))
-        self._up.face(heading(self._dy, turn * self._dx))
+        self._across.set_direction(heading(self._dx, -turn * self._dy))
+        self._up.set_direction(heading(self._dy, turn * self._dx))
         time = self._pass_gate(waypoint, turn)
         for _ in range(2):
             if self._across.sign * dx < 0 or self._up.sign * dy < 0:
                 sign = self._across.sign
-                self._across.face(-turn * self._up.sign)
-                self._up.face(turn * sign)
+                self._across.set_direction(-turn * self._up.sign)
+                self._up.set_direction(turn * sign)
                 time = self._pass_gate(waypoint, turn)
         self._dx, self._dy = dx, dy
         return time

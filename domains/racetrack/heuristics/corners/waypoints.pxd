@@ -16,7 +16,9 @@ cdef class Waypoints:
     cdef readonly FloatVector places
     cdef readonly int[::1] next
     cdef WallIndex _walls
-    cdef int _on_finish, _columns, _rows
+    cdef int _on_finish, _columns, _rows, _radius
+    cdef Corners _corners
+    cdef object _finish
     cdef double _cell_side, _root
     cdef IntVector _near
     cdef int[::1] _heads, _chain, _blockers
@@ -35,12 +37,13 @@ cdef class Waypoints:
     cpdef double room(self, int waypoint, int dx, int dy) except -1
     @cython.locals(ax=int, ay=int, bx=int, by=int, sector=int, wall=int)
     cdef inline bint _is_clear(self, double x, double y, double to_x, double to_y) except -1
+    cdef void _place_all(self, TrackSpace space)
     cdef void _add_finish(self, TrackSpace space)
     cdef void _add_corner(self, Corners corners, int corner)
     cdef void _add_beside(self, Corners corners, int corner, double angle)
     @cython.locals(radius=int, pairs=int)
     cdef void _connect(self, int x, int y)
-    cdef void _file(self)
+    cdef void _fill_cells(self)
     cdef inline int _column(self, double x) except -1
     cdef inline int _row(self, double y) except -1
     cdef void _list_near(self, double x, double y, int radius)

@@ -37,11 +37,26 @@ class Waypoints:
         self._walls = WallIndex(list(zip(points[0::2], points[1::2], strict=True)))
         self._blockers = ints(SECTORS, NONE)
         self._near = IntVector()
+        self._corners = corners
+        self._radius = 1  # in cells: how far the routes looked for waypoints
+        self._place_all(space)
+
+    def restart(self, space: TrackSpace) -> bool:
+        """Serve the space's new ends. Returns whether the waypoints and their routes are the same as before."""
+        if self._finish == space.finish():
+            self.first = self._best_from(space.start_x, space.start_y, self._radius)
+            if self.first >= 0:
+                return True
+        self._place_all(space)
+        return False
+
+    def _place_all(self, space: TrackSpace) -> None:
+        self._finish = space.finish()
         self.places = FloatVector()  # x and y of each
         self._add_finish(space)
         self._on_finish = self.places.size // 2
-        for corner in range(corners.count):
-            self._add_corner(corners, corner)
+        for corner in range(self._corners.count):
+            self._add_corner(self._corners, corner)
         self.count = self.places.size // 2
         self._connect(space.start_x, space.start_y)
 
@@ -155,16 +170,16 @@ class Waypoints:
         height = (self._walls.top - self._walls.bottom) / SCALE + 1
         self._cell_side = math.sqrt(width * height * WAYPOINTS_PER_CELL / self.count)
         self._columns, self._rows = int(width / self._cell_side) + 1, int(height / self._cell_side) + 1
-        self._file()
+        self._fill_cells()
         pairs = PAIRS
         self.first = NONE
         while self.first < 0 and pairs < MAX_PAIRS:
-            radius = int(math.sqrt(pairs / (WAYPOINTS_PER_CELL * self.count)) / 2) + 1
+            radius = self._radius = int(math.sqrt(pairs / (WAYPOINTS_PER_CELL * self.count)) / 2) + 1
             self._find_routes(radius)
             self.first = self._best_from(x, y, radius)
             pairs = 8 * pairs if radius < max(self._columns, self._rows) else MAX_PAIRS
 
-    def _file(self) -> None:
+    def _fill_cells(self) -> None:
         """Chain the waypoints of each cell."""
         self._heads, self._chain = ints(self._columns * self._rows, NONE), ints(self.count)
         for waypoint in range(self.count):

@@ -4,6 +4,7 @@ What the tables will cost is not known beforehand, and neither is what they will
 in turns with the set-up, and the two together may spend only a share of what that search is forecast to cost.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from math import inf
 
@@ -18,7 +19,7 @@ from ...geometry.enclosure import walls_off
 from ...space import TrackSpace
 from ..classic import Distance, MoveCount
 from ..corners.racing_line import RacingLine
-from .bound import NoWay, RegionBound
+from .bound import RegionBound
 from .partition import Regions
 from .sweep import table_size
 
@@ -39,46 +40,86 @@ MIN_PROGRESS, MAX_PROGRESS = 1 / 32, 1 / 2
 OVERESTIMATE, DETOUR_TRUSTED = 1.05, 0.8  # `corners` adds up to 5% to break ties, and is too careful in bends
 
 
-def region_bound(space: TrackSpace) -> MoveCount:
+def region_bound(space: TrackSpace) -> RegionBound:
     """The evaluator of `regions`."""
-    corners = Corners(space.walls)
-    try:
-        bound = _race(space, corners) if corners.count else None
-    except LimitReached as limit:
-        if limit.status != "memory-limit":
-            raise
-        bound = None  # the search may fit where the tables do not
-    return MoveCount(space) if bound is None else bound
+    return RegionBound(space, TableBuilder(space).prepare)
 
 
-def _race(space: TrackSpace, corners: Corners) -> MoveCount | None:
-    """Build the tables, unless they are too large or prove needless on the way."""
-    trial, walls = Trial(space), space.walls
-    points = (walls.right - walls.left + 1) * (walls.top - walls.bottom + 1)
-    work, size = points, BYTES_PER_POINT * points
-    if points > MAX_POINTS or not trial.justifies(work, size):
-        return trial.proof()
-    if corners.count >= MANY_CORNERS and trial.is_nearly_straight():
-        return None  # in a field of obstacles `nmoves` is good, and fast moves make links many
-    regions = Regions(walls, corners)
-    halves = table_size(regions)
-    if halves > MAX_TABLE or not trial.justifies(work + halves, size + BYTES_PER_HALF * halves):
-        return trial.proof()
-    bound = RegionBound(space, regions, prune=regions.longest_extent() >= LONG_STRAIGHT)
-    while bound.advance(TURN):
-        if not trial.justifies(work + halves + bound.table.work, size + bound.table.footprint()):
-            return trial.proof()
-    return bound
+class TableBuilder:
+    """Builds a table for each query that is worth one, and keeps what depends only on the walls."""
+
+    def __init__(self, space: TrackSpace) -> None:
+        self._space = space
+        self._corners = Corners(space.walls)
+        self._regions: Regions | None = None
+        self._racing_line: RacingLine | None = None
+        self._wasted = 0  # the most work on a table that was given up; the next one must promise to be worth that
+
+    def prepare(self, bound: RegionBound) -> None:
+        """Give `bound` a table that covers the start, or leave it as it is."""
+        if self._corners.count == 0 or bound.covers_start():
+            return
+        trial, is_new = Trial(self._space, self._aimed_racing_line), bound.table is None
+        try:
+            if (not is_new or self._begin(bound, trial)) and self._sweep(bound, trial):
+                return
+            if is_new:  # an older table is still right, though weak near this start
+                self._wasted = max(self._wasted, 0 if bound.table is None else bound.table.work)
+                bound.drop_table()
+                bound.is_walled_off = trial.finds_finish_walled_off()
+        except LimitReached as limit:
+            if limit.status != "memory-limit":
+                raise
+            bound.drop_table()  # the search may fit where the tables do not
+            self._regions = self._racing_line = None
+
+    def _begin(self, bound: RegionBound, trial: "Trial") -> bool:
+        walls = self._space.walls
+        points = (walls.right - walls.left + 1) * (walls.top - walls.bottom + 1)
+        if points > MAX_POINTS or not trial.justifies(self._wasted, 0):
+            return False
+        if self._regions is None and not trial.pays_for(points, BYTES_PER_POINT * points):
+            return False
+        if self._corners.count >= MANY_CORNERS and trial.is_nearly_straight():
+            return False  # in a field of obstacles `nmoves` is good, and fast moves make links many
+        self._regions = self._regions or Regions(walls, self._corners)
+        halves = table_size(self._regions)
+        if halves > MAX_TABLE or not trial.pays_for(halves, BYTES_PER_HALF * halves):
+            return False
+        bound.begin(self._regions, prune=self._regions.longest_extent() >= LONG_STRAIGHT)
+        return True
+
+    def _sweep(self, bound: RegionBound, trial: "Trial") -> bool:
+        table = bound.table
+        work, size = table.work, table.footprint()
+        while bound.advance(TURN):
+            if not trial.pays_for(table.work - work, table.footprint() - size):
+                return False
+            work, size = table.work, table.footprint()
+        return True
+
+    def _aimed_racing_line(self) -> RacingLine:
+        if self._racing_line is None:
+            self._racing_line = RacingLine(self._space)
+        else:
+            self._racing_line.restart()
+        return self._racing_line
 
 
 class Trial:
     """A* with `nmoves`, run only as far as is needed to forecast that all of it would cost more than the tables."""
 
-    def __init__(self, space: TrackSpace) -> None:
-        self._space = space
+    def __init__(self, space: TrackSpace, racing_line: Callable[[], RacingLine]) -> None:
+        self._space, self._get_racing_line = space, racing_line
+        self._work = self._size = 0
         self._statistics = Statistics()
         self._first_bound = MoveCount(space).evaluate(space.start(), -1, -1)
         self._has_ended = False
+
+    def pays_for(self, work: int, size: int) -> bool:
+        """Add to the cost of the set-up. Returns whether all of it is justified."""
+        self._work, self._size = self._work + work, self._size + size
+        return self.justifies(self._work, self._size)
 
     def justifies(self, work: int, size: int) -> bool:
         """Whether a set-up of that much work, and that many bytes, is worth it. Searches on until that is clear."""
@@ -102,12 +143,12 @@ class Trial:
         straight = Distance(self._space).estimate(x, y, 0, 0)
         return waypoints.first >= 0 and waypoints.length_from(x, y, waypoints.first) <= NEARLY_STRAIGHT * straight
 
-    def proof(self) -> NoWay | None:
-        """An evaluator that spares a long search, if the finish is walled off."""
+    def finds_finish_walled_off(self) -> bool:
+        """Whether a long search can be spared. The exact test is made only if no route is in sight."""
         space = self._space
         if self._has_ended or self._racing_line.waypoints.first >= 0:
-            return None
-        return NoWay(space) if walls_off(space.walls, (space.start_x, space.start_y), space.finish()) else None
+            return False
+        return walls_off(space.walls, (space.start_x, space.start_y), space.finish())
 
     def _advance(self, expansions: int) -> bool:
         self._has_ended = not self._loop.advance(expansions)
@@ -126,12 +167,12 @@ class Trial:
 
     @cached_property
     def _racing_line(self) -> RacingLine:
-        return RacingLine(self._space)
+        return self._get_racing_line()
 
     @cached_property
     def _loop(self) -> BestFirstLoop:
         space = self._space
-        copy = TrackSpace((space.start_x, space.start_y), space.finish(), space.walls)
+        copy = TrackSpace(space.start_state(), space.finish(), space.walls)
         nodes = Nodes([TrustedEvaluator(MoveCount(copy), admissible=True, safe=True)])
         loop = BestFirstLoop(copy, nodes, self._statistics, Ranked(nodes, 1, 1))
         loop.proves_bounds = True

@@ -3,7 +3,7 @@ from plansearch.engine.containers.vector cimport IntVector
 from ...geometry.walls cimport WallIndex
 from .partition cimport Regions
 
-cdef int NONE, OPEN, FLOWING, FIRST_CAPACITY, MAX_ITEMS
+cdef int NONE, OPEN, PAIRED, FIRST_CAPACITY, MAX_ITEMS
 
 @cython.final
 cdef class Lists:
@@ -23,11 +23,11 @@ cdef class Links:
     cdef readonly int[::1] low, high
 
     cdef int extend(self, int span, int position) except -1
-    cdef void stop_flows(self) noexcept
+    cdef void unpair(self) noexcept
     @cython.locals(walls=WallIndex)
     cdef bint is_blocked(self, int link, int x, int y, int to_x, int to_y) except -1
     @cython.locals(step=int, other_step=int)
-    cdef int _survey(self, int span, int first, int last) except -1
+    cdef int _scan_strip(self, int span, int first, int last) except -1
     cdef int _link(self, int region, int target) except -1
     @cython.locals(rectangles=bint, corner=int, wall=int)
     cdef int _wall_between(self, int region, int target) except -3

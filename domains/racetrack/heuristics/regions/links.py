@@ -7,8 +7,8 @@ from .partition import Regions
 
 NONE = -1
 # In place of a link's blocker. The moves of an open link need no test: if one does crash, the bound is merely weaker.
-# It flows once it has a half on each axis, as from then on every half has a partner.
-OPEN, FLOWING = -2, -3
+# It is paired once it has a half on each axis, as from then on every half has a partner.
+OPEN, PAIRED = -2, -3
 FIRST_CAPACITY = 8
 MAX_ITEMS = 1 << 30
 
@@ -68,12 +68,12 @@ class Links:
         if self.low[span] == NONE:
             for each in range(2 * region, 2 * region + 2):
                 self.low[each], self.high[each] = self.regions.low.items[each], self.regions.high.items[each]
-            self._survey(span, self.low[span], self.high[span])
-        self._survey(span, position, self.low[span] - 1)
-        self._survey(span, self.high[span] + 1, position)
+            self._scan_strip(span, self.low[span], self.high[span])
+        self._scan_strip(span, position, self.low[span] - 1)
+        self._scan_strip(span, self.high[span] + 1, position)
         self.low[span], self.high[span] = min(self.low[span], position), max(self.high[span], position)
 
-    def stop_flows(self) -> None:
+    def unpair(self) -> None:
         """Prepare for a new sweep."""
         for link in range(self.blockers.size):
             self.blockers.items[link] = max(self.blockers.items[link], OPEN)
@@ -86,7 +86,7 @@ class Links:
             self.blockers.items[link] = wall
         return wall >= 0
 
-    def _survey(self, span: int, first: int, last: int) -> None:
+    def _scan_strip(self, span: int, first: int, last: int) -> None:
         """Look for regions in a strip across the reach."""
         region = span >> 1
         step, other_step = 1 if span & 1 else self.regions.rows, self.regions.rows if span & 1 else 1

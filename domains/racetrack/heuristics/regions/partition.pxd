@@ -30,7 +30,7 @@ cdef class Regions:
     cdef void _add_region(self, int x, int y)
     cdef int _fill_run(self, int seed) except -1
     @cython.locals(in_run=bint, joins=bint)
-    cdef inline int _sow(self, int first, int last, int offset) except -1
+    cdef inline int _seed_beside(self, int first, int last, int offset) except -1
     cdef inline void _widen(self, int span, int low, int high) noexcept
     cdef inline bint _is_open(self, int point, int axis) noexcept
     cdef inline bint _is_vacant(self, int point) noexcept

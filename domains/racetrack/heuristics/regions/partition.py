@@ -133,11 +133,11 @@ class Regions:
         self._widen(2 * self.count, x, x)
         self._widen(2 * self.count + 1, first - base, last - base)
         if x > 0:
-            self._sow(first - self.rows, last - self.rows, 0)
+            self._seed_beside(first - self.rows, last - self.rows, 0)
         if x + 1 < self.columns:
-            self._sow(first, last, self.rows)
+            self._seed_beside(first, last, self.rows)
 
-    def _sow(self, first: int, last: int, offset: int) -> None:
+    def _seed_beside(self, first: int, last: int, offset: int) -> None:
         """Seed each run beside the new one. The steps start at `first` to `last`; the runs are `offset` on."""
         in_run = False
         for point in range(first, last + 1):

@@ -14,13 +14,13 @@ that finds none *waits* at the front of its list, and is tried with each later a
 
 import math
 
-from plansearch.engine.containers.vector import WordVector, ints
+from plansearch.engine.containers.vector import IntVector, ints
 from plansearch.engine.limits import budget
 
 from . import links
 from .partition import Regions
 
-UNSEEN = 1 << 30
+UNREACHED = 1 << 30
 BARRED = -1
 PAIR_WORK, LINK_WORK = 4, 128
 
@@ -48,8 +48,43 @@ def size_of(lists: links.Lists, number: int) -> int:
     return lists.fields.items[4 * number + 1]
 
 
+def half_move(origin: int, destination: int) -> int:
+    """One axis of a move, as one int."""
+    return origin << 16 | destination
+
+
+def origin_of(half: int) -> int:
+    return half >> 16
+
+
+def destination_of(half: int) -> int:
+    return half & 0xFFFF
+
+
+def speed_of(half: int) -> int:
+    return destination_of(half) - origin_of(half)
+
+
+def is_within(position: int, extent: int) -> bool:
+    """Whether a position is in an extent, `low << 16 | high`. It takes no branch."""
+    return (extent >> 16 <= position) & (position <= extent & 0xFFFF)
+
+
+def region_of(span: int) -> int:
+    return span >> 1
+
+
+def axis_of(span: int) -> int:
+    return span & 1
+
+
+def other_axis(span: int) -> int:
+    """The same region's span, or the same link's list, on the other axis."""
+    return span ^ 1
+
+
 class Sweep:
-    """The search and its table. A half of a move is kept as one int, `origin << 16 | destination`."""
+    """The search and its table."""
 
     def __init__(self, regions: Regions) -> None:
         self.regions = regions
@@ -57,27 +92,28 @@ class Sweep:
         self.depth = 0  # every half-state that is this near to a seed has been reached
         self.work = 0  # in steps of a few nanoseconds
         self._walls = regions.walls
-        self._depths = ints(table_size(regions), UNSEEN)
+        self._depths = ints(table_size(regions), UNREACHED)
         self._bases = ints(2 * regions.count)
         self._matches = ints(regions.count)  # the links of the half in hand
         self._links = links.Links(regions)
         room = min(len(self._depths), 1 << 20)
         self._by_span = links.Lists(2 * regions.count, room)
         self._by_link = links.Lists(12 * regions.count, room)  # list `2 * link + axis`; its mark is how many wait
-        self._layer, self._next_layer = WordVector(256), WordVector(256)
+        self._layer, self._next_layer = IntVector(512), IntVector(512)  # spans and halves by turns
         self._lay_out()
 
     def depth_of(self, span: int, position: int, speed: int) -> int:
-        """The number of moves from a seed to a half-state, or UNSEEN, or BARRED."""
+        """The number of moves from a seed to a half-state, or UNREACHED, or BARRED."""
         return self._depths[self._index(span, position) + speed] if abs(speed) < self.top_speed else BARRED
 
     def reach(self, span: int, position: int, speed: int) -> None:
         """Give a half-state the present depth, if it has none and is not barred."""
         index = self._index(span, position) + speed
-        if self._depths[index] == UNSEEN:
+        if self._depths[index] == UNREACHED:
             self._depths[index] = self.depth
-            if self.can_stop(span & 1, position + speed, speed):
-                self._next_layer.append(span << 32 | position << 16 | position + speed)
+            if self.can_stop(axis_of(span), position + speed, speed):
+                self._next_layer.append(span)
+                self._next_layer.append(half_move(position, position + speed))
 
     def can_stop(self, axis: int, position: int, speed: int) -> bool:
         """Whether a car that has come to a position could stop inside the bounding box. Others are not followed."""
@@ -98,15 +134,15 @@ class Sweep:
         self._layer, self._next_layer = self._next_layer, self._layer
         self._next_layer.size = 0
         self.depth += 1
-        for entry in range(self._layer.size):
-            if not entry & 15:
+        for entry in range(0, self._layer.size, 2):
+            if entry % 32 == 0:
                 budget.tick()
-            self._expand(self._layer.items[entry] >> 32, self._layer.items[entry] & 0x7FFFFFFF)
+            self._expand(self._layer.items[entry], self._layer.items[entry + 1])
 
     def reverse(self) -> None:
         """Start again, for driving backwards: the car may only leave a point the way that it could have come.
 
-        Without that bar, a half that no real car can have would keep its partners company.
+        Otherwise a half that no real car can have would let halves of the other axis move on too early.
         """
         for span in range(2 * self.regions.count):
             budget.tick()
@@ -114,15 +150,15 @@ class Sweep:
                 self._reverse_row(self._index(span, position))
         self._by_span.clear()
         self._by_link.clear()
-        self._links.stop_flows()
+        self._links.unpair()
         self.depth = 0
 
     def _reverse_row(self, middle: int) -> None:
         # A car that came at some speed has reached that speed and both of its neighbours.
         before = False
         for index in range(middle - self.top_speed, middle + self.top_speed):
-            here = self._depths[index] != UNSEEN
-            self._depths[index] = UNSEEN if before and here and self._depths[index + 1] != UNSEEN else BARRED
+            here = self._depths[index] != UNREACHED
+            self._depths[index] = UNREACHED if before and here and self._depths[index + 1] != UNREACHED else BARRED
             before = here
         self._depths[middle + self.top_speed] = BARRED
         for speed in range(1, self.top_speed):
@@ -140,15 +176,15 @@ class Sweep:
         return self._bases[span] + position * (2 * self.top_speed + 1)
 
     def _expand(self, span: int, half: int) -> None:
-        if not self._links.low[span] <= half & 0xFFFF <= self._links.high[span]:
-            self._add_links(span, half & 0xFFFF)
+        if not self._links.low[span] <= destination_of(half) <= self._links.high[span]:
+            self._add_links(span, destination_of(half))
         self._by_span.append(span, half)
         start, size = start_of(self._links.of_span, span), size_of(self._links.of_span, span)
         count = 0
         for entry in range(start, start + size, 2):  # no branch here: it could not be predicted
             extent = self._links.of_span.store.items[entry + 1]
             self._matches[count] = self._links.of_span.store.items[entry]
-            count += (extent >> 16 <= half & 0xFFFF) & (half & 0xFFFF <= extent & 0xFFFF)
+            count += is_within(destination_of(half), extent)
         self.work += (size >> 2) + PAIR_WORK * count
         for index in range(count):
             self._pair(span, self._matches[index], half)
@@ -161,34 +197,34 @@ class Sweep:
         # Earlier halves on this axis stayed within the old reach, but may end in a new target's span all the same.
         for link in range(first, self._links.targets.size):
             self.work += LINK_WORK
-            self._catch_up(span, link)
-            self._catch_up(span ^ 1, link)
+            self._pair_earlier(span, link)
+            self._pair_earlier(other_axis(span), link)
 
-    def _catch_up(self, span: int, link: int) -> None:
-        target = 2 * self._links.targets.items[link] + (span & 1)
+    def _pair_earlier(self, span: int, link: int) -> None:
+        target = 2 * self._links.targets.items[link] + axis_of(span)
         start = start_of(self._by_span, span)
         for entry in range(start, start + size_of(self._by_span, span)):
             half = self._by_span.store.items[entry]
-            if self.regions.low.items[target] <= half & 0xFFFF <= self.regions.high.items[target]:
+            if self.regions.low.items[target] <= destination_of(half) <= self.regions.high.items[target]:
                 self._pair(span, link, half)
 
     def _pair(self, span: int, link: int, half: int) -> None:
         """Add a half to a link, and try it with the halves of the other axis."""
-        own, target = 2 * link + (span & 1), 2 * self._links.targets.items[link] + (span & 1)
+        own, target = 2 * link + axis_of(span), 2 * self._links.targets.items[link] + axis_of(span)
         wall = self._links.blockers.items[link]
-        if wall == links.FLOWING:
-            if self._is_news(target, half):
+        if wall == links.PAIRED:
+            if self._leads_to_unreached(target, half):
                 self._arrive(target, half)
-        elif wall < 0 or not self._is_doomed(span, target, wall, half):
-            self._enlist(span, link, half)
-            if wall == links.OPEN and size_of(self._by_link, own ^ 1) > 0:
-                self._links.blockers.items[link] = links.FLOWING
+        elif wall < 0 or not self._always_crashes(span, target, wall, half):
+            self._add_to_link(span, link, half)
+            if wall == links.OPEN and size_of(self._by_link, other_axis(own)) > 0:
+                self._links.blockers.items[link] = links.PAIRED
 
-    def _is_doomed(self, span: int, target: int, wall: int, half: int) -> bool:
+    def _always_crashes(self, span: int, target: int, wall: int, half: int) -> bool:
         """Whether `half` crosses `wall` with any partner. Shadows are convex, so the four extreme ones tell."""
-        self._aim(span & 1, wall, half)
-        low, high = self.regions.low.items[span ^ 1], self.regions.high.items[span ^ 1]
-        to_low, to_high = self.regions.low.items[target ^ 1], self.regions.high.items[target ^ 1]
+        self._load_wall(axis_of(span), wall, half)
+        low, high = self.regions.low.items[other_axis(span)], self.regions.high.items[other_axis(span)]
+        to_low, to_high = self.regions.low.items[other_axis(target)], self.regions.high.items[other_axis(target)]
         return (
             self._crosses(low, to_low)
             and self._crosses(high, to_high)
@@ -196,11 +232,11 @@ class Sweep:
             and self._crosses(high, to_low)
         )
 
-    def _enlist(self, span: int, link: int, half: int) -> None:
-        own, target = 2 * link + (span & 1), 2 * self._links.targets.items[link] + (span & 1)
+    def _add_to_link(self, span: int, link: int, half: int) -> None:
+        own, target = 2 * link + axis_of(span), 2 * self._links.targets.items[link] + axis_of(span)
         self._by_link.append(own, half)
-        woken = self._waiting(own ^ 1) > 0 and self._wake_partners(span, link, half)
-        if self._is_news(target, half):
+        woken = self._waiting(other_axis(own)) > 0 and self._wake_partners(span, link, half)
+        if self._leads_to_unreached(target, half):
             if woken or self._has_moving_partner(span, link, half):
                 self._arrive(target, half)
             else:
@@ -209,14 +245,14 @@ class Sweep:
                 self._add_waiting(own, 1)
 
     def _has_moving_partner(self, span: int, link: int, half: int) -> bool:
-        other = 2 * link + 1 - (span & 1)
+        other = 2 * link + 1 - axis_of(span)
         start = start_of(self._by_link, other)
         first, last = start + self._waiting(other), start + size_of(self._by_link, other) - 1
         return first <= last and self._find_partner(span, link, half, first, last) >= 0
 
     def _wake_partners(self, span: int, link: int, half: int) -> bool:
         """Move on the waiting halves that fit this one. Returns whether there were any."""
-        other, target = 2 * link + 1 - (span & 1), 2 * self._links.targets.items[link] + 1 - (span & 1)
+        other, target = 2 * link + 1 - axis_of(span), 2 * self._links.targets.items[link] + 1 - axis_of(span)
         start, waiting = start_of(self._by_link, other), self._waiting(other)
         entry = start + waiting
         while (entry := self._find_partner(span, link, half, start, entry - 1)) >= 0:
@@ -228,12 +264,16 @@ class Sweep:
     def _find_partner(self, span: int, link: int, half: int, first: int, last: int) -> int:
         """The last entry from `first` to `last` that makes a legal move with `half`; -1 if there is none."""
         entry = last
-        while (entry := self._pass_blocker(span & 1, self._links.blockers.items[link], half, first, entry)) >= first:
+        while (
+            entry := self._pass_blocker(axis_of(span), self._links.blockers.items[link], half, first, entry)
+        ) >= first:
             partner = self._by_link.store.items[entry]
-            across, up = partner if span & 1 else half, half if span & 1 else partner
+            across, up = partner if axis_of(span) else half, half if axis_of(span) else partner
             if self._links.blockers.items[link] == links.OPEN:
                 break
-            if self._is_legal(span >> 1, link, across >> 16, up >> 16, across & 0xFFFF, up & 0xFFFF):
+            if self._is_legal(
+                region_of(span), link, origin_of(across), origin_of(up), destination_of(across), destination_of(up)
+            ):
                 break
             entry -= 1
         self.work += last - entry
@@ -243,19 +283,19 @@ class Sweep:
         """Count `entry` down past the partners with which `half` crosses `wall`. Most misfits cross the same one."""
         if wall < 0:
             return entry
-        self._aim(axis, wall, half)
+        self._load_wall(axis, wall, half)
         while entry >= first:
             partner = self._by_link.store.items[entry]
-            if not self._crosses(partner >> 16, partner & 0xFFFF):
+            if not self._crosses(origin_of(partner), destination_of(partner)):
                 break
             entry -= 1
         return entry
 
-    def _aim(self, axis: int, wall: int, half: int) -> None:
+    def _load_wall(self, axis: int, wall: int, half: int) -> None:
         """Prepare `_crosses`. The wall runs from (a, b) by (da, db), where a is on the half's axis, from its origin."""
         along, across = 4 * wall + axis, 4 * wall + 1 - axis
-        self._speed = (half & 0xFFFF) - (half >> 16)
-        self._a = self._walls.ends[along] - (self._walls.bottom if axis else self._walls.left) - (half >> 16)
+        self._speed = speed_of(half)
+        self._a = self._walls.ends[along] - (self._walls.bottom if axis else self._walls.left) - origin_of(half)
         self._b = self._walls.ends[across] - (self._walls.left if axis else self._walls.bottom)
         self._da = self._walls.ends[along + 2] - self._walls.ends[along]
         self._db = self._walls.ends[across + 2] - self._walls.ends[across]
@@ -275,15 +315,15 @@ class Sweep:
             and (self._links.targets.items[link] == region or not self._links.is_blocked(link, x, y, to_x, to_y))
         )
 
-    def _is_news(self, target: int, half: int) -> bool:
+    def _leads_to_unreached(self, target: int, half: int) -> bool:
         """Whether making this half of a move would reach a half-state for the first time."""
-        index = self._index(target, half & 0xFFFF) + (half & 0xFFFF) - (half >> 16)
-        return max(self._depths[index - 1], self._depths[index], self._depths[index + 1]) == UNSEEN
+        index = self._index(target, destination_of(half)) + speed_of(half)
+        return max(self._depths[index - 1], self._depths[index], self._depths[index + 1]) == UNREACHED
 
     def _arrive(self, target: int, half: int) -> None:
-        speed = (half & 0xFFFF) - (half >> 16)
+        speed = speed_of(half)
         for change in range(-1, 2):
-            self.reach(target, half & 0xFFFF, speed + change)
+            self.reach(target, destination_of(half), speed + change)
 
     def _waiting(self, number: int) -> int:
         return self._by_link.fields.items[4 * number + 3]
