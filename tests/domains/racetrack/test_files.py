@@ -49,7 +49,7 @@ def test_odd_tracks_are_solved_right(cli, name):
 @pytest.mark.parametrize("name", REFUSALS)
 def test_faulty_tracks_are_refused(cli, name):
     outcome = cli("solve", "racetrack", DATA / name, "--json")
-    assert (outcome.exit_code, outcome.stdout) == (2, "")
+    assert (outcome.exit_code, outcome.json["status"]) == (2, "bad-input")
     assert re.search(f"{name.partition(':')[0]}: .*{REFUSALS[name]}", outcome.stderr)
 
 
