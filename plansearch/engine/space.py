@@ -4,6 +4,7 @@ from typing import Any
 
 from plansearch.engine.containers.store import StateStore
 from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.edges import EdgeStack
 from plansearch.engine.limits import budget
 
 
@@ -67,6 +68,14 @@ class Space:
     def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
         """The action that leads from `state` to `child`, and its cost, as users see them."""
         raise NotImplementedError
+
+    def compiled(self, function: Any, extras: tuple[Any, ...], floor: float) -> "Evaluator | None":
+        """A user's heuristic `function(state, *extras)` as machine code, if this space can make that."""
+        return None
+
+    def edges(self, evaluator: "Evaluator") -> EdgeStack | None:
+        """A way to search without giving states ids, if that is faster."""
+        return None
 
 
 class PackedSpace(Space):

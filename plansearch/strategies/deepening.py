@@ -13,9 +13,14 @@ from plansearch.strategies.base import Method, explain_unproved
 
 @frozen(kw_only=True)
 class Deepening(Method):
-    """IDA* that remembers `table_size` states and, beyond those, only its path."""
+    """IDA* that remembers `table_size` states and, beyond those, only its path.
+
+    If the table saves little in `sample_length` expansions, up to `dive_length` go without it.
+    """
 
     table_size: int = 1 << 20
+    sample_length: int = 1 << 10
+    dive_length: int = 1 << 15
 
     def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
         heuristic = heuristics[0]
@@ -23,7 +28,11 @@ class Deepening(Method):
             raise InputError(f"idastar cannot use {heuristic.name}, whose values depend on the path")
         loop = DeepeningLoop(query.space, query.nodes([heuristic]), query.statistics, self.table_size)
         loop.proves_bounds = heuristic.admissible
-        query.attach(loop, optimal=True).run()
+        query.attach(loop, optimal=True)
+        may_dive = query.watcher is None and heuristic.admissible == heuristic.safe
+        if may_dive and (edges := query.space.edges(query.evaluator(heuristic).evaluator)):
+            loop.allow_dives(edges, self.sample_length, self.dive_length)
+        loop.run()
         query.conclude(loop, [heuristic], optimal=heuristic.admissible)
         if not heuristic.admissible:
             explain_unproved(query, heuristic)

@@ -1,5 +1,6 @@
 cimport cython
 from libc cimport math
+from plansearch.engine.edges cimport EdgeStack
 from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator, Space
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
@@ -27,9 +28,10 @@ cdef class PythonSpace(Space):
     @cython.final
     cdef inline void _list_edges(self, int state)
     @cython.final
-    cdef inline double _checked_cost(self, tuple edge, int state) except -1
+    cdef inline double _checked_cost(self, tuple edge, state) except -1
     @cython.final
-    cdef list _call_successors(self, int state)
+    cdef list _call_successors(self, state)
+    cpdef list checked_edges(self, state, FloatVector edge_costs)
     @cython.final
     cdef tuple _edge(self, int state, int action)
 
@@ -39,5 +41,22 @@ cdef class PythonEvaluator(Evaluator):
     cdef double _floor
 
     cpdef double evaluate(self, int state, int parent, int action) except? -1
+    cpdef double estimate(self, decoded) except? -1
+
+cdef class PythonEdges(EdgeStack):
+    cdef public object goal_test
+    cdef PythonSpace _space
+    cdef PythonEvaluator _evaluator
+    cdef list _states
+    cdef FloatVector _costs
+
+    cdef void put(self, int edge, int state)
+    @cython.locals(triple=tuple)
+    cdef int expand(self, int edge, int top) except -1
+    cdef double cost(self, int edge) except -1
+    cdef double estimate(self, int edge) except? -1
+    cdef bint is_goal(self, int edge) except -1
+    cdef bint meet(self, int edge, int other) except -1
+    cdef int intern(self, int edge) except -1
 
 cdef double _number(value) except? -1

@@ -11,6 +11,7 @@ from typing import Any
 
 from plansearch.engine import costs
 from plansearch.engine.containers.vector import FloatVector, IntVector
+from plansearch.engine.edges import EdgeStack
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import DomainError
@@ -86,7 +87,7 @@ class PythonSpace(Space):
         # Listing them anew replays the step. The order may differ this time, so match by state.
         edges = self._edges[action : action + 1] if state == self._source else []
         if not (edges and self._ids.get(edges[0][1]) == child):
-            edges = self._call_successors(state)
+            edges = self._call_successors(self._states[state])
         matches = [edge for edge in edges if self._ids.get(edge[1]) == child]
         if not matches:
             raise DomainError(
@@ -95,6 +96,16 @@ class PythonSpace(Space):
             )
         name, _, cost = min(matches, key=_cost_of)
         return name, cost
+
+    def edges(self, evaluator: Evaluator) -> EdgeStack | None:
+        return PythonEdges(self, evaluator) if type(evaluator) in (Evaluator, PythonEvaluator) else None
+
+    def checked_edges(self, state: Any, edge_costs: FloatVector) -> list[Any]:
+        """The successors of a state as users write it. Their costs are appended to `edge_costs`."""
+        edges = self._call_successors(state)
+        for edge in edges:
+            edge_costs.append(self._checked_cost(edge, state))
+        return edges
 
     def _intern(self, state: Any) -> int:
         try:
@@ -116,37 +127,35 @@ class PythonSpace(Space):
     def _list_edges(self, state: int) -> None:
         if state != self._source:
             self._source, self._costs.size = -1, 0
-            self._edges = self._call_successors(state)
-            for edge in self._edges:
-                self._costs.append(self._checked_cost(edge, state))
+            self._edges = self.checked_edges(self._states[state], self._costs)
             self._source = state
 
-    def _checked_cost(self, edge: Any, state: int) -> float:
+    def _checked_cost(self, edge: Any, state: Any) -> float:
         cost = _number(edge[2])
         if not cost >= 0:
             raise DomainError(
-                f"the action {brief(edge[0])} in the state {brief(self._states[state])} has "
+                f"the action {brief(edge[0])} in the state {brief(state)} has "
                 f"{_describe_bad_cost(edge[2])}; a cost is a number of at least 0"
             )
         return cost
 
-    def _call_successors(self, state: int) -> list[Any]:
+    def _call_successors(self, state: Any) -> list[Any]:
         budget.check()
         edges = []
         try:
-            given = self._successors(self._states[state])
+            given = self._successors(state)
             for edge in (None,) if given is None else given:  # a forgotten `return` is named like a bad edge
                 budget.tick()
                 edges.append(edge if type(edge) is tuple and len(edge) == 3 else self._as_triple(edge, state))
         except Exception as error:
-            blame_user(error, f"successors(), at the state {brief(self._states[state])}")
+            blame_user(error, f"successors(), at the state {brief(state)}")
             raise
         return edges
 
-    def _as_triple(self, edge: Any, state: int) -> Any:
+    def _as_triple(self, edge: Any, state: Any) -> Any:
         if not isinstance(edge, (tuple, list)) or len(edge) != 3:
             raise DomainError(
-                f"successors({brief(self._states[state])}) gave {brief(edge)}; it must yield (action, next_state, cost)"
+                f"successors({brief(state)}) gave {brief(edge)}; it must yield (action, next_state, cost)"
             )
         return tuple(edge)
 
@@ -167,7 +176,9 @@ class PythonEvaluator(Evaluator):
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         budget.check()
-        decoded = self._space.decode(state)
+        return self.estimate(self._space.decode(state))
+
+    def estimate(self, decoded: Any) -> float:
         try:
             answer = self._function(decoded)
         except Exception as error:
@@ -178,6 +189,51 @@ class PythonEvaluator(Evaluator):
             shown = "NaN" if isinstance(answer, float) else brief(answer)
             raise DomainError(f"the heuristic gave {shown} for the state {brief(decoded)}: not a number")
         return max(estimate, self._floor)
+
+
+class PythonEdges(EdgeStack):
+    """Set `goal_test` for another goal than the domain's."""
+
+    def __init__(self, space: PythonSpace, evaluator: Evaluator) -> None:
+        self._space = space
+        self.goal_test = self._space._is_goal
+        self._evaluator = evaluator if isinstance(evaluator, PythonEvaluator) else None
+        self._states: list[Any] = []
+        self._costs = FloatVector()
+
+    def put(self, edge: int, state: int) -> None:
+        self._states[edge:] = [self._space.decode(state)]
+
+    def expand(self, edge: int, top: int) -> int:
+        del self._states[top:]
+        self._costs.resize(top)
+        for triple in self._space.checked_edges(self._states[edge], self._costs):
+            self._states.append(triple[1])
+        return len(self._states)
+
+    def cost(self, edge: int) -> float:
+        return self._costs.items[edge]
+
+    def estimate(self, edge: int) -> float:
+        return 0.0 if self._evaluator is None else self._evaluator.estimate(self._states[edge])
+
+    def is_goal(self, edge: int) -> bool:
+        try:
+            return bool(self.goal_test(self._states[edge]))
+        except Exception as error:
+            blame_user(error, f"goal test, at the state {brief(self._states[edge])}")
+            raise
+
+    def meet(self, edge: int, other: int) -> bool:
+        return bool(self._states[edge] == self._states[other])
+
+    def intern(self, edge: int) -> int:
+        return self._space._intern(self._states[edge])
+
+
+def with_extras(function: Callable[..., float], extras: tuple[Any, ...]) -> Callable[[Any], float]:
+    """`function(state, *extras)` as a function of the state."""
+    return (lambda state: function(state, *extras)) if extras else function
 
 
 def _number(value: Any) -> float:

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.edges import EdgeStack
 from plansearch.engine.limits import budget
-from plansearch.engine.space import Space
+from plansearch.engine.space import Evaluator, Space
+from plansearch.user_code.adapters import PythonEdges
 from plansearch.user_code.blame import blame_user
 from plansearch.wording import brief
 
@@ -53,3 +55,10 @@ class OtherEndsSpace(Space):
 
     def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
         return self.inner.label(state, action, child)
+
+    def edges(self, evaluator: Evaluator) -> EdgeStack | None:
+        edges = self.inner.edges(evaluator)
+        if not isinstance(edges, PythonEdges):
+            return None
+        edges.goal_test = self._goal_test or edges.goal_test
+        return edges

@@ -12,6 +12,7 @@ from plansearch.strategies.deepening import IDA_STAR
 from tests.digraphs import NODES, Digraph, digraphs, digraphs_with_estimates
 
 FORGETFUL_IDA_STAR = evolve(IDA_STAR, table_size=2)
+DIVING_IDA_STARS = [evolve(IDA_STAR, table_size=size, sample_length=1, dive_length=5) for size in (2, 100)]
 # The estimate at "a" hides the cheap way to "c" until "c" has been expanded by the dear way.
 DETOUR = Digraph([("s", "a", 1), ("s", "c", 4), ("a", "c", 1), ("c", "g", 5)], "s", ["g"])
 INCONSISTENT = admissible({"s": 0, "a": 6, "c": 0, "g": 0}.get)
@@ -27,7 +28,7 @@ def assert_is_plan(graph, result):
 @given(digraphs_with_estimates())
 def test_optimal_strategies_equal_dijkstra(case):
     graph, estimates = case
-    for strategy in ["uc", "a*", "idastar", FORGETFUL_IDA_STAR, "anytime"]:
+    for strategy in ["uc", "a*", "idastar", FORGETFUL_IDA_STAR, *DIVING_IDA_STARS, "anytime"]:
         result = search(graph, strategy, admissible(estimates.__getitem__))
         if graph.optimum() == inf:
             assert (result.status, result.cost, result.lower_bound) == (Status.UNSOLVABLE, None, None)

@@ -1,18 +1,21 @@
 cimport cython
 from plansearch.engine cimport costs
-from plansearch.engine.loops.loop cimport Loop
+from plansearch.engine.loops.diving cimport DivingLoop
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 
 cdef double INFINITY
+cdef int EXPANSIONS_PER_SAVING
 
-cdef class DeepeningLoop(Loop):
+cdef class DeepeningLoop(DivingLoop):
     cdef int _table_size
-    cdef double _threshold, _next_threshold
-    cdef bint _cut_off
+    cdef long long _sample_length, _dive_length, _sampled, _saved, _granted
     cdef IntVector _states, _parents, _edge_actions, _marks
     cdef FloatVector _costs
 
     cdef void _probe(self)
+    cdef void _take_sample(self) noexcept
+    cdef void _store_dive(self, int root)
+    cdef void _mark(self)
     cdef void _expand(self, int state)
     cdef void _push(self, int state, int parent, int action, double cost)
     cdef int _pop(self) except -2

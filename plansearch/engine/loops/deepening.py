@@ -1,28 +1,39 @@
-"""IDA* (Korf 1985) with a transposition table of bounded size (Reinefeld and Marsland 1994).
+"""IDA* (Korf 1985), with a transposition table (Reinefeld and Marsland 1994) for as long as that pays.
 
 The table is the space itself. Its first `table_size` states stay for good, with their estimate and best g,
 which prunes most repeated work and lets a finite problem be proved unsolvable. Later states are forgotten on
 backtracking, so beyond the table the memory grows only with the depth.
+
+On a map the table saves nearly all the work. In a puzzle it saves little, and a lookup costs more than the rest of a
+step. So the search takes samples. If the table has saved few expansions in one, as many follow in a *dive*, which
+stores nothing; twice as many after the next such sample, and so on up to `dive_length`. Then the edges that wait in the
+dive are stored, and the next sample begins. So cycles are still met, and the work between samples is bounded.
 """
 
 from plansearch.engine import costs
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import FloatVector, IntVector
-from plansearch.engine.loops.loop import Loop, Statistics
+from plansearch.engine.edges import EdgeStack
+from plansearch.engine.loops.diving import DivingLoop
+from plansearch.engine.loops.loop import Statistics
 from plansearch.engine.space import Space
 
 INFINITY = float("inf")
+EXPANSIONS_PER_SAVING = 8  # the table pays if it saves one expansion in so many
 
 
-class DeepeningLoop(Loop):
+class DeepeningLoop(DivingLoop):
     def __init__(self, space: Space, nodes: Nodes, statistics: Statistics, table_size: int) -> None:
-        Loop.__init__(self, space, nodes, statistics)
+        DivingLoop.__init__(self, space, nodes, statistics)
         self._table_size = table_size
-        self._threshold = self._next_threshold = 0.0
-        self._cut_off = True
+        self._sample_length = self._dive_length = self._sampled = self._saved = self._granted = 0
         # The stack of edges to try; a mark is the size of the space when the edge was pushed.
         self._states, self._parents, self._edge_actions = IntVector(), IntVector(), IntVector()
         self._marks, self._costs = IntVector(), FloatVector()
+
+    def allow_dives(self, edges: EdgeStack, sample_length: int, dive_length: int) -> None:
+        """Both lengths count expansions. No observer or successor filter sees a dive."""
+        self._edges, self._sample_length, self._dive_length = edges, sample_length, dive_length
 
     def run(self) -> None:
         while self._cut_off and self.goal < 0:
@@ -46,7 +57,35 @@ class DeepeningLoop(Loop):
             if self.space.is_goal(state):
                 self.goal = state
                 return
-            self._expand(state)
+            if self._allowance > 0:
+                self._dive(state)
+                self._store_dive(state)
+            else:
+                self._expand(state)
+                self._take_sample()
+
+    def _take_sample(self) -> None:
+        self._sampled += 1
+        if self._sampled == self._sample_length:
+            pays = self._saved * EXPANSIONS_PER_SAVING >= self._sampled
+            self._granted = 0 if pays else min(2 * self._granted or self._sample_length, self._dive_length)
+            self._allowance = self._granted
+            self._sampled = self._saved = 0
+
+    def _store_dive(self, root: int) -> None:
+        """Take over what a dive from `root` has left, as if the table had been in use all along."""
+        state = root
+        for depth in range(self._depth):
+            first, waiting = self._first.items[depth], self._next.items[depth]
+            for edge in range(self._first.items[depth + 1] - 1, waiting - 1, -1):
+                if self._edges.cost(edge) < INFINITY:
+                    self._push(self._edges.intern(edge), state, edge - first, self._step_cost(edge))
+            self._mark()
+            if depth + 1 < self._depth:
+                parent, state = state, self._edges.intern(waiting - 1)
+                if not self._admit(state, parent, waiting - 1 - first, self._step_cost(waiting - 1)):
+                    return
+                self.nodes.close(state)
 
     def _expand(self, state: int) -> None:
         self._begin_expansion(state)
@@ -54,6 +93,9 @@ class DeepeningLoop(Loop):
             action = self._actions.items[index]
             cost = self.space.cost(state, action)
             self._push(self.space.result(state, action), state, action, cost)
+        self._mark()
+
+    def _mark(self) -> None:
         while self._marks.size < self._states.size:
             self._marks.append(self.space.size())
 
@@ -88,17 +130,14 @@ class DeepeningLoop(Loop):
         self.nodes.cover(state)
         g = self.nodes.g_via(parent, cost)
         if not self._is_worth_following(state, parent, action, g):
+            is_step_back = state == self.nodes.parent.items[parent]  # a dive spares itself those too
+            self._saved += not (is_step_back or costs.cheaper(self._threshold, g + self.nodes.estimate(state, 0)))
             return False
         self.nodes.record(state, parent, action, cost)
         if self.nodes.is_new(state):
             self._evaluate(state, parent, action)
             self.nodes.shelve(state)
-        if not self._is_promising(state):
-            return False
-        f = g + self.nodes.estimate(state, 0)
-        if costs.cheaper(self._threshold, f):
-            self._next_threshold = min(self._next_threshold, f)
-            self._cut_off = True
+        if not (self._is_promising(state) and self._is_within_threshold(g + self.nodes.estimate(state, 0))):
             return False
         self.statistics.reopened += self.nodes.is_closed(state)
         return True
