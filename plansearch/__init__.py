@@ -1,6 +1,7 @@
 """A planning toolkit: one search core, explicit domain protocols, and heuristics that can be tested."""
 
 from plansearch.errors import DomainError, InputError, InvalidPlan
+from plansearch.native import jit, replaced
 from plansearch.plugins import DomainPlugin, Option
 from plansearch.problems.functions import FunctionDomain
 from plansearch.problems.graphs import ExploredGraph, GraphDomain
@@ -38,5 +39,7 @@ __all__ = [
     "Strategy",
     "admissible",
     "estimator",
+    "jit",
+    "replaced",
     "search",
 ]

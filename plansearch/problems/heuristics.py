@@ -12,7 +12,7 @@ from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import InputError
 from plansearch.problems.rules import space_of
 from plansearch.problems.traits import Traits
-from plansearch.user_code.adapters import PythonEvaluator
+from plansearch.user_code.adapters import PythonEvaluator, with_extras
 from plansearch.user_code.loading import is_reference, load_reference
 from plansearch.wording import brief, did_you_mean
 
@@ -100,7 +100,8 @@ def from_function(function: Callable[..., float]) -> Heuristic:
 
     def build(domain: Any, space: Space) -> Evaluator:
         # A negative estimate at a goal would let A* stop early, and 0 is admissible too.
-        return PythonEvaluator(_bound(function, required, domain), space, 0.0 if marked else -inf)
+        extras, floor = _extras(function, required, domain), 0.0 if marked else -inf
+        return space.compiled(function, extras, floor) or PythonEvaluator(with_extras(function, extras), space, floor)
 
     name = getattr(function, "__name__", type(function).__name__)
     summary = (function.__doc__ or "").strip().partition("\n")[0]
@@ -109,17 +110,22 @@ def from_function(function: Callable[..., float]) -> Heuristic:
 
 def bind(function: Callable[..., float], domain: Any) -> Callable[[Any], float]:
     """`function` as a function of the state alone. The forms differ in their number of required parameters."""
-    return _bound(function, _required_parameters(function), domain)
+    return with_extras(function, extra_arguments(function, domain))
 
 
-def _bound(function: Callable[..., float], required: int, domain: Any) -> Callable[[Any], float]:
+def extra_arguments(function: Callable[..., float], domain: Any) -> tuple[Any, ...]:
+    """What `function` takes after the state."""
+    return _extras(function, _required_parameters(function), domain)
+
+
+def _extras(function: Callable[..., float], required: int, domain: Any) -> tuple[Any, ...]:
     if required == 1:
-        return function
+        return ()
     extras = (domain,) if required == 2 else Traits(domain).heuristic_arguments
     if required != 1 + len(extras):
         name = getattr(function, "__name__", "function")
         raise InputError(f"the heuristic {name} has {required} parameters; write h(state) or h(state, domain)")
-    return lambda state: function(state, *extras)
+    return tuple(extras)
 
 
 def _required_parameters(function: Callable[..., float]) -> int:

@@ -1,6 +1,6 @@
 """What the core asks of a problem: a space to search, and what to make of a path in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -119,7 +119,7 @@ class OtherEnds(Rules):
 
     def __init__(self, rules: Rules, start: Any, goal: Any, heuristics_apply: bool = False) -> None:
         self._rules, self._start = rules, start
-        self._goal_test = goal if goal is None or callable(goal) else _as_set(goal).__contains__
+        self._goal_test = goal_test_of(goal)
         self.heuristics_apply = heuristics_apply
         self.why_not_optimal, self.why_not_unsolvable = rules.why_not_optimal, rules.why_not_unsolvable
 
@@ -146,6 +146,11 @@ def rules_of(domain: Any) -> Rules:
 def space_of(domain: Any) -> Space:
     """A new space for any domain, with the states as its user knows them."""
     return rules_of(domain).space(Preserve.STATES)
+
+
+def goal_test_of(goal: Any) -> Callable[[Any], object] | None:
+    """A `goal` argument as a function of the state."""
+    return goal if goal is None or callable(goal) else _as_set(goal).__contains__
 
 
 def _as_set(goal: Any) -> frozenset[Any]:

@@ -1,0 +1,66 @@
+"""`check --jit`: the compiled methods against the Python ones, state by state."""
+
+from math import inf
+from typing import Any
+
+from attrs import frozen
+
+from plansearch.engine import costs
+from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.limits import budget
+from plansearch.engine.space import Evaluator, Space
+from plansearch.native.domain import jit
+from plansearch.native.plain import Plain, are_close
+from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
+from plansearch.problems.rules import space_of
+from plansearch.problems.traits import Traits
+from plansearch.user_code.adapters import PythonSpace
+from plansearch.wording import brief
+
+
+@frozen
+class Comparison:
+    """How many states were compared, whether those are all that can be reached, and the first difference."""
+
+    states: int
+    complete: bool
+    difference: str | None = None
+
+    def __str__(self) -> str:
+        if self.difference:
+            return f"jit and Python differ: {self.difference}"
+        return f"jit and Python agree on {'all' if self.complete else 'the first'} {self.states:,} states."
+
+
+def compare(domain: Any, heuristic: HeuristicChoice | None = None, max_states: int = 100_000) -> Comparison:
+    """Compare the successors, the goal test and the estimate of both modes, breadth first from the start."""
+    jitted = jit(domain)
+    native, plain = space_of(jitted), Plain(jitted.__wrapped__)
+    python, chosen = PythonSpace(plain.domain), resolve_heuristic(Traits(jitted), heuristic)
+    evaluators = chosen.build(jitted, native), chosen.build(plain.domain, python)
+    state = native.start()
+    while state < min(native.size(), max_states):
+        budget.tick()
+        python.truncate(0)
+        if difference := _difference(state, native, python, plain, evaluators):
+            return Comparison(state + 1, False, f"at the state {brief(native.decode(state))}, {difference}")
+        state += 1
+    return Comparison(state, state == native.size())
+
+
+def _difference(state: int, native: Space, python: Space, plain: Plain, evaluators: tuple[Evaluator, ...]) -> str:
+    decoded, actions = native.decode(state), IntVector()
+    native.actions(state, actions)
+    ours = [(native.decode(native.result(state, each)), native.cost(state, each)) for each in actions.to_array()]
+    theirs = [(child, min(float(cost), costs.MAX_COST)) for _, child, cost in plain.edges(decoded) if cost < inf]
+    if len(ours) != len(theirs):
+        return f"jit has {len(ours)} successors and Python {len(theirs)}"
+    for (child, cost), (other, other_cost) in zip(ours, theirs, strict=True):
+        if child != other or not are_close(cost, other_cost):
+            return f"jit goes to {brief(child)} at the cost {cost}, and Python to {brief(other)} at {other_cost}"
+    if (is_goal := native.is_goal(state)) != plain.is_goal(decoded):
+        return f"is_goal gives {is_goal} under jit, and {not is_goal} in Python"
+    estimate, other = evaluators[0].evaluate(state, -1, -1), evaluators[1].evaluate(python.encode(decoded), -1, -1)
+    if costs.exceeds(estimate, other) or costs.exceeds(other, estimate):
+        return f"the estimate is {estimate} under jit, and {other} in Python"
+    return ""

@@ -1,0 +1,144 @@
+"""`jit`: a user's domain, searched as machine code."""
+
+from collections.abc import Callable, Iterator, Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from plansearch.engine.space import Space
+from plansearch.errors import DomainError, InputError
+from plansearch.native.plain import Plain
+from plansearch.native.routine import Role, Routine
+from plansearch.native.space import NativeSpace
+from plansearch.problems.heuristics import extra_arguments
+from plansearch.problems.rules import Preserve, PythonRules, Rules, goal_test_of, rules_of
+from plansearch.result import Plan, Repair, Stats
+from plansearch.wording import brief
+
+if TYPE_CHECKING:
+    from plansearch.native.compiling import Compiled
+
+SomeDomain = TypeVar("SomeDomain")
+INSTALL = 'jit needs Numba: in the folder of plansearch, run pip install ".[jit]"'
+MAX_REMEMBERED = 32  # functions; each query may bring a new goal
+
+
+def jit(domain: SomeDomain) -> SomeDomain:
+    """`domain`, to be searched as machine code. It gives the same answers, many times sooner.
+
+    Its `successors`, `is_goal` and `heuristic` are compiled now, or read from Numba's cache. What cannot be compiled
+    raises a `DomainError` with its line. docs/write-a-domain.md says what the methods may use.
+    """
+    if isinstance(domain, Jitted):
+        return domain
+    if not isinstance(rules := rules_of(domain), PythonRules):
+        raise InputError(f"jit is for a domain written in Python; {type(domain).__name__} is compiled already")
+    rules.space(Preserve.STATES)  # says so if it is no domain
+    if find_spec("numba") is None:
+        raise InputError(INSTALL)
+    compiler = Compiler(domain)
+    compiler.rules().space(Preserve.STATES)
+    heuristic = getattr(domain, "heuristic", None)
+    if callable(heuristic) and getattr(heuristic, "batched", False) is not True:
+        compiler.routine(Role.HEURISTIC, heuristic, Plain(domain), extra_arguments(heuristic, domain))
+    return cast(SomeDomain, Jitted(compiler))
+
+
+class Jitted:
+    """A stand-in with all attributes of the user's domain, whose own methods stay Python."""
+
+    __slots__ = ("__wrapped__", "compiled_rules")
+
+    def __init__(self, compiler: "Compiler") -> None:
+        object.__setattr__(self, "__wrapped__", compiler.domain)
+        object.__setattr__(self, "compiled_rules", compiler.rules)
+
+    # From Python 3.12 on, a protocol does not ask `__getattr__`.
+    initial_state = property(lambda self: self.__wrapped__.initial_state)
+    successors = property(lambda self: self.__wrapped__.successors)
+    is_goal = property(lambda self: self.__wrapped__.is_goal)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(self.__wrapped__, name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return jit, (self.__wrapped__,)
+
+    def __repr__(self) -> str:
+        return f"jit({self.__wrapped__!r})"
+
+
+class Compiler:
+    """The compiled functions of one domain. Each is translated again only when something that it reads has changed."""
+
+    def __init__(self, domain: Any) -> None:
+        self.domain = domain
+        self._compiled: dict[object, Compiled] = {}
+
+    def rules(self) -> "NativeRules":
+        return NativeRules(self, None, None)
+
+    def routine(self, role: Role, function: Any, plain: Plain, extras: tuple[Any, ...] = ()) -> Routine:
+        from plansearch.native.compiling import compile_function
+
+        # The user's objects need not be hashable, and each `Compiled` keeps its own alive.
+        parts = getattr(function, "__func__", function), getattr(function, "__self__", None), *extras
+        key = role, plain.form, *map(id, parts)
+        if key not in self._compiled or not self._compiled[key].is_current():
+            if len(self._compiled) > MAX_REMEMBERED:
+                self._compiled.clear()
+            self._compiled[key] = compile_function(role, function, plain.form, extras)
+        return self._compiled[key].routine()
+
+
+class NativeRules(Rules):
+    """A function from outside the domain, a goal or a heuristic, runs as Python if it must. A note then says why."""
+
+    def __init__(self, compiler: Compiler, start: Any, goal: Any) -> None:
+        self._compiler, self._start, self._goal = compiler, start, goal
+        self._notes: list[str] = []
+        self.heuristics_apply = goal is None
+        self.plain = Plain(compiler.domain, start, goal_test_of(goal))
+
+    @property
+    def domain(self) -> Any:
+        return Jitted(self._compiler)
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self._notes
+
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
+        self._notes = []
+        self.plain = plain = Plain(self._compiler.domain, self._start, goal_test_of(self._goal))
+        successors = self._compiler.routine(Role.SUCCESSORS, plain.domain.successors, plain)
+        if self._goal is None:
+            goal_test: Routine | None = self._compiler.routine(Role.IS_GOAL, plain.goal_test, plain)
+        else:
+            goal_test = self._if_possible(Role.IS_GOAL, self._goal, ()) if callable(self._goal) else None
+        return NativeSpace(plain, successors, goal_test, self._heuristic)
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        return NativeRules(
+            self._compiler, self._start if start is None else start, self._goal if goal is None else goal
+        )
+
+    def verify(self, plan: Plan) -> None:
+        """Its steps were replayed as they got their names."""
+        self.plain.require_goal(plan.states[-1])
+
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        return PythonRules(self._compiler.domain).explain(proof) if self._goal is None else iter(())
+
+    def _heuristic(self, function: Any, extras: tuple[Any, ...]) -> Routine | None:
+        extras = tuple(each.__wrapped__ if isinstance(each, Jitted) else each for each in extras)
+        return self._if_possible(Role.HEURISTIC, function, extras)
+
+    def _if_possible(self, role: Role, function: Callable[..., Any], extras: tuple[Any, ...]) -> Routine | None:
+        try:
+            return self._compiler.routine(role, function, self.plain, extras)
+        except DomainError as error:
+            self._notes.append(f"{getattr(function, '__name__', None) or brief(function)} runs as Python: {error}.")
+            return None

@@ -1,0 +1,135 @@
+"""States as rows of ints, which compiled code reads and writes, and as the few words that the store keeps.
+
+Nobody says in advance how large a state's ints will get. So each gets the bits that the states so far need, and a
+share of the bits that are left over. When a state does not fit, all are packed anew, and keep their ids.
+"""
+
+from array import array
+from collections.abc import Sequence
+from itertools import count
+
+from plansearch.engine.containers.store import StateStore
+from plansearch.engine.containers.vector import filled, ints
+from plansearch.engine.limits import budget
+
+WORD_BITS = 64
+
+
+class Rows:
+    """Room for states of `length` ints, and a cost for each."""
+
+    def __init__(self, length: int) -> None:
+        self.length, self.room = length, 0
+        self._arrays = filled("q", 0), filled("d", 0)
+        self.reserve(2)
+
+    def reserve(self, room: int) -> None:
+        """This moves the rows."""
+        items, costs = self._arrays
+        self._arrays = items + filled("q", (room - self.room) * self.length), costs + filled("d", room - self.room)
+        self.items: array[int] = self._arrays[0]
+        self.costs: array[float] = self._arrays[1]
+        self._first_item, self._first_cost = (each.buffer_info()[0] for each in self._arrays)
+        self.room = room
+
+    def address(self, row: int) -> int:
+        return self._first_item + 8 * self.length * row
+
+    def cost_address(self, row: int) -> int:
+        return self._first_cost + 8 * row
+
+    def are_equal(self, row: int, other: int) -> bool:
+        index = 0
+        while index < self.length and self.items[row * self.length + index] == self.items[other * self.length + index]:
+            index += 1
+        return index == self.length
+
+    def read(self, row: int) -> list[int]:
+        return [self.items[row * self.length + index] for index in range(self.length)]
+
+    def write(self, row: int, fields: Sequence[int]) -> None:
+        for index in range(self.length):
+            self.items[row * self.length + index] = fields[index]
+
+
+class Packing:
+    """A store, and where each int lies in its words. A signed int is kept as its distance from the least that fits."""
+
+    def __init__(self, bits: Sequence[int], signed: Sequence[bool]) -> None:
+        self._length = len(bits)
+        self._least, self._masks = filled("q", len(bits)), filled("Q", len(bits))
+        self._shifts, self._ends = ints(len(bits)), ints(_word_count(bits))  # ends: of each word's fields
+        for field, (word, shift) in enumerate(_places(bits)):
+            self._least[field] = -(1 << (bits[field] - 1)) if signed[field] else 0
+            self._masks[field] = (1 << bits[field]) - 1
+            self._shifts[field], self._ends[word] = shift, field + 1
+        self.store = StateStore(len(self._ends))
+
+    def intern(self, rows: Rows, row: int) -> int:
+        """The id of the state in a row; -1 if it does not fit."""
+        field = excess = 0
+        for word in range(self.store.width):
+            packed = 0
+            while field < self._ends[word]:
+                offset = rows.items[row * self._length + field] - self._least[field]
+                excess |= offset & ~self._masks[field]
+                packed |= (offset & self._masks[field]) << self._shifts[field]
+                field += 1
+            self.store.key[word] = packed
+        return -1 if excess else self.store.intern()
+
+    def unpack(self, state: int, rows: Rows, row: int) -> None:
+        field = 0
+        for word in range(self.store.width):
+            packed = self.store.words.items[state * self.store.width + word]
+            while field < self._ends[word]:
+                offset = (packed >> self._shifts[field]) & self._masks[field]
+                rows.items[row * self._length + field] = offset + self._least[field]
+                field += 1
+
+    def widened(self, fields: Sequence[int], margin: int) -> "Packing":
+        """The same states, in a packing that `fields` fit too, with `margin` bits to spare."""
+        rows, lowest, highest = Rows(self._length), Rows(self._length), Rows(self._length)
+        lowest.write(0, fields)
+        highest.write(0, fields)
+        for state in range(self.store.size):
+            budget.tick()
+            self.unpack(state, rows, 0)
+            for field in range(self._length):
+                lowest.items[field] = min(lowest.items[field], rows.items[field])
+                highest.items[field] = max(highest.items[field], rows.items[field])
+        packing = fitting(lowest.read(0), highest.read(0), margin)
+        for state in range(self.store.size):
+            budget.tick()
+            self.unpack(state, rows, 0)
+            packing.intern(rows, 0)
+        return packing
+
+
+def fitting(lowest: Sequence[int], highest: Sequence[int], margin: int = 0) -> Packing:
+    """An empty packing for ints between these."""
+    signed = [low < 0 or margin > 1 for low in lowest]
+    needs = [max(~low, high, 1).bit_length() + sign for low, high, sign in zip(lowest, highest, signed, strict=True)]
+    bits = [min(need + margin, WORD_BITS) for need in needs]
+    words = _word_count(bits)
+    for least in count(1):
+        wider = [max(each, least) for each in bits]
+        if least > WORD_BITS or _word_count(wider) > words:
+            break
+        bits = wider
+    return Packing(bits, [sign or each == WORD_BITS for sign, each in zip(signed, bits, strict=True)])
+
+
+def _word_count(bits: Sequence[int]) -> int:
+    return _places(bits).pop()[0] + 1
+
+
+def _places(bits: Sequence[int]) -> list[tuple[int, int]]:
+    """The word and the shift of each field. None lies across two words."""
+    places, word, shift = [], 0, 0
+    for each in bits:
+        if shift + each > WORD_BITS:
+            word, shift = word + 1, 0
+        places.append((word, shift))
+        shift += each
+    return places

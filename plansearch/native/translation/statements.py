@@ -1,0 +1,164 @@
+"""Translating statements: `yield` hands over a successor, loops count their turns, and assignments are checked."""
+
+import ast
+from typing import Any
+
+from plansearch.native.operations.data import SEQUENCES
+from plansearch.native.translation.calls import Calls
+from plansearch.native.translation.expressions import BLOCK, FORM, OURS, name
+from plansearch.native.translation.scope import is_store, maybe_unassigned, own_nodes
+from plansearch.native.translation.source import parse_at
+
+STEPS = f"{OURS}steps"
+
+
+class Statements(Calls):
+    """Each method gives the statements that replace one."""
+
+    def function(self, tree: ast.FunctionDef, identifier: str, emits: bool) -> ast.FunctionDef:
+        """With `emits`, what the function yields or returns are successors."""
+        scope, self._emits, self._depth, self._temporaries = self.scope, emits, 0, 0
+        self._yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(tree))
+        self.is_generator = self._yields and not emits
+        self.flagged = maybe_unassigned(tree.body, scope.variables, set(scope.parameters))
+        body = self.block(tree.body)
+        if emits and not self._yields:  # Python has the words for a forgotten `return`
+            body += self.visit_Raise(tree)
+        start = [_assign(f"{OURS}has_{each}", ast.Constant(False)) for each in sorted(self.flagged)]
+        start += [_assign(each, self.operate("unassigned", tree)) for each in sorted(self.flagged)]
+        start += [_assign(f"{OURS}view_{each}", self.operate("view", tree, name(each))) for each in sorted(self.viewed)]
+        result: ast.FunctionDef = parse_at(f"def {identifier}({', '.join([BLOCK, *scope.parameters])}): pass", tree)[0]
+        result.body[:0] = [*start, *body]
+        return result
+
+    def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        result = []
+        for statement in statements:
+            translated = self.visit(statement)
+            for each in translated if isinstance(translated, list) else [translated]:
+                result.append(each if hasattr(each, "lineno") else ast.copy_location(each, statement))
+        return result
+
+    def visit_Expr(self, node: ast.Expr) -> list[ast.stmt]:
+        match node.value:
+            case ast.Constant():
+                return []
+            case ast.YieldFrom(edges):
+                return self._yield_from(edges)
+            case ast.Yield(item) if not self._emits:
+                return [ast.Expr(ast.Yield(item and self.visit(item)))]
+            case ast.Yield(ast.Tuple([action, state, cost])):
+                is_slice = isinstance(state, ast.Subscript) and isinstance(state.slice, ast.Slice)
+                parts = self.visit(action), self.sequence(state) if is_slice else self.visit(state), self.visit(cost)
+                return [ast.Expr(self.operate("emit", node, name(FORM), *parts))]
+            case ast.Yield(ast.Tuple() | None):
+                self.scope.refuse(node, "this yield", "successors must yield (action, next_state, cost)")
+            case ast.Yield(ast.expr() as edge):
+                triple = ", ".join(self._temporary() for _ in range(3))
+                return self.block(parse_at(f"{triple} = EDGE\nyield {triple}", node, EDGE=edge))
+        return [ast.Expr(self.visit(node.value))]
+
+    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
+        if self._emits and not self._yields:
+            return [*self._yield_from(node.value), ast.Return(None)] if node.value else self.visit_Raise(node)
+        return [ast.Return(node.value and self.visit(node.value))]
+
+    def visit_Raise(self, node: ast.stmt) -> list[ast.stmt]:
+        # Python is asked again, and makes the real exception.
+        return parse_at(f"raise {OURS}error", node)
+
+    def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
+        return self.block(parse_at("if not TEST: raise", node, TEST=node.test)) if __debug__ else []
+
+    def visit_If(self, node: ast.If) -> list[ast.stmt]:
+        if (answer := self.decided(node.test)) is not None:
+            return self.block(node.body if answer else node.orelse)
+        return [ast.If(self.visit(node.test), [*self.block(node.body), ast.Pass()], self.block(node.orelse))]
+
+    def visit_For(self, node: ast.For) -> list[ast.stmt]:
+        items = self.scope.known(node.iter)
+        if isinstance(items, SEQUENCES) and not items:  # it has no type of item, for which the body could compile
+            return self.block(node.orelse)
+        self.scope.note_assignment(node.target, self.scope.numpy_types(node.iter))
+        iterable = self.lasting(node.iter) if self.is_generator else self.sequence(node.iter)
+        target, stores = self._target(node.target)
+        start, body = self._loop(node)
+        return [*start, ast.For(target, iterable, [*stores, *body], self.block(node.orelse))]
+
+    def visit_While(self, node: ast.While) -> list[ast.stmt]:
+        test, (start, body) = self.visit(node.test), self._loop(node)
+        return [*start, ast.While(test, body, self.block(node.orelse))]
+
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        dtypes, value = self.scope.numpy_types(node.value), self.visit(node.value)
+        for target in node.targets:
+            self.scope.note_assignment(target, dtypes)
+        targets = [self._target(target) for target in node.targets]
+        return [ast.Assign([target for target, _ in targets], value), *(each for _, rest in targets for each in rest)]
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
+        return self.visit_Assign(ast.Assign([node.target], node.value)) if node.value else []
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        old = ast.copy_location(type(node.target)(**{**dict(ast.iter_fields(node.target)), "ctx": ast.Load()}), node)
+        operation = "i" + self.binary(node, old, node.value)
+        self.scope.note_assignment(node.target, self.scope.numpy_types(node.value))
+        target, stores = self._target(node.target)
+        return [ast.Assign([target], self.operate(operation, node, self.visit(old), self.visit(node.value))), *stores]
+
+    def _yield_from(self, edges: ast.expr) -> list[ast.stmt]:
+        def yielded(item: ast.expr) -> list[ast.stmt]:
+            return parse_at("yield ITEM", item, ITEM=item)
+
+        if (
+            self._emits
+            and isinstance(edges, ast.Call)
+            and self.program.is_users(callee := self.scope.known(edges.func))
+        ):
+            return [ast.Expr(self.call_users(callee, edges, emits=True))]
+        if isinstance(edges, ast.List | ast.Tuple):
+            return self.block([statement for item in edges.elts for statement in yielded(item)])
+        item = self._temporary()
+        return self.block(parse_at(f"for {item} in ITEMS: yield {item}", edges, ITEMS=edges))
+
+    def _loop(self, node: ast.For | ast.While) -> tuple[list[ast.stmt], list[ast.stmt]]:
+        """What comes before the loop, and its body. Nested loops share one count of steps."""
+        start: list[ast.stmt] = [] if self._depth else [_assign(STEPS, ast.Constant(0))]
+        self._depth += 1
+        body = [_assign(STEPS, self.operate("step", node, name(STEPS))), *self.block(node.body)]
+        self._depth -= 1
+        return start, body
+
+    def _target(self, node: ast.expr) -> tuple[ast.expr, list[ast.stmt]]:
+        """A target made only of variables, and what remains to be done after assigning to it."""
+        if isinstance(node, ast.Name) and is_store(node):
+            return node, [_assign(f"{OURS}has_{node.id}", ast.Constant(True))] if node.id in self.flagged else []
+        if isinstance(node, ast.Tuple | ast.List):
+            parts = [self._target(each) for each in node.elts]
+            return ast.Tuple([part for part, _ in parts], ast.Store()), [each for _, rest in parts for each in rest]
+        if isinstance(node, ast.Starred):
+            self.scope.refuse(node, "a * in an assignment", "name each item, or take a slice")
+        if not isinstance(node, ast.Subscript):
+            advice = "keep what changes in the state or in local variables"
+            self.scope.refuse(node, f"a change to {ast.unparse(node)}", advice)
+        value = self._temporary()
+        store = self.operate("store", node, self.visit(node.value), self._subscript(node.slice), name(value))
+        return ast.Name(value, ast.Store()), [ast.Expr(store)]
+
+    def _subscript(self, node: ast.expr) -> Any:
+        """A subscript as an argument."""
+        if isinstance(node, ast.Tuple):
+            return ast.Tuple([self._subscript(each) for each in node.elts], ast.Load())
+        if isinstance(node, ast.Slice):
+            bounds = [self.visit(each) if each else ast.Constant(None) for each in (node.lower, node.upper, node.step)]
+            return ast.Call(self.program.external(slice), bounds[: 3 if node.step else 2], [])
+        return self.index(node)
+
+    def _temporary(self) -> str:
+        self._temporaries += 1
+        self.scope.variables.add(identifier := f"{OURS}item{self._temporaries}")
+        return identifier
+
+
+def _assign(identifier: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(identifier, ast.Store())], value)

@@ -1,0 +1,81 @@
+"""The same class gives the same answers, plain and with jit."""
+
+import pickle
+
+import pytest
+from attrs import evolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plansearch import DomainError, ExploredGraph, Planner, jit, search
+from plansearch.native import compare
+from plansearch.strategies import named_strategies
+from plansearch.strategies.deepening import IDA_STAR
+from tests.native.samples import Machine
+
+pytest.importorskip("numba")
+pytestmark = pytest.mark.slow
+SOLVABLE = next(seed for seed in range(99) if len(search(Machine(seed)).actions or ()) > 3)
+
+
+def outcome(result):
+    counts = [getattr(result.stats, name) for name in ("expanded", "generated", "reopened", "evaluated", "stored")]
+    return result.status, result.cost, result.optimal, result.actions, result.states, counts
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6))
+def test_random_domains_have_the_same_plans_and_counts(seed):
+    plain = Machine(seed)
+    compiled = jit(plain)
+    diving = evolve(IDA_STAR, sample_length=2, dive_length=9)
+    for strategy in [*(name for name in named_strategies() if name != "bidirectional"), diving]:
+        first, second = (search(each, strategy, max_expansions=3000) for each in (plain, compiled))
+        assert outcome(first) == outcome(second)
+    assert compare(plain).complete
+
+
+def test_a_planner_takes_other_ends():
+    plain = Machine(SOLVABLE)
+    path, planner = search(plain).states, Planner(jit(plain))
+    for ends in [{}, {"start": path[1]}, {"goal": path[2]}, {"goal": path[1:3]}, {"goal": lambda s: s[1] != 0}]:
+        result = planner.search(**ends)
+        assert (outcome(result), result.notes) == (outcome(search(plain, **ends)), search(plain, **ends).notes)
+    with pytest.raises(DomainError, match="a tuple of 3 ints"):
+        planner.search(start=(1, 2))
+
+
+def test_a_changed_attribute_is_noticed():
+    plain = Machine(SOLVABLE)
+    planner = Planner(compiled := jit(plain))
+    compiled.goal = planner.search().states[1]
+    plain.costs *= 2
+    assert outcome(planner.search()) == outcome(search(plain))
+    assert planner.search().states[-1] == plain.goal
+
+
+def test_observers_see_the_same_search():
+    graphs = ExploredGraph(), ExploredGraph()
+    search(Machine(SOLVABLE), observer=graphs[0])
+    search(pickle.loads(pickle.dumps(jit(Machine(SOLVABLE)))), observer=graphs[1])
+    assert list(graphs[0].graph.edges(data=True)) == list(graphs[1].graph.edges(data=True))
+
+
+def test_a_heuristic_from_outside_runs_as_python_if_it_must_and_says_so():
+    table = {}
+
+    def remembered(state):
+        return table.get(state, 0)
+
+    result = search(jit(Machine(SOLVABLE)), heuristic=remembered)
+    assert outcome(result) == outcome(search(Machine(SOLVABLE), heuristic=remembered))
+    assert "remembered runs as Python" in result.notes[0]
+
+
+def test_a_difference_between_the_modes_is_caught(monkeypatch):
+    compiled = jit(Machine(SOLVABLE))
+    monkeypatch.setattr("plansearch.native.compiling.Compiled.is_current", lambda self: True)
+    compiled.costs = compiled.costs + 1
+    with pytest.raises(DomainError, match="but in Python it does not"):
+        search(compiled)
+    assert "at the state (0, 0, 0), jit goes to" in str(compare(compiled))

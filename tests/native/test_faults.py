@@ -1,0 +1,59 @@
+"""Where machine code would go wrong in silence, it raises at the user's line."""
+
+import linecache
+import signal
+import traceback
+
+import pytest
+
+from plansearch import DomainError, Status, jit, search
+from tests.native.samples import Faulty
+
+pytest.importorskip("numba")
+pytestmark = pytest.mark.slow
+ERRORS = {
+    **dict.fromkeys(["product", "shift", "power", "rounding", "bytes"], OverflowError),
+    **dict.fromkeys(["tuple", "array"], IndexError),
+    **dict.fromkeys(["absent", "root"], ValueError),
+    **dict.fromkeys(["modulo", "quotient"], ZeroDivisionError),
+    "raise": KeyError,
+    "unassigned": UnboundLocalError,
+    "recursion": RecursionError,
+}
+
+
+def test_without_a_fault_it_counts_to_five():
+    assert search(jit(Faulty("none"))).states == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("mode", ERRORS)
+def test_the_traceback_ends_at_the_line(mode):
+    with pytest.raises(ERRORS[mode]) as caught:
+        search(jit(Faulty(mode)))
+    assert traceback.extract_tb(caught.tb)[-1].line.endswith(f"# {mode}")
+    assert caught.value.__notes__ == ["raised in your successors(), at the state 2"]
+
+
+def test_what_only_python_can_compute_is_named_at_its_line():
+    with pytest.raises(DomainError, match="negative power") as caught:
+        search(jit(Faulty("reciprocal")))
+    assert linecache.getline(caught.value.file, caught.value.line).endswith("# reciprocal\n")
+
+
+def test_a_negative_cost_is_refused_as_in_python():
+    with pytest.raises(DomainError, match="the action 'up' in the state 2 has the negative cost -1"):
+        search(jit(Faulty("negative")))
+
+
+def test_a_loop_that_never_ends_obeys_the_time_limit():
+    assert search(jit(Faulty("forever")), time_limit=0.05).status is Status.TIME_LIMIT
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
+def test_a_loop_that_never_ends_obeys_ctrl_c():
+    domain, previous = jit(Faulty("forever")), signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        assert search(domain).status is Status.INTERRUPTED
+    finally:
+        signal.signal(signal.SIGALRM, previous)
