@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 
 class InputError(ValueError):
@@ -46,5 +47,25 @@ class DomainError(InputError):
     """A domain, heuristic or strategy broke its protocol: a negative cost, say."""
 
 
+class FalseCondition(NamedTuple):
+    """A condition that a step or the goal needs, and that does not hold."""
+
+    text: str
+    changed_by: int | None = None
+    """The number of the last step that changed something in it; None if it is as it was at the start."""
+    values: str = ""
+    """The numbers in it, in words."""
+
+
 class InvalidPlan(Exception):
     """A validator's verdict. The message names the first step that fails, and why."""
+
+    def __init__(
+        self, message: str, step: int | None = None, action: str | None = None, false: Sequence[FalseCondition] = ()
+    ) -> None:
+        super().__init__(message)
+        self.step, self.action, self.false = step, action, tuple(false)
+
+    def at(self, step: int, action: str) -> "InvalidPlan":
+        """This cause, as the verdict on a step."""
+        return InvalidPlan(f"step {step}, {action}: {self}", step, action, self.false)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
@@ -15,7 +15,8 @@ from .pddl.finding import find
 from .pddl.lifted import LiftedProblem
 from .reader import load, read
 from .task.ground import Task
-from .validator.sequential import validate
+from .validator.sequential import replay
+from .validator.steps import split_plan
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -29,8 +30,15 @@ class LiftedReferee:
 
     problem: LiftedProblem
 
+    def split_plan(self, text: str) -> list[str]:
+        return split_plan(text, self.problem.domain.actions_by_name())
+
     def validate(self, actions: Sequence[str]) -> float:
-        return validate(self.problem, actions)
+        return replay(self.problem, actions).cost
+
+    def appraise(self, actions: Sequence[str]) -> dict[str, Any]:
+        outcome = replay(self.problem, actions)
+        return {"cost": outcome.cost, "metric": outcome.metric, "notes": list(self.problem.notes)}
 
 
 class StripsPlugin:

@@ -9,7 +9,7 @@ import click
 
 from plansearch.cli.arguments import DomainCommand, json_option, problem_arguments
 from plansearch.cli.failures import VIOLATION
-from plansearch.errors import InvalidPlan
+from plansearch.errors import FalseCondition, InvalidPlan
 from plansearch.files import naming
 from plansearch.problems.plan_files import Replay, read_plan
 from plansearch.solving import Problem
@@ -29,24 +29,36 @@ def command(
     Example:
       plansearch validate racetrack examples/tracks/bend.json --plan examples/tracks/bend.plan
     """
-    verdict: dict[str, Any]
+    verdict: dict[str, Any] = {"valid": False, "cost": None, "metric": None, "reason": None, "notes": []}
+    verdict |= {"step": None, "action": None, "false": [], "changed_by": {}}
+    actions: list[str] = []
     try:
         # Whatever a user's code prints must not end up in the JSON.
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
-            cost = _replay(Problem(domain, inputs, domain_options), plan_file)
+            rules = Problem(domain, inputs, domain_options).load_for_validation()
+            actions = read_plan(plan_file, rules)
+            verdict |= _appraise(rules, actions, plan_file)
     except InvalidPlan as error:
-        stop = "" if str(error).endswith("?") else "."
-        verdict, line = {"valid": False, "cost": None, "reason": str(error)}, f"Invalid: {plain(error)}{stop}"
+        verdict |= {"reason": str(error), "step": error.step, "action": error.action}
+        verdict["false"] = [one.text for one in error.false]
+        verdict["changed_by"] = {one.text: one.changed_by for one in error.false}
+        lines = [f"Invalid: {error}{'' if str(error).endswith('?') else '.'}"]
+        lines += [_history(one, actions) for one in error.false]
     else:
-        verdict, line = {"valid": True, "cost": cost, "reason": None}, f"Valid: cost {number(cost)}."
-    click.echo(json.dumps(verdict, default=float) if as_json else line)
+        metric = "" if verdict["metric"] in (None, verdict["cost"]) else f", metric {number(verdict['metric'])}"
+        lines = [f"Valid: cost {number(verdict['cost'])}{metric}.", *verdict["notes"]]
+    click.echo(json.dumps(verdict, default=float) if as_json else "\n".join(map(plain, lines)))
     sys.exit(0 if verdict["valid"] else VIOLATION)
 
 
-def _replay(problem: Problem, plan_file: str) -> float:
-    rules = problem.load_for_validation()
-    actions = read_plan(plan_file, rules)
+def _appraise(rules: Any, actions: list[str], plan_file: str) -> dict[str, Any]:
     # A referee's input errors are about the plan; those of a replay are about the user's domain.
     with nullcontext() if isinstance(rules, Replay) else naming(plan_file):
-        cost: float = rules.validate(actions)
-    return cost
+        found = rules.appraise(actions) if hasattr(rules, "appraise") else {"cost": rules.validate(actions)}
+    return {"valid": True, **found}
+
+
+def _history(false: FalseCondition, actions: list[str]) -> str:
+    step = false.changed_by
+    past = f"was last changed by step {step}, {actions[step - 1]}" if step else "has been false since the start"
+    return f"  {false.text} {past}{': ' if false.values else ''}{false.values}."

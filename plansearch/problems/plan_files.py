@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from math import inf
 from typing import Any
 
@@ -14,27 +15,45 @@ from plansearch.files import FilePath, naming, read_text, write_text
 from plansearch.problems.rules import space_of
 from plansearch.scene import describe
 
+QUOTED = "; each action is a JSON string"
+COST_LINE = re.compile(r"^; cost = \S+ \((unit|general) cost\)\Z", re.MULTILINE)
+PRINTED_PLAN = re.compile(r"^(Solved|Interrupted, with a plan): cost ", re.MULTILINE)
+PRINTED_FAILURE = re.compile(r"^(Unsolvable: |Incomplete: |Stopped at the \w+ limit|Interrupted\.)", re.MULTILINE)
+PRINTED_STEP = re.compile(r" *([0-9]+)  (.*)")
+
 
 def write_plan(file: FilePath, domain: object, actions: Sequence[object], cost: float) -> None:
-    """Write the competition's format: one action a line, then the cost as a comment."""
-    kind = "unit cost" if getattr(domain, "unit_costs", False) else "general cost"
-    write_text(file, "".join(f"{action}\n" for action in actions) + f"; cost = {cost} ({kind})\n")
+    """Write the competition's format: one action a line, then the cost as a comment.
 
-
-def read_plan(file: FilePath, domain: object) -> list[str]:
-    """The actions in a plan file, in the output of `solve --json`, or in a list of actions or of places.
-
-    Places need a domain with `actions_along(path)`.
+    If some action would not read back from a line, all are quoted.
     """
-    text = read_text(file).strip()
+    kind = "unit cost" if getattr(domain, "unit_costs", False) else "general cost"
+    lines = list(map(str, actions))
+    if not all(line.isprintable() and line.strip()[:1] not in ("", ";") for line in lines):
+        lines = [QUOTED, *map(json.dumps, lines)]
+    write_text(file, "\n".join([*lines, f"; cost = {cost} ({kind})\n"]))
+
+
+def read_plan(file: FilePath, domain: Any) -> list[str]:
+    """The actions in a plan file, in what `solve` prints with or without `--json`, or in a list of actions or places.
+
+    Places need a domain with `actions_along(path)`. One with `split_plan(text)` finds the steps in a text itself.
+    """
+    text = read_text(file).rstrip()
     with naming(file):
-        data = _parse_data(text)
-        if isinstance(data, dict):
-            return _actions_of_result(data, domain)
-        if isinstance(data, list):
-            return data if all(isinstance(item, str) for item in data) else _actions_along(data, domain)
-    lines = (line.strip() for line in text.splitlines())
-    return [line for line in lines if line and not line.startswith(";")]
+        if text.lstrip().startswith(QUOTED):
+            return [_unquoted(line, number) for number, line in _lines(text)]
+        if not COST_LINE.search(text):
+            data = _parse_data(text.lstrip())
+            if isinstance(data, dict):
+                return _actions_of_result(data, domain)
+            if isinstance(data, list):
+                return data if all(isinstance(item, str) for item in data) else _actions_along(data, domain)
+            if verdict := PRINTED_PLAN.search(text):
+                return _printed_actions(text[: verdict.start()])
+            if PRINTED_FAILURE.search(text):
+                raise InputError("this is the output of a search that found no plan")
+        return domain.split_plan(text) if hasattr(domain, "split_plan") else [line for _, line in _lines(text)]
 
 
 class Replay:
@@ -54,7 +73,7 @@ class Replay:
                 cause = f"no such action applies in the state {self._place(reached)}"
                 twins = [name for name in moves if name.lower().split() == wanted.lower().split()]
                 hint = f"; letter case and spacing matter, and {twins[0]} applies" if twins else ""
-                raise InvalidPlan(f"step {number}, {wanted}: {cause}{hint}")
+                raise InvalidPlan(cause + hint).at(number, wanted)
             reached = moves[wanted.strip()]
         totals = [g for state, g in reached.items() if self._space.is_goal(state)]
         if not totals:
@@ -75,6 +94,29 @@ class Replay:
 
     def _place(self, reached: dict[int, float]) -> str:
         return describe(self._domain, self._space.decode(next(iter(reached))))
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    """With its number, each line that is neither empty nor a comment."""
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
+    return [(number, line) for number, line in lines if line and not line.startswith(";")]
+
+
+def _unquoted(line: str, number: int) -> str:
+    with suppress(json.JSONDecodeError):
+        if line.startswith('"'):
+            return str(json.loads(line))
+    raise InputError("expected an action in double quotes", line=number)
+
+
+def _printed_actions(text: str) -> list[str]:
+    """The last run of numbered lines, less the place that each step leads to."""
+    actions: list[str] = []
+    for step in filter(None, map(PRINTED_STEP.fullmatch, text.split("\n"))):
+        if step[1] == "1":
+            actions.clear()
+        actions.append(step[2].partition("  -> ")[0].strip())
+    return actions
 
 
 def _parse_data(text: str) -> object:

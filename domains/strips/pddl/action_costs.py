@@ -36,7 +36,7 @@ def _what_counts(problem: LiftedProblem) -> list[str]:
     """A note where the actions' costs and the metric do not meet."""
     changed = _targets(problem)
     if problem.metric is None:
-        counted = "each step counts 1"
+        counted = "the makespan counts" if problem.domain.durative_actions else "each step counts 1"
         unused = f"The actions have costs, but the problem has no (:metric minimize (total-cost)), so {counted}."
         return [unused] if TOTAL_COST in changed else []
     terms = list(dict.fromkeys(terms_in(problem.metric.expression)))
@@ -49,7 +49,8 @@ def _what_counts(problem: LiftedProblem) -> list[str]:
 def _only_adds_up(problem: LiftedProblem) -> bool:
     """Whether all that happens to `total-cost` is that actions add a number or a static function's value."""
     changing = {term[0] for term in _targets(problem)}
-    return problem.metric in (None, MINIMIZE_COST) and all(
+    is_plain = problem.metric in (None, MINIMIZE_COST) and not problem.domain.durative_actions
+    return is_plain and all(
         (one.operator, effect.condition, effect.parameters) == ("increase", TRUE, ())
         and not isinstance(one.value, Arithmetic)
         and changing.isdisjoint(term[0] for term in terms_in(one.value))

@@ -1,5 +1,9 @@
-"""Finding problem files, and the domain file of each, in folders laid out like the competitions'."""
+"""Finding problem files, and the domain file of each, in folders laid out like the competitions'.
 
+A problem's domain is beside it or, if no domain is, one folder up.
+"""
+
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -21,7 +25,9 @@ def find(word: str) -> Iterator[Found]:
     is_domain = cache(_is_domain)
     for file in _pddl_files(path, "**/*") if path.is_dir() else [path]:
         if not is_domain(file):
-            domain = _choose(file, list(filter(is_domain, _pddl_files(file.parent, "*"))))
+            folders = file.parent, Path(os.path.normpath(file.parent / os.pardir))
+            nearest = (list(filter(is_domain, _pddl_files(folder, "*"))) for folder in folders)
+            domain = _choose(file, next(filter(None, nearest), []))
             yield Found(f"{file.absolute().parent.name}/{file.stem}", (str(domain), str(file)))
 
 

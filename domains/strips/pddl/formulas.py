@@ -1,7 +1,8 @@
 """Reading atoms, conditions, expressions and effects, with every name, arity and type checked."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import cast
 
 from attrs import evolve
@@ -29,11 +30,12 @@ from .lifted import (
     Or,
     Parameter,
 )
-from .syntax import CONNECTIVES, Fault, Form, sketch
+from .syntax import CONNECTIVES, TIMES, Fault, Form, sketch
 
 MAX_COST = 10**12
 MAX_DIGITS = 100
 NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(?:e([-+]?[0-9]+))?")
+UNGUARDED = Effect(())
 ANY_TWO = (Parameter("?a"), Parameter("?b"))
 
 Scope = Mapping[str, Parameter]
@@ -92,6 +94,8 @@ class FormulaReader:
             form.require_length(3, f"({head} (VARIABLES) CONDITION)")
             parameters, inner = self.quantify(form, scope)
             return (Exists if head == "exists" else Forall)(parameters, self.condition(form, 2, inner))
+        if tuple(form[:2]) in TIMES and _has_form(form):
+            raise Fault(f"{head} {form[1]} belongs at the top of a durative action's condition or effect", form)
         if head == "when":
             raise Fault("when belongs in an effect; in a condition, write imply", form, 0)
         if head == EQUALS and not any(self._is_numeric(item, scope) for item in form[1:]):
@@ -115,9 +119,39 @@ class FormulaReader:
             item.require_length(3, f"({item.head} EXPRESSION EXPRESSION)")
         return Arithmetic(item.head, tuple(operands))
 
-    def effects(self, parent: Form, index: int, scope: Scope) -> tuple[Effect, ...]:
-        """The item at `index` as an action's effects."""
-        return tuple(self._effect_group(parent, index, scope, Effect(())))
+    def effects(self, parent: Form, index: int, scope: Scope, guard: Effect = UNGUARDED) -> list[Effect]:
+        """What the item at `index` does under the condition and the parameters of `guard`."""
+        effects, literals, assignments = [], [], []
+        for holder, place in conjunct_places(parent, index):
+            with holder.source.recovering():
+                form = holder.form(place, "an effect in parentheses")
+                if form.head == "forall":
+                    form.require_length(3, "(forall (VARIABLES) EFFECT)")
+                    parameters, inner = self.quantify(form, scope)
+                    wider = evolve(guard, parameters=guard.parameters + parameters)
+                    effects += self.effects(form, 2, inner, wider)
+                elif form.head == "when":
+                    form.require_length(3, "(when CONDITION EFFECT)")
+                    condition = self.condition(form, 1, scope)
+                    both = condition if guard.condition == TRUE else And((guard.condition, condition))
+                    effects += self.effects(form, 2, scope, evolve(guard, condition=both))
+                elif form.head in ASSIGNMENTS and (form.head not in self.domain.predicates or _has_form(form)):
+                    assignments.append(self._assignment(form, scope))
+                else:
+                    literals.append(self._effect_literal(form, scope))
+        if literals or assignments:
+            effects.append(evolve(guard, literals=tuple(literals), assignments=tuple(assignments)))
+        return effects
+
+    @contextmanager
+    def knowing(self, term: Atom) -> Iterator[None]:
+        """In this block, expressions may read a term that no domain declares."""
+        domain = self.domain
+        self.domain = evolve(domain, functions={term[0]: (), **domain.functions})
+        try:
+            yield
+        finally:
+            self.domain = domain
 
     def atom(self, form: Form, scope: Scope) -> Atom:
         """A declared predicate, applied to terms."""
@@ -210,30 +244,6 @@ class FormulaReader:
         if len(inner) > MAX_VARIABLES:
             raise Fault(f"there are more variables than the limit of {MAX_VARIABLES}", form, 1)
         return tuple(parameters), inner
-
-    def _effect_group(self, parent: Form, index: int, scope: Scope, guard: Effect) -> list[Effect]:
-        """What the item does under the condition and the parameters of `guard`."""
-        effects, literals, assignments = [], [], []
-        for holder, place in conjunct_places(parent, index):
-            with holder.source.recovering():
-                form = holder.form(place, "an effect in parentheses")
-                if form.head == "forall":
-                    form.require_length(3, "(forall (VARIABLES) EFFECT)")
-                    parameters, inner = self.quantify(form, scope)
-                    wider = evolve(guard, parameters=guard.parameters + parameters)
-                    effects += self._effect_group(form, 2, inner, wider)
-                elif form.head == "when":
-                    form.require_length(3, "(when CONDITION EFFECT)")
-                    condition = self.condition(form, 1, scope)
-                    both = condition if guard.condition == TRUE else And((guard.condition, condition))
-                    effects += self._effect_group(form, 2, scope, evolve(guard, condition=both))
-                elif form.head in ASSIGNMENTS and (form.head not in self.domain.predicates or _has_form(form)):
-                    assignments.append(self._assignment(form, scope))
-                else:
-                    literals.append(self._effect_literal(form, scope))
-        if literals or assignments:
-            effects.append(evolve(guard, literals=tuple(literals), assignments=tuple(assignments)))
-        return effects
 
     def _effect_literal(self, form: Form, scope: Scope) -> Literal:
         if form.head == "imply":

@@ -191,6 +191,21 @@ class Action:
 
 
 @frozen
+class DurativeAction:
+    """An action that takes time. Its conditions and effects may read `DURATION`."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    duration: tuple[Comparison, ...]
+    """Each compares `DURATION`, by `=`, `<=` or `>=`, with a value in the state before the start."""
+    start: Action
+    invariant: Condition
+    """What must hold `over all`: between the start and the end."""
+    end: Action
+    line: int = field(default=0, eq=False, repr=False, kw_only=True)
+
+
+@frozen
 class Rule:
     """A rule of a derived predicate: it holds of the parameters where the body does.
 
@@ -217,21 +232,33 @@ class Domain:
     """Each type, with itself and all the types above it."""
     constants: Mapping[str, frozenset[str]] = field(factory=dict)
     """Each constant, with every type that it belongs to."""
+    durative_actions: tuple[DurativeAction, ...] = field(default=(), kw_only=True)
     borrowed: tuple[str, ...] = field(default=(), eq=False, kw_only=True)
     """Those of the constants that the file names, but leaves to the problem to declare."""
     file: str = field(default="", eq=False, kw_only=True)
     lines: Lines = field(factory=dict, eq=False, repr=False, kw_only=True)
 
+    def actions_by_name(self) -> dict[str, Action | DurativeAction]:
+        """Those of both kinds."""
+        both: list[Action | DurativeAction] = [*self.actions, *self.durative_actions]
+        return {action.name: action for action in both}
+
+    def events(self) -> list[Action]:
+        """The actions, and the start and the end of each durative action."""
+        return [*self.actions, *(event for action in self.durative_actions for event in (action.start, action.end))]
+
     def conditions(self) -> Iterator[Condition]:
-        """Every precondition, condition of an effect and body of a rule."""
-        for action in self.actions:
+        """Every precondition, condition of an effect, invariant, bound on a duration and body of a rule."""
+        for durative in self.durative_actions:
+            yield from (durative.invariant, *durative.duration)
+        for action in self.events():
             yield action.precondition
             yield from (effect.condition for effect in action.effects)
         yield from (rule.body for rule in self.rules)
 
     def assignments(self) -> Iterator[Assignment]:
         """Those of all the actions."""
-        return (one for action in self.actions for effect in action.effects for one in effect.assignments)
+        return (one for action in self.events() for effect in action.effects for one in effect.assignments)
 
     def lowest(self, types: frozenset[str]) -> list[str]:
         """Those of `types` that lie above none of the others."""

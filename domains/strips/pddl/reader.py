@@ -19,10 +19,11 @@ from .declarations import (
     read_types,
     unknown,
 )
+from .durative import read_durative_action
 from .expressions import TOTAL_TIME
 from .formulas import FormulaReader
 from .initial_state import InitialState
-from .lifted import TRUE, Action, Condition, Domain, LiftedProblem, Metric, Rule
+from .lifted import TRUE, Action, Condition, Domain, DurativeAction, LiftedProblem, Metric, Rule
 from .sections import Definition, keyword_places
 from .strata import self_negating, stratify
 from .syntax import Fault, Form, Source, require_sound, sketch
@@ -77,7 +78,7 @@ def _read_problem(of_domain: Definition, definition: Definition) -> LiftedProble
     with source.recovering():
         goal = _read_goal(definition, formulas)
     with source.recovering():
-        metric = _read_metric(definition.section(":metric"), domain, objects)
+        metric = _read_metric(definition.section(":metric"), formulas)
     notes = initial.notes()
     if domain.borrowed:
         names = ", ".join(domain.borrowed)
@@ -123,10 +124,10 @@ def _derived(definition: Definition) -> set[str]:
 def _read_schemas(definition: Definition, formulas: FormulaReader, objects: Types) -> Domain:
     """The domain with its actions and rules, and with the `objects` that they name among its constants."""
     domain, source = formulas.domain, definition.form.source
-    actions: dict[str, Action] = {}
-    for form in definition.sections[":action"]:
+    actions: dict[str, Action | DurativeAction] = {}
+    for form in definition.sections[":action"] + definition.sections[":durative-action"]:
         with source.recovering():
-            action = _read_action(form, formulas)
+            action = _read_action(form, formulas) if form.head == ":action" else read_durative_action(form, formulas)
             if actions.setdefault(action.name, action) is not action:
                 raise Fault(f"there is a second action named {action.name}", form, 1)
     with source.recovering():
@@ -135,7 +136,11 @@ def _read_schemas(definition: Definition, formulas: FormulaReader, objects: Type
         name: objects.get(name, frozenset(domain.types)) for name in sorted(formulas.named - {*domain.constants})
     }
     return evolve(
-        domain, actions=tuple(actions.values()), constants={**domain.constants, **borrowed}, borrowed=tuple(borrowed)
+        domain,
+        actions=tuple(one for one in actions.values() if isinstance(one, Action)),
+        durative_actions=tuple(one for one in actions.values() if isinstance(one, DurativeAction)),
+        constants={**domain.constants, **borrowed},
+        borrowed=tuple(borrowed),
     )
 
 
@@ -146,7 +151,7 @@ def _read_action(form: Form, formulas: FormulaReader) -> Action:
     parameters = read_parameters(listed, 0, formulas.domain.types)
     scope = {parameter.name: parameter for parameter in parameters}
     precondition = formulas.condition(form, places[":precondition"], scope) if ":precondition" in places else TRUE
-    effects = formulas.effects(form, places[":effect"], scope) if ":effect" in places else ()
+    effects = tuple(formulas.effects(form, places[":effect"], scope)) if ":effect" in places else ()
     return Action(name, parameters, precondition, effects, line=form.line)
 
 
@@ -192,11 +197,11 @@ def _read_goal(definition: Definition, formulas: FormulaReader) -> Condition:
     return formulas.condition(section, 1, {})
 
 
-def _read_metric(section: Form, domain: Domain, objects: Types) -> Metric | None:
+def _read_metric(section: Form, formulas: FormulaReader) -> Metric | None:
     if not section:
         return None
     section.require_length(3, "(:metric minimize EXPRESSION)")
     if section[1] not in ("minimize", "maximize"):
         raise section.unexpected(1, "minimize or maximize")
-    timed = evolve(domain, functions={TOTAL_TIME[0]: (), **domain.functions})
-    return Metric(FormulaReader(timed, objects, ()).expression(section, 2, {}), section[1] == "maximize")
+    with formulas.knowing(TOTAL_TIME):
+        return Metric(formulas.expression(section, 2, {}), section[1] == "maximize")

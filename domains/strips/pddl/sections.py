@@ -10,12 +10,20 @@ from .lifted import Lines
 from .syntax import Fault, Form, Source, sketch
 
 SECTIONS = {
-    "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
+    "domain": (
+        ":requirements",
+        ":types",
+        ":constants",
+        ":predicates",
+        ":functions",
+        ":action",
+        ":durative-action",
+        ":derived",
+    ),
     "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"),
 }
-REPEATABLE = (":action", ":derived")
+REPEATABLE = (":action", ":durative-action", ":derived")
 UNSUPPORTED = {
-    ":durative-action": "durative actions (:durative-action) are not supported",
     ":process": "processes (:process) are not supported",
     ":event": "events (:event) are not supported",
     ":constraints": "trajectory constraints (:constraints) are not supported",

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from plansearch.engine.limits import budget
 
+from .expressions import terms_in
 from .lifted import Condition, Literal, Rule, leaves
 
 Uses = Mapping[str, Sequence[tuple[str, bool]]]
@@ -37,6 +38,17 @@ def stratify(rules: Sequence[Rule]) -> tuple[Rule, ...]:
         if raised == strata:
             return tuple(evolve(rule, stratum=strata[rule.predicate]) for rule in rules)
         strata = raised
+
+
+def supports(rules: Sequence[Rule]) -> dict[str, set[str]]:
+    """For each derived predicate, the predicates and functions that its rules mention, directly or through others."""
+    direct: dict[str, set[str]] = {rule.predicate: set() for rule in rules}
+    for rule in rules:
+        for leaf, _ in leaves(rule.body):
+            atoms = [leaf.atom] if isinstance(leaf, Literal) else [*terms_in(leaf.left), *terms_in(leaf.right)]
+            direct[rule.predicate].update(atom[0] for atom in atoms)
+    uses = _uses(rules)
+    return {name: set().union(*map(direct.__getitem__, _closure([name], uses))) for name in direct}
 
 
 def _uses(rules: Sequence[Rule]) -> Uses:

@@ -4,7 +4,20 @@ from collections.abc import Iterable, Mapping
 
 from .atoms import atom_text
 from .expressions import TOTAL_COST, decimal_text, exact, expression_text
-from .lifted import MINIMIZE_COST, TRUE, Action, Comparison, Domain, Effect, LiftedProblem, Parameter, form, leaves
+from .lifted import (
+    MINIMIZE_COST,
+    TRUE,
+    Action,
+    Comparison,
+    Domain,
+    DurativeAction,
+    Effect,
+    LiftedProblem,
+    Parameter,
+    form,
+    leaves,
+)
+from .rewriting import conjuncts
 
 
 def domain_text(domain: Domain) -> str:
@@ -15,6 +28,7 @@ def domain_text(domain: Domain) -> str:
     compares = any(isinstance(leaf, Comparison) for part in domain.conditions() for leaf, _ in leaves(part))
     requirements = [":adl"] + [":derived-predicates"] * bool(domain.rules) + [":action-costs"] * priced
     requirements += [":fluents"] * (compares or any(domain.assignments()))
+    requirements += [":durative-actions", ":duration-inequalities"] * bool(domain.durative_actions)
     sections = [
         _section(":requirements", requirements),
         _section(":types", types),
@@ -23,6 +37,7 @@ def domain_text(domain: Domain) -> str:
         _section(":functions", _signatures(functions)),
         *(form(":derived", form(rule.predicate, *rule.parameters), rule.body) for rule in domain.rules),
         *map(_action, domain.actions),
+        *map(_durative_action, domain.durative_actions),
     ]
     return _definition("domain", domain.name, sections)
 
@@ -67,6 +82,27 @@ def _action(action: Action) -> str:
         f"    :precondition {action.precondition}\n"
         f"    :effect {form('and', *map(_effect, action.effects), *costs)})"
     )
+
+
+def _durative_action(action: DurativeAction) -> str:
+    needs = {"at start": action.start.precondition, "over all": action.invariant, "at end": action.end.precondition}
+    conditions = [form(time, part) for time, condition in needs.items() for part in conjuncts(condition)]
+    effects = [_timed_effect("at start", effect) for effect in action.start.effects]
+    effects += [_timed_effect("at end", effect) for effect in action.end.effects]
+    return (
+        f"(:durative-action {action.name}\n"
+        f"    :parameters {form(*action.parameters)}\n"
+        f"    :duration {action.duration[0] if len(action.duration) == 1 else form('and', *action.duration)}\n"
+        f"    :condition {form('and', *conditions)}\n"
+        f"    :effect {form('and', *effects)})"
+    )
+
+
+def _timed_effect(time: str, effect: Effect) -> str:
+    text = form(time, form("and", *effect.literals, *effect.assignments))
+    if effect.condition != TRUE:
+        text = form("when", form(time, effect.condition), text)
+    return form("forall", form(*effect.parameters), text) if effect.parameters else text
 
 
 def _effect(effect: Effect) -> str:

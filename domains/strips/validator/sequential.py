@@ -1,97 +1,119 @@
 """Replaying a plan on the lifted model.
 
-With `world`, this is a second statement of what PDDL means. It shares nothing with the grounder or the
-search, so that a fault in those cannot hide here.
+With the other files of this folder, this is a second statement of what PDDL means. It shares nothing with the
+grounder or the search, so that a fault in those cannot hide here.
 """
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from plansearch.errors import InputError, InvalidPlan
-from plansearch.wording import did_you_mean
+from attrs import frozen
 
-from ..pddl.atoms import Atom, atom_text
-from ..pddl.expressions import Number, rounded
-from ..pddl.lifted import Action, And, Condition, Forall, LiftedProblem, Not
-from .world import Binding, World, substitute
+from plansearch.engine.limits import budget
+from plansearch.errors import InvalidPlan
 
-# Planners also write `3: (stack a b) [1]` and `step 3: STACK A B`.
-STEP = re.compile(r"(?:(?:step\s*)?[0-9.]+\s*+:\s*+)?(?:\(([^()]+)\)\s*(?:\[[0-9.]+\])?|([^()]+))")
-VARIABLE = re.compile(r"\?[^\s()]+")
+from ..pddl.expressions import TOTAL_COST, TOTAL_TIME, Number, evaluate, rounded
+from ..pddl.lifted import LiftedProblem
+from .events import Change, Event
+from .history import History
+from .steps import look_up, read_step
+from .timed import Timeline
+
+REMEMBERED_STEPS = 4096
+
+
+@frozen
+class Outcome:
+    """What a valid plan comes to."""
+
+    steps: int
+    cost: float
+    """By how much the plan worsens the metric. It is `steps` without a metric, or if some step betters it.
+
+    With durative actions it is the metric's value if that is minimized, and otherwise the makespan.
+    """
+    metric: float | None
+    """The metric's value after the plan, if the problem has one and it is defined."""
 
 
 def validate(problem: LiftedProblem, plan: Iterable[str]) -> float:
     """The cost of a plan of actions such as `(stack a b)`. Raises `InvalidPlan` at its first fault."""
-    if problem.is_numeric:
-        raise InputError("numeric fluents are not supported", problem.domain.file or None)
-    world = World(problem)
-    actions = {action.name: action for action in problem.domain.actions}
-    cost: Number = 0
-    number = 0
-    for number, step in enumerate(plan, 1):
-        try:
-            action, binding = _look_up(step, actions, problem)
-            _apply(action, binding, world)
-            cost += sum(_amount(part, binding, problem) for part in action.costs) if problem.has_metric else 1
-        except InvalidPlan as error:
-            raise InvalidPlan(f"step {number}, {step}: {error}") from None
+    return replay(problem, plan).cost
+
+
+def replay(problem: LiftedProblem, plan: Iterable[str]) -> Outcome:
+    """Follow a plan. Steps that have times count in the order of those. Raises `InvalidPlan` at its first fault."""
+    steps = plan if isinstance(plan, Sequence) else list(plan)
+    world = History(problem)
+    score = Score(problem, world)
+    makespan = None
+    if problem.domain.durative_actions or not all(step.startswith("(") for step in steps):
+        makespan = Timeline(problem, world, steps).run(score.count)
+    else:
+        _follow(problem, world, steps, score)
     if not world.holds(problem.goal, {}):
-        moment = f"after the last step, number {number}" if number else "and the plan is empty"
-        raise InvalidPlan(f"the goal {_false_part(problem.goal, {}, world)} is false {moment}")
-    return rounded(cost)
+        moment = f" after the last step, number {len(steps)}" if steps else " and the plan is empty"
+        raise world.failure("goal", problem.goal, {}, moment)
+    return score.outcome(len(steps), makespan if problem.domain.durative_actions else None)
 
 
-def _look_up(step: str, actions: Mapping[str, Action], problem: LiftedProblem) -> tuple[Action, Binding]:
-    parsed = STEP.fullmatch(step.partition(";")[0].strip().lower())
-    words = (parsed[1] or parsed[2]).split() if parsed else []
-    if not words:
-        raise InvalidPlan("expected one action, such as (stack a b)")
-    name, *arguments = words
-    if " ".join(words) in actions:  # A task built in Python may have a ground action "move a b".
-        name, arguments = " ".join(words), []
-    if name not in actions:
-        raise InvalidPlan(f"there is no action {name}{did_you_mean(name, actions)}")
-    parameters = actions[name].parameters
-    variables = [parameter.name for parameter in parameters]
-    if len(arguments) != len(parameters):
-        raise InvalidPlan(f"the number of arguments does not fit {atom_text((name, *variables))}")
-    for parameter, argument in zip(parameters, arguments, strict=True):
-        if argument not in problem.objects:
-            raise InvalidPlan(f"there is no object {argument}{did_you_mean(argument, problem.objects)}")
-        if problem.objects[argument].isdisjoint(parameter.types):
-            raise InvalidPlan(f"{argument} is not of type {parameter.type_text}")
-    return actions[name], dict(zip(variables, arguments, strict=True))
+class Score:
+    """Follows the metric along a plan."""
+
+    def __init__(self, problem: LiftedProblem, world: History) -> None:
+        self._metric, self._world = problem.metric, world
+        self._sign = -1 if problem.metric and problem.metric.maximize else 1
+        self._steps = 0
+        self._paid: Number = 0  # `Action.costs`, which are in no state
+        self._can_improve = self._sign < 0 or problem.is_numeric
+        self._first = self._last = self._value(0)
+        self._only_worsens = True
+
+    def count(self, cost: Number) -> None:
+        """Call after each step, with its `Action.costs`."""
+        self._paid += cost
+        self._steps += 1
+        if self._can_improve and self._only_worsens:
+            before, self._last = self._last, self._value(self._steps)
+            self._only_worsens = (
+                before is not None and self._last is not None and self._sign * (self._last - before) >= 0
+            )
+
+    def outcome(self, steps: int, makespan: Number | None) -> Outcome:
+        value = self._value(steps if makespan is None else makespan)
+        cost: Number = steps
+        if makespan is not None:
+            cost = value if value is not None and value >= 0 and self._sign > 0 else makespan
+        elif value is not None and self._first is not None and self._only_worsens:
+            cost = self._sign * (value - self._first)
+        return Outcome(steps, rounded(cost), None if value is None else rounded(value))
+
+    def _value(self, time: Number) -> Number | None:
+        if self._metric is None:
+            return None
+        values = self._world.values
+        unseen = {TOTAL_TIME: time, TOTAL_COST: values.get(TOTAL_COST, 0) + self._paid}
+        try:
+            return evaluate(self._metric.expression, lambda term: unseen[term] if term in unseen else values[term])
+        except (KeyError, ZeroDivisionError):
+            return None
 
 
-def _apply(action: Action, binding: Binding, world: World) -> None:
-    if not world.holds(action.precondition, binding):
-        raise InvalidPlan(f"the precondition {_false_part(action.precondition, binding, world)} is false")
-    adds: list[Atom] = []
-    deletes: list[Atom] = []
-    for effect in action.effects:
-        condition = effect.condition
-        if effect.parameters and all(literal.negated for literal in effect.literals):
-            condition = And((condition, Not(And(effect.literals))))  # Try only the objects with something to delete.
-        for inner in world.choices(effect.parameters, condition, binding, True):
-            for literal in effect.literals:
-                (deletes if literal.negated else adds).append(substitute(literal.atom, inner))
-    world.change(deletes, adds)
+def _follow(problem: LiftedProblem, world: History, steps: Sequence[str], score: Score) -> None:
+    """One step after another, keeping nothing of each."""
+    actions = {action.name: action for action in problem.domain.actions}
 
+    @lru_cache(REMEMBERED_STEPS)
+    def event_of(text: str) -> Event:
+        return Event(*look_up(read_step(text), actions, problem), world)
 
-def _amount(cost: Number | Atom, binding: Binding, problem: LiftedProblem) -> Number:
-    if not isinstance(cost, tuple):
-        return cost
-    term = substitute(cost, binding)
-    if term not in problem.values:
-        raise InvalidPlan(f"its cost {atom_text(term)} has no value")
-    return problem.values[term]
-
-
-def _false_part(condition: Condition, binding: Binding, world: World) -> str:
-    """The text of the smallest part that makes a false condition false."""
-    if isinstance(condition, And):
-        return _false_part(next(part for part in condition.parts if not world.holds(part, binding)), binding, world)
-    if isinstance(condition, Forall):
-        counterexample = next(world.choices(condition.parameters, condition.body, binding, False))
-        return _false_part(condition.body, counterexample, world)
-    return VARIABLE.sub(lambda variable: binding.get(variable[0], variable[0]), str(condition))
+    for number, text in enumerate(steps, 1):
+        budget.tick()
+        try:
+            event = event_of(text)
+            if not event.applies(world):
+                raise world.failure("precondition", event.action.precondition, event.binding)
+            world.apply(event.add_to(Change(), world), number)
+        except InvalidPlan as error:
+            raise error.at(number, text) from None
+        score.count(event.cost)

@@ -1,19 +1,23 @@
 """What is true in a state of the lifted model: the validator's half of the meaning of PDDL.
 
 Two things keep this quick on large tasks. A quantifier tries only the objects that the facts do not rule out,
-and a derived atom is worked out only when it is asked for.
+also through the rules of derived predicates. And a derived atom is worked out only when it is asked for, and kept
+until something that it may rest on changes.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
+from ..pddl.expressions import COMPARISONS, Expression, Number, evaluate
 from ..pddl.lifted import (
     EQUALS,
     And,
+    Comparison,
     Condition,
     Exists,
     Forall,
@@ -25,115 +29,160 @@ from ..pddl.lifted import (
     Parameter,
     Rule,
 )
+from ..pddl.rewriting import Binding, substitute
+from ..pddl.strata import supports
+from .facts import Facts
 
-Binding = Mapping[str, str]
+FEW = 2  # Among so few objects, trying each is quicker than narrowing further.
 
 
-def substitute(atom: Atom, binding: Binding) -> Atom:
-    return tuple([binding.get(term, term) for term in atom])
+class Undefined(Exception):
+    """The function term that is its argument has no value."""
 
 
 class World:
     """A state of a problem, at first the initial one."""
 
     def __init__(self, problem: LiftedProblem) -> None:
-        self._objects_of = cache(lambda types: frozenset(problem.objects_of(types)))
-        self._rules: dict[str, list[Rule]] = {}
+        self.facts = Facts(problem.initial)
+        self.values = dict(problem.values)
+        self.objects_of = cache(lambda types: dict.fromkeys(problem.objects_of(types)))
+        self.rules: dict[str, list[Rule]] = {}
         for rule in problem.domain.rules:
-            self._rules.setdefault(rule.predicate, []).append(rule)
-        self._facts: dict[str, set[Atom]] = defaultdict(set)
-        self._indexes: dict[str, dict[tuple[int, ...], dict[Atom, list[Atom]]]] = defaultdict(dict)
-        self._derived: dict[Atom, bool] = {}
+            self.rules.setdefault(rule.predicate, []).append(rule)
+        self._derived: dict[str, dict[Atom, bool]] = {predicate: {} for predicate in self.rules}
+        self._resting_on: dict[str, list[dict[Atom, bool]]] = defaultdict(list)
+        for predicate, names in supports(problem.domain.rules).items():
+            for name in names:
+                self._resting_on[name].append(self._derived[predicate])
         self._questions: dict[int, list[Atom]] = {}
-        self.change([], problem.initial)
+        self._unfolded: set[str] = set()
 
-    def change(self, deletes: Collection[Atom], adds: Collection[Atom]) -> None:
-        for atom in deletes:
-            self._facts[atom[0]].discard(atom)
-            self._indexes.pop(atom[0], None)
-        for atom in adds:
-            self._facts[atom[0]].add(atom)
-            self._indexes.pop(atom[0], None)
-        self._derived.clear()
+    def change(self, deletes: Iterable[Atom], adds: Collection[Atom], values: Mapping[Atom, Number]) -> list[Atom]:
+        """Returns the atoms whose truth has changed."""
+        changed = self.facts.change(deletes, adds)
+        self.values.update(values)
+        for atom in chain(changed, values) if self.rules else ():
+            for known in self._resting_on.get(atom[0], ()):
+                known.clear()
+        return changed
 
-    def holds(self, condition: Condition, binding: Binding) -> bool:
+    def value(self, expression: Expression, binding: Binding) -> Number:
+        """Raises `Undefined` or `ZeroDivisionError` if it has none."""
+        try:
+            return evaluate(expression, lambda term: self.values[substitute(term, binding)])
+        except KeyError as error:
+            raise Undefined(error.args[0]) from None
+
+    def holds(self, condition: Condition, binding: Binding, truth: bool = True) -> bool:
+        """Whether the condition has this truth value. A comparison of undefined values has neither."""
         match condition:
             case Literal():
-                return self._is_true(substitute(condition.atom, binding)) != condition.negated
-            case And(parts):
-                return all(self.holds(part, binding) for part in parts)
-            case Or(parts):
-                return any(self.holds(part, binding) for part in parts)
-            case Not(body):
-                return not self.holds(body, binding)
-            case Imply(premise, conclusion):
-                return not self.holds(premise, binding) or self.holds(conclusion, binding)
-            case Exists(parameters, body):
-                return any(True for _ in self.choices(parameters, body, binding, True))
-            case Forall(parameters, body):
-                return not any(True for _ in self.choices(parameters, body, binding, False))
-        raise TypeError(condition)
+                return self._is_true(substitute(condition.atom, binding)) == (truth != condition.negated)
+            case And() | Or():
+                test = all if isinstance(condition, And) == truth else any
+                return test(self.holds(part, binding, truth) for part in condition.parts)
+            case Comparison():
+                return self._compare(condition, binding) == (truth != condition.negated)
+            case Not():
+                return self.holds(condition.body, binding, not truth)
+            case Imply():
+                return self.holds(Or((Not(condition.premise), condition.conclusion)), binding, truth)
+        if isinstance(condition, Exists) == truth:
+            return any(True for _ in self.choices(condition.parameters, condition.body, binding, truth))
+        return not any(True for _ in self.exceptions(condition.parameters, condition.body, binding, truth))
 
     def choices(
-        self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool
+        self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool = True
     ) -> Iterator[Binding]:
         """Each way to bind `parameters` as well that gives the condition this truth value."""
+        candidates = self._candidates(parameters, condition, _without(outer, parameters), truth)
+        return (binding for binding in candidates if self.holds(condition, binding, truth))
+
+    def exceptions(
+        self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool = True
+    ) -> Iterator[Binding]:
+        """Each way to bind `parameters` as well that does not give the condition this truth value."""
+        candidates = self._candidates(parameters, condition, _without(outer, parameters), not truth)
+        return (binding for binding in candidates if not self.holds(condition, binding, truth))
+
+    def _candidates(
+        self, parameters: Sequence[Parameter], condition: Condition, binding: Binding, truth: bool
+    ) -> Iterator[Binding]:
+        """The bindings that the facts do not rule out. The variable with the fewest objects goes first."""
         budget.tick()
         if not parameters:
-            if self.holds(condition, outer) == truth:
-                yield outer
+            yield binding
             return
-        first, binding = parameters[0], _without(outer, parameters)
-        objects = self._objects_of(first.types)
-        narrowed = self._narrow(first.name, condition, binding, truth)
-        for choice in sorted(objects if narrowed is None else objects & narrowed):
-            yield from self.choices(parameters[1:], condition, {**binding, first.name: choice}, truth)
+        options = []
+        for parameter in parameters:
+            narrowed = self._narrow(parameter.name, condition, binding, truth)
+            options.append((self.objects_of(parameter.types) if narrowed is None else narrowed, parameter))
+            if len(options[-1][0]) <= FEW:
+                break
+        objects, first = min(options, key=lambda option: len(option[0]))
+        others = [parameter for parameter in parameters if parameter is not first]
+        for name in filter(self.objects_of(first.types).__contains__, objects):
+            yield from self._candidates(others, condition, {**binding, first.name: name}, truth)
 
-    def _narrow(self, variable: str, condition: Condition, binding: Binding, truth: bool) -> set[str] | None:
+    def _narrow(self, variable: str, condition: Condition, binding: Binding, truth: bool) -> Collection[str] | None:
         """Objects among which are all that can give the condition this truth value; None stands for any."""
         match condition:
-            case Literal(atom, negated):
-                return self._values(variable, substitute(atom, binding)) if truth != negated else None
-            case Not(body):
-                return self._narrow(variable, body, binding, not truth)
-            case Imply(premise, conclusion):
-                return self._narrow(variable, Or((Not(premise), conclusion)), binding, truth)
-            case Exists(parameters, body) | Forall(parameters, body):
-                if isinstance(condition, Exists) != truth or any(one.name == variable for one in parameters):
+            case Literal():
+                return (
+                    self._fillers(variable, substitute(condition.atom, binding)) if truth != condition.negated else None
+                )
+            case Comparison():
+                return None
+            case Not():
+                return self._narrow(variable, condition.body, binding, not truth)
+            case Imply():
+                return self._narrow(variable, Or((Not(condition.premise), condition.conclusion)), binding, truth)
+            case Exists() | Forall():
+                if isinstance(condition, Exists) != truth or any(one.name == variable for one in condition.parameters):
                     return None
-                return self._narrow(variable, body, _without(binding, parameters), truth)
-            case And(parts) | Or(parts):
-                options = [self._narrow(variable, part, binding, truth) for part in parts]
-                sets = [option for option in options if option is not None]
-                if isinstance(condition, And) == truth:
-                    return set.intersection(*sets) if sets else None
-                return set().union(*sets) if len(sets) == len(options) else None
-        return None
+                return self._narrow(variable, condition.body, _without(binding, condition.parameters), truth)
+        options = (self._narrow(variable, part, binding, truth) for part in condition.parts)
+        return _smallest(options) if isinstance(condition, And) == truth else _union(options)
 
-    def _values(self, variable: str, pattern: Atom) -> set[str] | None:
-        """What stands in the variable's place in the facts that agree with the objects in `pattern`."""
-        if variable not in pattern or pattern[0] == EQUALS or pattern[0] in self._rules:
+    def _fillers(self, variable: str, pattern: Atom) -> Collection[str] | None:
+        """Objects among which are all that can make an atom true in the variable's place."""
+        predicate = pattern[0]
+        if variable not in pattern or predicate in self._unfolded:
             return None
-        places = tuple([place for place, term in enumerate(pattern) if term[0] != "?"])
-        indexes = self._indexes[pattern[0]]
-        if places not in indexes:
-            indexes[places] = defaultdict(list)
-            for fact in self._facts[pattern[0]]:
-                indexes[places][tuple([fact[place] for place in places])].append(fact)
-        wanted = pattern.index(variable)
-        return {fact[wanted] for fact in indexes[places][tuple([pattern[place] for place in places])]}
+        if predicate == EQUALS:
+            return [term for term in pattern[1:] if term[0] != "?"] or None
+        if predicate not in self.rules:
+            return self.facts.objects_for(variable, pattern)
+        self._unfolded.add(predicate)
+        objects = _union(self._unfold(rule, pattern.index(variable), pattern) for rule in self.rules[predicate])
+        self._unfolded.remove(predicate)
+        return objects
+
+    def _unfold(self, rule: Rule, place: int, pattern: Atom) -> Collection[str] | None:
+        budget.tick()
+        known = {one.name: term for one, term in zip(rule.parameters, pattern[1:], strict=True) if term[0] != "?"}
+        return self._narrow(rule.parameters[place - 1].name, rule.body, known, True)
+
+    def _compare(self, comparison: Comparison, binding: Binding) -> bool | None:
+        try:
+            sides = self.value(comparison.left, binding), self.value(comparison.right, binding)
+        except (Undefined, ZeroDivisionError):
+            return None
+        return COMPARISONS[comparison.operator](*sides)
 
     def _is_true(self, atom: Atom) -> bool:
         if atom[0] == EQUALS:
             return atom[1] == atom[2]
-        if atom[0] not in self._rules:
-            return atom in self._facts[atom[0]]
-        stratum = self._rules[atom[0]][0].stratum
+        if atom[0] not in self.rules:
+            return atom in self.facts.true
+        stratum = self.rules[atom[0]][0].stratum
+        known = self._derived[atom[0]]
         if stratum in self._questions:
             self._questions[stratum].append(atom)
-        elif atom not in self._derived:
+        elif atom not in known:
             self._derive(atom, stratum)
-        return self._derived.get(atom, False)
+        return known.get(atom, False)
 
     def _derive(self, wanted: Atom, stratum: int) -> None:
         """Settle an atom, and all of its stratum that it rests on.
@@ -141,27 +190,47 @@ class World:
         Each starts false. Once one is proved, those whose rules asked about it are tried again.
         """
         askers: dict[Atom, list[Atom]] = defaultdict(list)
-        self._derived[wanted] = False
+        self._derived[wanted[0]][wanted] = False
         waiting = [wanted]
         while waiting:
             budget.tick()
             atom = waiting.pop()
+            known = self._derived[atom[0]]
             asked = self._questions[stratum] = []
-            if not self._derived[atom] and any(self._proves(rule, atom) for rule in self._rules[atom[0]]):
-                self._derived[atom] = True
+            if not known[atom] and any(self._proves(rule, atom) for rule in self.rules[atom[0]]):
+                known[atom] = True
                 waiting += askers.pop(atom, [])
                 continue
             for other in asked:
                 askers[other].append(atom)
-                if other not in self._derived:
-                    self._derived[other] = False
+                if other not in self._derived[other[0]]:
+                    self._derived[other[0]][other] = False
                     waiting.append(other)
         del self._questions[stratum]
 
     def _proves(self, rule: Rule, atom: Atom) -> bool:
         pairs = list(zip(rule.parameters, atom[1:], strict=True))
-        fits = all(name in self._objects_of(parameter.types) for parameter, name in pairs)
+        fits = all(name in self.objects_of(parameter.types) for parameter, name in pairs)
         return fits and self.holds(rule.body, {parameter.name: name for parameter, name in pairs})
+
+
+def _smallest(options: Iterable[Collection[str] | None]) -> Collection[str] | None:
+    best = None
+    for option in options:
+        if option is not None and (best is None or len(option) < len(best)):
+            best = option
+            if len(best) <= FEW:
+                break
+    return best
+
+
+def _union(options: Iterable[Collection[str] | None]) -> Collection[str] | None:
+    found = []
+    for option in options:
+        if option is None:
+            return None
+        found.append(option)
+    return found[0] if len(found) == 1 else dict.fromkeys(chain(*found))
 
 
 def _without(binding: Binding, parameters: Sequence[Parameter]) -> Binding:

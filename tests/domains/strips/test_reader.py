@@ -58,7 +58,6 @@ def edited(old, new):
         ("missing-parenthesis", "domain.pddl:2:1", "never closed"),
         ("misspelt-predicate-in-action", "domain.pddl", "unknown predicate pakced; did you mean packed?"),
         ("negative-cost", "problem.pddl:5:58", "-37"),
-        ("temporal-domain", "domain.pddl", ":durative-action"),
         ("undeclared-object", "problem.pddl", "unknown object c77"),
         ("undeclared-type", "pddl", "unknown type krate; did you mean crate?"),
         ("wrong-arity", "pddl", "packed takes 1 argument"),

@@ -1,0 +1,199 @@
+"""Events: what an action does at one instant. A durative action has two."""
+
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from itertools import product
+
+from plansearch.engine.limits import budget
+from plansearch.errors import InvalidPlan
+
+from ..pddl.atoms import Atom, atom_text
+from ..pddl.expressions import ASSIGNMENTS, OPERATIONS, Expression, Number, exact, terms_in
+from ..pddl.lifted import (
+    EQUALS,
+    TRUE,
+    Action,
+    And,
+    Assignment,
+    Comparison,
+    Condition,
+    Effect,
+    Exists,
+    Forall,
+    Imply,
+    Literal,
+    Not,
+    Or,
+    Parameter,
+)
+from ..pddl.rewriting import Binding, conjuncts, substitute
+from .world import Undefined, World
+
+ADDITIVE = ("increase", "decrease")
+
+
+class Access(Enum):
+    """How an event uses a variable. Two events interfere unless they use it alike, and not exclusively."""
+
+    READ = auto()
+    ADD = auto()
+    DELETE = auto()
+    INCREASE = auto()
+    EXCLUSIVE = auto()
+
+
+Variable = tuple[Atom, bool]
+"""An atom or a function term, and whether it is the latter: a predicate and a function may share a name."""
+Footprint = dict[Variable, Access]
+
+
+class Change:
+    """What some events do to a state."""
+
+    __slots__ = ("adds", "assigned", "deletes", "values")
+
+    def __init__(self) -> None:
+        self.adds: dict[Atom, None] = {}
+        self.deletes: list[Atom] = []
+        self.values: dict[Atom, Number] = {}
+        self.assigned: set[Atom] = set()
+        """The terms whose new value is not the old one plus something."""
+
+    def assign(self, assignment: Assignment, binding: Binding, world: World) -> None:
+        target, operation = substitute(assignment.target, binding), ASSIGNMENTS[assignment.operator]
+        is_additive = assignment.operator in ADDITIVE
+        if target in self.values and (target in self.assigned or not is_additive):
+            raise InvalidPlan(f"it changes {atom_text(target)} twice")
+        try:
+            value = world.value(assignment.value, binding)
+            if operation:
+                old = self.values[target] if target in self.values else world.value(target, {})
+                value = OPERATIONS[operation](old, value)
+        except Undefined as error:
+            raise InvalidPlan(
+                f"its effect on {atom_text(target)} reads {atom_text(*error.args)}, which has no value"
+            ) from None
+        except ZeroDivisionError:
+            raise InvalidPlan(f"its effect on {atom_text(target)} divides by zero") from None
+        self.values[target] = exact(value)
+        if not is_additive:
+            self.assigned.add(target)
+
+
+class Event:
+    """An action on given objects. Its plain literals are instantiated once, since long plans repeat their steps."""
+
+    __slots__ = ("_adds", "_compound", "_deletes", "_effects", "_forbidden", "_needed", "action", "binding", "cost")
+
+    def __init__(self, action: Action, binding: Binding, world: World) -> None:
+        self.action, self.binding = action, binding
+        self._needed: set[Atom] = set()
+        self._forbidden: list[Atom] = []
+        self._compound: list[Condition] = []
+        for part in conjuncts(action.precondition):
+            if not isinstance(part, Literal) or part.atom[0] == EQUALS or part.atom[0] in world.rules:
+                self._compound.append(part)
+            else:
+                (self._forbidden.append if part.negated else self._needed.add)(substitute(part.atom, binding))
+        plain = [literal for effect in action.effects if _is_plain(effect) for literal in effect.literals]
+        self._adds = dict.fromkeys([substitute(literal.atom, binding) for literal in plain if not literal.negated])
+        self._deletes = [substitute(literal.atom, binding) for literal in plain if literal.negated]
+        self._effects = [effect for effect in action.effects if not _is_plain(effect)]
+        try:
+            self.cost: Number = sum([world.value(part, binding) for part in action.costs])
+        except Undefined as error:
+            raise InvalidPlan(f"its cost {atom_text(*error.args)} has no value") from None
+
+    def applies(self, world: World) -> bool:
+        true = world.facts.true.keys()
+        if not (true >= self._needed and true.isdisjoint(self._forbidden)):
+            return False
+        return not self._compound or all(world.holds(part, self.binding) for part in self._compound)
+
+    def add_to(self, change: Change, world: World) -> Change:
+        """Enter what it does in this state. Raises `InvalidPlan` if an assignment cannot be made."""
+        change.adds |= self._adds
+        change.deletes += self._deletes
+        for effect in self._effects:
+            condition = effect.condition
+            if effect.parameters and not effect.assignments and all(literal.negated for literal in effect.literals):
+                condition = And(
+                    (condition, Not(And(effect.literals)))
+                )  # Try only the objects with something to delete.
+            for inner in world.choices(effect.parameters, condition, self.binding):
+                change.adds |= {substitute(one.atom, inner): None for one in effect.literals if not one.negated}
+                change.deletes += [substitute(one.atom, inner) for one in effect.literals if one.negated]
+                for assignment in effect.assignments:
+                    change.assign(assignment, inner, world)
+        return change
+
+    def footprint(self, world: World) -> Footprint:
+        """All that its conditions mention, and what the effects that fire in this state read and write."""
+        footprint = dict.fromkeys(mentioned(self.action.precondition, self.binding, world), Access.READ)
+        uses: list[tuple[Variable, Access]] = []
+        for effect in self.action.effects:
+            tested = mentioned(Exists(effect.parameters, effect.condition), self.binding, world)
+            uses += [(variable, Access.READ) for variable in tested]
+            for inner in world.choices(effect.parameters, effect.condition, self.binding):
+                uses += _uses(effect, inner)
+        for variable, access in uses:
+            footprint[variable] = access if footprint.get(variable, access) is access else Access.EXCLUSIVE
+        return footprint
+
+
+def conflict(one: Footprint, other: Footprint) -> Variable | None:
+    """A variable over which two events interfere, if there is one."""
+    for variable, access in one.items():
+        if variable in other and (other[variable] is not access or access is Access.EXCLUSIVE):
+            return variable
+    return None
+
+
+def mentioned(condition: Condition, binding: Binding, world: World) -> list[Variable]:
+    """The ground atoms and terms in a condition, and in the rules of its derived atoms."""
+    found: dict[Variable, None] = {}
+    waiting = [(condition, binding)]
+    while waiting:
+        for atom, is_term in _instances(*waiting.pop(), {}, world):
+            budget.tick()
+            if (atom, is_term) not in found and atom[0] != EQUALS:
+                found[atom, is_term] = None
+                for rule in () if is_term else world.rules.get(atom[0], ()):
+                    waiting.append(
+                        (rule.body, {one.name: name for one, name in zip(rule.parameters, atom[1:], strict=True)})
+                    )
+    return list(found)
+
+
+def _instances(
+    condition: Condition, binding: Binding, free: Mapping[str, Parameter], world: World
+) -> Iterator[Variable]:
+    if isinstance(condition, Literal | Comparison):
+        is_term = isinstance(condition, Comparison)
+        for atom in [condition.atom] if isinstance(condition, Literal) else _terms(condition.left, condition.right):
+            names = [name for name in free if name in atom]
+            for objects in product(*[world.objects_of(free[name].types) for name in names]):
+                yield substitute(atom, {**binding, **dict(zip(names, objects, strict=True))}), is_term
+    elif isinstance(condition, And | Or | Imply):
+        for part in (condition.premise, condition.conclusion) if isinstance(condition, Imply) else condition.parts:
+            yield from _instances(part, binding, free, world)
+    else:
+        more = condition.parameters if isinstance(condition, Exists | Forall) else ()
+        yield from _instances(condition.body, binding, {**free, **{one.name: one for one in more}}, world)
+
+
+def _uses(effect: Effect, binding: Binding) -> Iterator[tuple[Variable, Access]]:
+    for literal in effect.literals:
+        yield (substitute(literal.atom, binding), False), Access.DELETE if literal.negated else Access.ADD
+    for one in effect.assignments:
+        yield (substitute(one.target, binding), True), Access.INCREASE if one.operator in ADDITIVE else Access.EXCLUSIVE
+        for term in terms_in(one.value):
+            yield (substitute(term, binding), True), Access.READ
+
+
+def _terms(*expressions: Expression) -> list[Atom]:
+    return [term for expression in expressions for term in terms_in(expression)]
+
+
+def _is_plain(effect: Effect) -> bool:
+    return not effect.parameters and not effect.assignments and effect.condition == TRUE
