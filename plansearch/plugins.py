@@ -15,6 +15,7 @@ from attrs import field, frozen
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.protocols import Domain
+from plansearch.user_code.folders import PLUGIN_GROUP
 from plansearch.wording import did_you_mean
 
 if TYPE_CHECKING:
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
     from hypothesis.strategies import SearchStrategy
-
-GROUP = "plansearch.domains"
 
 
 @frozen
@@ -76,6 +75,8 @@ class DomainPlugin(Protocol):
 
     An optional `heavy_imports` names the modules that it imports late; `bench` loads them before it times a run.
     With optional `suffixes`, such as (".pddl",), a command may name such a file and leave out the domain's name.
+    Optional `strategies` are its domains' own, and `default_strategy` is None if that depends on the problem.
+    Optional `module_aliases` map a name that users' files import, and lack, to the module that stands in for it.
     """
 
     @property
@@ -156,11 +157,20 @@ class Finder(Protocol):
         """The problems that one command-line word stands for, in a fixed order."""
 
 
+@runtime_checkable
+class Preloader(Protocol):
+    """A plugin with which `bench` reads a file once for all the problems in it."""
+
+    @property
+    def preload(self) -> Callable[..., object]:
+        """`preload(*inputs)` fills a cache that `load` uses, in the process from which each run is forked."""
+
+
 @cache
 def _entry_points() -> "dict[str, EntryPoint]":
     from importlib.metadata import entry_points
 
-    return {entry.name.lower(): entry for entry in entry_points(group=GROUP)}
+    return {entry.name.lower(): entry for entry in entry_points(group=PLUGIN_GROUP)}
 
 
 def plugin_names() -> list[str]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from plansearch import native
 from plansearch.engine.limits.budget import Budget, current
 from plansearch.errors import InputError
 from plansearch.plugins import Referee, load_plugin, read_options
@@ -30,9 +31,12 @@ class Problem:
     domain: str
     inputs: tuple[str, ...] = ()
     options: Mapping[str, str] = field(factory=dict)
+    jit: bool = field(default=False, kw_only=True)
 
     def load(self) -> Any:
         """Read the problem."""
+        if self.jit:
+            return native.jit(evolve(self, jit=False).load())
         if is_reference(self.domain):
             return self._load_users_domain()
         keywords = self.keywords()

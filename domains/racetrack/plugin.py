@@ -28,6 +28,7 @@ class RacetrackPlugin:
         Option("size", f"The side of the square that holds it (default {DEFAULT_SIZE}).", "N", int),
     )
     heuristics = HEURISTICS
+    strategies = (Racetrack.fast.strategy,)
     module_aliases = MappingProxyType({"racetrack": "plansearch.domains.racetrack"})
 
     def load(self, track: str) -> Racetrack:

@@ -10,6 +10,7 @@ from plansearch.files import naming, write_text
 from plansearch.plugins import Found, Option
 
 from .domain import Progression, Regression, TaskDomain
+from .fast.strategy import FAST
 from .heuristics import PROGRESSION
 from .pddl.finding import find
 from .pddl.lifted import LiftedProblem
@@ -49,6 +50,8 @@ class StripsPlugin:
         Option("direction", "Search from the initial state (the default) or from the goal.", choices=tuple(DIRECTIONS)),
     )
     heuristics = PROGRESSION
+    strategies = (FAST.strategy,)
+    default_strategy = None
     heavy_imports = ("networkx",)
 
     def load(self, domain: str, problem: str, direction: str = "progression") -> TaskDomain:

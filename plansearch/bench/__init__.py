@@ -6,6 +6,7 @@ from plansearch.bench.design.experiment_file import read_experiment
 from plansearch.bench.results.report import Report, Summary
 from plansearch.bench.results.results_file import read_rows
 from plansearch.bench.results.rows import Row
+from plansearch.bench.results.tables import write_table
 from plansearch.bench.running import run
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "read_experiment",
     "read_rows",
     "run",
+    "write_table",
 ]

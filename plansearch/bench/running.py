@@ -1,10 +1,11 @@
 """`run`: from an experiment to its report, doing only what the results file lacks."""
 
+import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 
 from plansearch.bench.design.experiment import Experiment
-from plansearch.bench.design.tasks import Task
+from plansearch.bench.design.runs import Run
 from plansearch.bench.results.report import Report
 from plansearch.bench.results.results_file import open_results
 from plansearch.bench.results.rows import Row
@@ -31,31 +32,48 @@ def run(
     and after each run, and `notify` at each configuration's first failure or when there is something to wait
     for. After Ctrl-C, which raises KeyboardInterrupt, the same call goes on where it stopped.
     """
+    return complete(
+        experiment.runs(), out, jobs=jobs, scheduler=scheduler, retry=retry, progress=progress, notify=notify
+    )
+
+
+def complete(
+    runs: Sequence[Run],
+    out: FilePath | None,
+    *,
+    jobs: int | None,
+    scheduler: str | None,
+    retry: bool,
+    progress: Callable[[int, int], object],
+    notify: Callable[[str], object],
+) -> Report:
+    """`run`, for an experiment whose files have been read."""
+    if scheduler is None and not hasattr(os, "fork"):
+        raise InputError("bench needs Linux or macOS; on Windows, run it under WSL")
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise InputError("jobs must be at least 1" if jobs < 1 else "a cluster's workers set its jobs; leave out jobs")
-    tasks = experiment.tasks()
     with ExitStack() as cleanup:
         results = None if out is None else cleanup.enter_context(open_results(out))
         rows = {row.key: row for row in results.rows} if results else {}
-        missing = [task for task in tasks if task.key not in rows or (retry and rows[task.key].failed)]
+        missing = [run for run in runs if run.key not in rows or (retry and rows[run.key].failed)]
         finished = cleanup.enter_context(closing(_perform(missing, jobs, scheduler, notify)))
         failing = set()
-        progress(len(tasks) - len(missing), len(tasks))
-        for done, row in enumerate(finished, len(tasks) - len(missing) + 1):
+        progress(len(runs) - len(missing), len(runs))
+        for done, row in enumerate(finished, len(runs) - len(missing) + 1):
             if results:
                 results.append(row)
             rows[row.key] = row
-            if row.failed and row.configuration not in failing and done < len(tasks):
+            if row.failed and row.configuration not in failing and done < len(runs):
                 failing.add(row.configuration)
                 notify(f"{row.configuration} failed on {row.problem}, and the bench goes on. {row.cause}")
-            progress(done, len(tasks))
-    return Report([task.relabel(rows[task.key]) for task in tasks])
+            progress(done, len(runs))
+    return Report([run.relabel(rows[run.key]) for run in runs])
 
 
 def _perform(
-    tasks: Sequence[Task], jobs: int | None, scheduler: str | None, notify: Callable[[str], object]
+    runs: Sequence[Run], jobs: int | None, scheduler: str | None, notify: Callable[[str], object]
 ) -> Generator[Row, None, None]:
-    if tasks and scheduler is not None:
-        yield from run_on_cluster(tasks, scheduler, notify)
-    elif tasks:
-        yield from run_locally(tasks, jobs or default_jobs(tasks[0].limits["memory_limit"]))
+    if runs and scheduler is not None:
+        yield from run_on_cluster(runs, scheduler, notify)
+    elif runs:
+        yield from run_locally(runs, jobs or default_jobs(runs[0].limits["memory_limit"]))

@@ -91,3 +91,11 @@ def memory_option(description: str) -> Callable[[Function], Function]:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
+table_option = click.option(
+    "--table",
+    "tables",
+    multiple=True,
+    metavar="FILE",
+    help="Write the table as Markdown (.md) or LaTeX (.tex). Repeats.",
+)
+jit_option = click.option("--jit", is_flag=True, help="Run your own domain as machine code.")

@@ -1,6 +1,5 @@
 """`plansearch bench`."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,48 +11,69 @@ import click
 from attrs import evolve
 
 from plansearch.cli import failures
-from plansearch.cli.arguments import DomainCommand, problem_arguments
+from plansearch.cli.arguments import (
+    DomainCommand,
+    jit_option,
+    memory_option,
+    problem_arguments,
+    table_option,
+    time_option,
+)
+from plansearch.cli.outputs import check_outputs, replacing
 from plansearch.engine.build import is_compiled
 from plansearch.errors import InputError
-from plansearch.files import check_writable
+from plansearch.view.tables import check_table_file
 from plansearch.wording import plain
 
 if TYPE_CHECKING:
     from plansearch.bench import Experiment, Report
+    from plansearch.bench.design.runs import Run
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+DEFAULT_RESULTS = "runs.jsonl"
 LOG_SECONDS = 10.0
 GRID = ("strategies", "heuristics", "fast", "weights", "widths")
-SETTINGS = ("time_limit", "memory_limit", "max_expansions", "include", "cold_start")
+SETTINGS = ("time_limit", "cpu_limit", "memory_limit", "max_expansions", "include", "cold_start", "jit")
 
 
 @click.command("bench", cls=DomainCommand, short_help="Compare strategies and heuristics on many problems.")
 @problem_arguments
 @click.option("-s", "--strategy", "strategies", multiple=True, metavar="NAME", help="Or FILE.py:NAME. Repeats.")
-@click.option("-H", "--heuristic", "heuristics", multiple=True, metavar="NAME", help="Or FILE.py:NAME. Repeats.")
+@click.option(
+    "-H",
+    "--heuristic",
+    "heuristics",
+    multiple=True,
+    metavar="NAME",
+    help="Or a pattern: */h.py:NAME. Repeats.",
+)
 @click.option("--fast", is_flag=True, help="Add the domain's fast set-up as a configuration.")
 @click.option("--weight", "weights", type=float, multiple=True, help="A weight for wastar. Repeats.")
 @click.option("--width", "widths", type=int, multiple=True, help="A width for beam. Repeats.")
-@click.option("--time-limit", type=float, metavar="SECONDS", help="For each run (default 60; inf for none).")
-@click.option("--memory-limit", type=float, metavar="MB", help="For each run (default 2048).")
+@time_option("--time-limit", "For each run (default 60; inf for none).")
+@time_option("--cpu-limit", "CPU time for each run: fair on a busy machine.")
+@memory_option("For each run (default 2048).")
 @click.option("--max-expansions", type=int, metavar="N", help="Give up each run after N expansions.")
 @click.option("--include", multiple=True, metavar="FILE", help="A further file that your code reads. Repeats.")
 @click.option("--cold-start", is_flag=True, help="Start Python anew for each run, and count that in its times.")
-@click.option("-o", "--out", default="runs.jsonl", metavar="FILE", help="The results file (default runs.jsonl).")
+@jit_option
+@click.option("-o", "--out", metavar="FILE", help="The results file (default runs.jsonl).")
 @click.option("-j", "--jobs", type=int, metavar="N", help="Runs at a time (default: one for each core).")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the runs to this Dask scheduler.")
 @click.option("--retry", is_flag=True, help="Repeat the runs that failed.")
 @click.option("--each-run", is_flag=True, help="Print a line for each run too.")
 @click.option("--csv", metavar="FILE", help="Write the rows for a spreadsheet.")
+@table_option
 @click.option("--plot", metavar="FILE", help="Draw the problems solved over time (.png, .svg, .pdf).")
 @click.option("--versus", nargs=3, multiple=True, metavar="A B FILE", help="Draw configuration A against B.")
 def command(
     domain: str,
     inputs: tuple[str, ...],
     domain_options: dict[str, str],
-    out: str,
+    out: str | None,
     each_run: bool,
     csv: str | None,
+    tables: tuple[str, ...],
     plot: str | None,
     versus: Sequence[tuple[str, str, str]],
     **options: Any,
@@ -69,21 +89,29 @@ def command(
       plansearch bench racetrack examples/tracks -s gbf -s astar -H edist -H nmoves --plot solved.png
       plansearch bench examples/course.toml --versus "a* edist" "a* nmoves" versus.png
     """
-    if not hasattr(os, "fork"):
-        raise InputError("bench needs Linux or macOS; on Windows, run it under WSL")
-    from plansearch.bench.results.tables import print_report
+    from plansearch.bench.results.tables import print_report, write_table
 
-    is_stored = domain.lower().endswith(".jsonl")
-    _check_outputs(domain if is_stored else out, csv, [*([plot] if plot else []), *(file for _, _, file in versus)])
-    if is_stored:
-        report = _read(domain, inputs, options)
+    pictures = [*([plot] if plot else []), *(file for _, _, file in versus)]
+    _check_suffixes(csv, tables, pictures)
+    outputs, compared = [csv, *tables, *pictures], [name for *names, _ in versus for name in names]
+    if domain.lower().endswith(".jsonl"):
+        report = _read(domain, inputs or out, options)
+        _check_names(compared, list(report.configurations))
+        check_outputs(outputs, [domain])
     else:
-        experiment = _experiment(domain, inputs, domain_options, options)
-        _check_names(experiment, [name for *names, _ in versus for name in names])
-        report = _run(experiment, out, options)
+        experiment, out = _experiment(domain, inputs, domain_options, options), out or DEFAULT_RESULTS
+        runs = experiment.runs()
+        _check_names(compared, list(dict.fromkeys(run.configuration.name for run in runs)))
+        named = [word for word in (domain, *experiment.problems) if isinstance(word, str) and "." in word]
+        read = {*named, *(str(source.origin) for run in runs for source in run.sources)}
+        check_outputs([out, *outputs], read)
+        with replacing(outputs, read):
+            report = _run(runs, out, options)
     print_report(report, each_run=each_run)
     if csv:
         report.write_csv(csv)
+    for file in tables:
+        write_table(report, file, each_run=each_run)
     if plot:
         report.plot(plot)
     for first, second, file in versus:
@@ -91,25 +119,21 @@ def command(
     sys.exit(_exit_code(report))
 
 
-def _check_outputs(results: str, csv: str | None, pictures: list[str]) -> None:
+def _check_suffixes(csv: str | None, tables: Sequence[str], pictures: Sequence[str]) -> None:
     for picture in pictures:
         if Path(picture).suffix.lower() not in PLOT_SUFFIXES:
             raise InputError(f"a plot's name must end in {', '.join(PLOT_SUFFIXES)}", picture)
-    if csv and Path(csv).suffix.lower() != ".csv":  # a slip must not overwrite results or a problem
+    for table in tables:
+        check_table_file(table)
+    if csv and Path(csv).suffix.lower() != ".csv":  # a forgotten name must not cost the file that follows it
         raise InputError("the name of a CSV file must end in .csv", csv)
-    taken = {Path(results).resolve()}
-    for file in [*([csv] if csv else []), *pictures]:
-        check_writable(file)
-        if Path(file).resolve() in taken:
-            raise InputError("two outputs would go to this file", file)
-        taken.add(Path(file).resolve())
 
 
-def _read(file: str, inputs: tuple[str, ...], options: dict[str, Any]) -> "Report":
+def _read(file: str, arguments: object, options: dict[str, Any]) -> "Report":
     from plansearch.bench import Report
 
-    if inputs or _given(options, list(options)):
-        raise InputError("a results file is only reported on: it takes --each-run, --csv, --plot and --versus", file)
+    if arguments or _given(options, list(options)):
+        raise InputError("a results file is only reported on: it takes only the options for tables and plots", file)
     if not (report := Report.read(file)).rows:
         raise InputError("there are no rows in it", file)
     return report
@@ -120,10 +144,13 @@ def _experiment(
 ) -> "Experiment":
     """What the command line says overrides the TOML file."""
     from plansearch.bench import Experiment, combinations, read_experiment
+    from plansearch.bench.design.experiment import default_time_limit
 
     is_file = domain.lower().endswith(".toml")
     experiment = read_experiment(domain) if is_file else Experiment(domain)
     changes = _given(options, SETTINGS)
+    if "cpu_limit" in changes:
+        changes.setdefault("time_limit", default_time_limit(changes["cpu_limit"]))
     changes["options"] = {**experiment.options, **domain_options}
     if inputs:
         changes["problems"] = inputs
@@ -136,17 +163,16 @@ def _given(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     return {name: value for name in names if (value := options[name]) not in (None, ()) and value is not False}
 
 
-def _check_names(experiment: "Experiment", names: list[str]) -> None:
+def _check_names(names: list[str], known: list[str]) -> None:
     """A typo must not surface only after a night of runs."""
-    from plansearch.bench.design.configurations import settle
     from plansearch.bench.results.report import look_up
 
     for name in names:
-        look_up(name, [each.name for each in settle(experiment.configurations, experiment.domain)])
+        look_up(name, known)
 
 
-def _run(experiment: "Experiment", out: str, options: dict[str, Any]) -> "Report":
-    from plansearch.bench import run
+def _run(runs: "Sequence[Run]", out: str, options: dict[str, Any]) -> "Report":
+    from plansearch.bench.running import complete
     from plansearch.cli.solve import INTERPRETED
 
     if not is_compiled():
@@ -154,7 +180,7 @@ def _run(experiment: "Experiment", out: str, options: dict[str, Any]) -> "Report
     try:
         with _progress(out) as show:
             where = {name: options[name] for name in ("jobs", "scheduler", "retry")}
-            return run(experiment, out, progress=show, notify=_say, **where)
+            return complete(runs, out, progress=show, notify=_say, **where)
     except KeyboardInterrupt:
         _say(f"Interrupted. The finished runs are in {out}; the same command goes on from there.")
         sys.exit(failures.INTERRUPTED)

@@ -1,7 +1,8 @@
 """`plansearch list`."""
 
 import json
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ from plansearch.cli.arguments import json_option
 from plansearch.plugins import load_plugin, plugin_names
 from plansearch.problems.heuristics import Heuristic, named_heuristics
 from plansearch.problems.traits import Traits
-from plansearch.strategies import named_strategies
+from plansearch.strategies import Method, named_strategies
 
 CLAIMS = ("admissible", "consistent", "safe", "path_dependent")
 
@@ -24,16 +25,15 @@ def command(as_json: bool) -> None:
     Example:
       plansearch list
     """
-    strategies = {
-        name: {"summary": method.summary, "guarantee": method.guarantee} for name, method in named_strategies().items()
-    }
+    strategies = _strategies(named_strategies().values())
     domains = _domains()
     if as_json:
         click.echo(json.dumps({"strategies": strategies, "domains": domains}))
         return
-    _print_table("Strategies", [(name, each["summary"], each["guarantee"]) for name, each in strategies.items()])
+    _print_table("Strategies", [_strategy_row(*item) for item in strategies.items()])
     for name, domain in domains.items():
         rows = [_heuristic_row(*item) for item in domain["heuristics"].items()]
+        rows += [_strategy_row(f"-s {shlex.quote(own)}", each) for own, each in domain["strategies"].items()]
         _print_table(f"{' '.join([name, *domain['inputs']])}: {domain['summary']}", rows)
 
 
@@ -47,7 +47,16 @@ def _domains() -> dict[str, Any]:
             continue
         heuristics = {each.name: _claims(each) for each in named_heuristics(Traits(plugin))}
         domains[name] = {"summary": plugin.summary, "inputs": list(plugin.inputs), "heuristics": heuristics}
+        domains[name]["strategies"] = _strategies(getattr(plugin, "strategies", ()))
     return domains
+
+
+def _strategies(methods: Iterable[Method]) -> dict[str, Any]:
+    return {each.name: {name: getattr(each, name) for name in ("summary", "guarantee", "aliases")} for each in methods}
+
+
+def _strategy_row(name: str, strategy: dict[str, Any]) -> tuple[str, str, str]:
+    return ", ".join([name, *strategy["aliases"]]), strategy["summary"], strategy["guarantee"]
 
 
 def _claims(heuristic: Heuristic) -> dict[str, Any]:

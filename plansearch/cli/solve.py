@@ -9,7 +9,14 @@ from typing import Any
 import click
 from attrs import evolve
 
-from plansearch.cli.arguments import DomainCommand, json_option, memory_option, problem_arguments, time_option
+from plansearch.cli.arguments import (
+    DomainCommand,
+    jit_option,
+    json_option,
+    memory_option,
+    problem_arguments,
+    time_option,
+)
 from plansearch.cli.failures import print_answer
 from plansearch.cli.outputs import input_files, replacing
 from plansearch.engine.build import is_compiled
@@ -44,11 +51,13 @@ INTERPRETED = "plansearch runs interpreted, many times slower: install it again 
 @click.option("--width", type=int, help="The width of beam (default 1000).")
 @time_option("--time-limit", "Covers reading and set-up too.")
 @memory_option("By default, most of what is free.")
+@click.option("--max-cost", type=float, metavar="COST", help="Only a plan that costs at most this.")
 @click.option("--max-expansions", type=int, metavar="N", help="Give up after N expansions.")
 @click.option("-v", "--verbose", type=int, default=0, metavar="0..4", help="Trace on standard error.")
 @click.option("--draw", metavar="FILE", help="A picture (.png, .svg, .pdf) or a replay page (.html).")
 @click.option("--title", help="The drawing's title; by default the strategy and the heuristic.")
 @click.option("--plan-file", metavar="FILE", help="Write the plan there, one action a line.")
+@jit_option
 @json_option
 def command(
     domain: str,
@@ -57,6 +66,7 @@ def command(
     draw: str | None,
     title: str | None,
     plan_file: str | None,
+    jit: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -70,7 +80,7 @@ def command(
       plansearch solve racetrack examples/tracks/bend.json --draw bend.png
       plansearch solve examples/eight_puzzle.py:EightPuzzle -s idastar --json
     """
-    problem, drawing = Problem(domain, inputs, domain_options), Drawing(draw, title) if draw else None
+    problem, drawing = Problem(domain, inputs, domain_options, jit=jit), Drawing(draw, title) if draw else None
     if title is not None and not draw:
         raise InputError("--title belongs to --draw: ask for that too")
     if not is_compiled():

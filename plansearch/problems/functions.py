@@ -1,9 +1,15 @@
 """A domain made of plain functions."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic
+from itertools import islice, tee
+from numbers import Number
+from typing import Any, Generic
 
+from plansearch.errors import DomainError
 from plansearch.protocols import State
+from plansearch.wording import brief
+
+CHILDREN_EXAMINED = 16  # there may be no end to them
 
 
 class FunctionDomain(Generic[State]):
@@ -37,9 +43,33 @@ class FunctionDomain(Generic[State]):
 
     def successors(self, state: State) -> Iterator[tuple[State, State, float]]:
         """`(next_state, next_state, cost)` for each next state."""
-        for child in self._next_states(state):
+        children = self._next_states(state)
+        if state is self._initial and self._cost is None:
+            children, ahead = tee(children)
+            self._refuse_pairs(list(islice(ahead, CHILDREN_EXAMINED)))
+        for child in children:
             yield child, child, 1 if self._cost is None else self._cost(state, child)
 
     def is_goal(self, state: State) -> bool:
         """The given goal test."""
         return self._goal_test(state)
+
+    def _refuse_pairs(self, children: list[Any]) -> None:
+        """A state may be a pair too, so refuse only if the user's functions can do nothing with any of these."""
+        if children and all(_has_cost(each, self._initial) and not self._is_usable(each) for each in children):
+            raise DomainError(
+                f"next_states gives (state, cost) pairs, such as {brief(children[0])}, but it must give states alone; "
+                "pass the costs as cost=lambda state, next_state: ..."
+            )
+
+    def _is_usable(self, state: State) -> bool:
+        try:
+            return bool(self._goal_test(state)) or any(True for _ in self._next_states(state))
+        except Exception:
+            return False
+
+
+def _has_cost(value: Any, sample: object) -> bool:
+    """Whether `value` is a pair of something like `sample` and a number."""
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    return is_pair and type(value[0]) is type(sample) and isinstance(value[1], Number)

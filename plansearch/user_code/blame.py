@@ -1,5 +1,7 @@
 """Telling an exception in a user's code from one in ours, and showing only the user's frames."""
 
+import os
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +9,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
 USER_CODE_NOTE = "raised in your "
+FRAME = re.compile(r'^ *File "(.*)", line (\d+).*', re.MULTILINE)
 USERS_FILES: set[str] = set()  # those that `load_reference` ran
 
 
@@ -50,6 +53,17 @@ def users_traceback(error: BaseException) -> str:
         del theirs[0]
     report.stack = traceback.StackSummary.from_list(theirs)
     return "".join(report.format())
+
+
+def failure_line(message: str) -> str:
+    """Of a printed traceback, the exception and the user's last line. Of any other message, the last line."""
+    if not (frames := list(FRAME.finditer(message))) or "Fatal Python error" in message:
+        return (message.splitlines() or [""])[-1]
+    exception = next((line for line in message[frames[-1].end() :].splitlines() if line[:1].strip()), "")
+    libraries = str(Path(os.__file__).parent), "<"
+    own = [each for each in frames if not each[1].startswith(libraries) and "-packages" not in each[1]]
+    file, line = (own or frames)[-1].groups()
+    return f"{exception} ({file.removeprefix(f'{Path.cwd()}{os.sep}')}:{line})"
 
 
 def _is_ours(filename: str) -> bool:

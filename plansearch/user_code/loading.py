@@ -1,17 +1,16 @@
 """Loading `FILE.py:NAME` from a user's Python file."""
 
-import sys
+import glob
+import os
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from plansearch.errors import InputError
 from plansearch.files import read_text
-from plansearch.user_code.blame import USERS_FILES, users_code
+from plansearch.user_code.blame import users_code
+from plansearch.user_code.folders import folder_at
 from plansearch.wording import did_you_mean
-
-# One module for each text of each file, so that a domain and a heuristic from one file share its classes.
-_MODULES: dict[tuple[Path, str], ModuleType] = {}
 
 
 def split_reference(reference: str) -> tuple[str, str | None]:
@@ -23,6 +22,22 @@ def split_reference(reference: str) -> tuple[str, str | None]:
 def is_reference(word: str) -> bool:
     """Whether `word` names a Python file, with or without a name in it."""
     return split_reference(word)[0].lower().endswith(".py")
+
+
+def is_pattern(word: str) -> bool:
+    """Whether `word` is a reference with `*`, `?` or `[...]` in place of a part of its file's name."""
+    file = split_reference(word)[0]
+    return is_reference(word) and glob.escape(file) != file and not os.path.lexists(file)
+
+
+def expand_pattern(word: str) -> list[str]:
+    """The references that a pattern such as `class/*/proj1.py:h` stands for, in order; any other word alone."""
+    if not is_pattern(word):
+        return [word]
+    pattern = split_reference(word)[0]
+    if files := sorted(glob.glob(pattern, recursive=True)):  # noqa: PTH207 (Path takes no absolute pattern)
+        return [file + word.removeprefix(pattern) for file in files]
+    raise InputError("no file matches this pattern", pattern)
 
 
 def load_reference(reference: str) -> Any:
@@ -39,18 +54,17 @@ def load_reference(reference: str) -> Any:
 
 
 def _load_module(file: str) -> ModuleType:
+    """One module for each text of each file, so that a domain and a heuristic from one file share its classes."""
     path, source = Path(file).resolve(), read_text(file)
-    if (path, source) not in _MODULES:
-        module = ModuleType(f"plansearch_user_{len(_MODULES)}_{path.stem}")
-        module.__file__ = str(path)
-        sys.modules[module.__name__] = module
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # so that it can import its neighbours
-        with users_code(f"file {file}"):
-            _execute(source, module)
-        _MODULES[path, source] = module
-        USERS_FILES.add(str(path))
-    return _MODULES[path, source]
+    folder, key = folder_at(path.parent), (path.name, source)
+    if key not in folder.loaded:
+        is_edited = any(name == path.name for name, _ in folder.loaded)
+        if is_edited or (module := folder.imported(path)) is None:
+            module = folder.new_module(path)
+            with users_code(f"file {file}"):
+                _execute(source, module)
+        folder.loaded[key] = module
+    return folder.loaded[key]
 
 
 def _execute(source: str, module: ModuleType) -> None:

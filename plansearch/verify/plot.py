@@ -7,6 +7,7 @@ from plansearch.errors import InputError
 from plansearch.files import FilePath, check_writable, writing
 from plansearch.verify.estimates import exceeds
 from plansearch.verify.report import Report
+from plansearch.view.drawing import load_matplotlib
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -20,6 +21,7 @@ def check_plot_file(file: FilePath) -> None:
 
 def plot_informedness(report: Report, file: FilePath) -> None:
     """Write a picture with a dot for each (h*, h), larger where states coincide. A perfect h lies on the diagonal."""
+    load_matplotlib()
     from matplotlib.figure import Figure
 
     informedness = report.informedness

@@ -1,4 +1,7 @@
 import csv
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +15,7 @@ def test_table_csv_and_plots(folder, cli):
     outputs = ["--csv", "runs.csv", "--plot", "solved.png", "--versus", "bf", "astar nmoves", "versus.svg"]
     outcome = cli("bench", "racetrack", ".", "-s", "bf", "-s", "astar", "-H", "nmoves", "--fast", *outputs)
     assert outcome.exit_code == 0
-    assert outcome.stdout.splitlines()[3].split()[:5] == ["a*", "nmoves", "1/1", "1", "1.00"]
+    assert "a* nmoves 1/1 1 1.00 1.00" in " ".join(outcome.stdout.split())
     lines = list(csv.DictReader(Path("runs.csv").read_text().splitlines()))
     assert [(line["configuration"], line["best_cost"]) for line in lines] == [
         ("bf", "10"),
@@ -68,12 +71,16 @@ def test_the_command_line_overrides_the_file(folder, cli):
         ("racetrack bend.json -H gone.py:h", "gone.py: No such file"),
         ("racetrack bend.json --weight 2", "belongs to the strategy wastar"),
         ("racetrack bend.json -s wastar --weight 0", "weight must be"),
-        ("racetrack bend.json --time-limit -1", "time limit must be"),
+        ("racetrack bend.json --time-limit -1", "is not a time of at least 0"),
+        ("racetrack bend.json --cpu-limit 0", "cpu limit must be"),
+        ("racetrack bend.json -H */h.py:h", "no file matches"),
+        ("racetrack bend.json --table t.doc", "must end in .md or .tex"),
+        ("racetrack . --out bend.json", "is an input"),
         ("racetrack bend.json --jobs 0", "at least 1"),
         ("racetrack bend.json --plot p.doc", "must end in .png"),
         ("racetrack bend.json --csv bend.json", "must end in .csv"),
         ("racetrack bend.json --out r.csv --csv r.csv", "two outputs"),
-        ("racetrack bend.json --out gone/r.jsonl", "No such file"),
+        ("racetrack bend.json --out gone/r.jsonl", "its folder is missing"),
         ("racetrack bend.json --versus a* b* p.png", "no configuration is called b*"),
         ("grid bend.json --headings 5", "--headings takes 4, 8"),
         ("runs.jsonl", "No such file"),
@@ -107,3 +114,21 @@ def test_a_moved_problem_is_reported_where_it_is(folder, cli):
 def test_no_run_pays_for_importing_networkx(folder, cli):
     Path("h.py").write_text("import sys\nassert 'networkx' in sys.modules\ndef h(state): return 0")
     assert cli("bench", "strips", EXAMPLES / "pddl/textbook", "-H", "h.py:h").exit_code == 0
+
+
+@pytest.mark.slow
+def test_a_domains_own_strategy_is_known_by_name(folder, cli):
+    assert cli("bench", "strips", EXAMPLES / "pddl/textbook", "-s", "lazy-novelty").exit_code == 0
+    assert [row.strategy for row in read_rows("runs.jsonl")] == ["lazy-novelty"]
+
+
+@pytest.mark.slow
+def test_neither_locks_nor_unicode_are_needed(folder):
+    Path("bend.json").rename("k\u00e9hre.json")
+    Path("e.toml").write_text(
+        'domain = "racetrack"\nproblems = "."\n[[configurations]]\nname = "\u5b66\u751f"', encoding="utf-8"
+    )
+    start = "import subprocess, sys; sys.modules['fcntl'] = None; from plansearch.cli import main; main()"
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-c", start, "bench", "e.toml", "--each-run", "--csv", "runs.csv"]
+    assert rb"\u5b66\u751f" in subprocess.check_output(command, env=ascii_only)

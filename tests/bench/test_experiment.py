@@ -12,16 +12,16 @@ TRACK = "[(1, 1), [(2, 1), (2, 1)], [[(0, 0), (9, 0)], [(9, 0), (0, 9)], [(0, 9)
 
 
 def names(configurations):
-    return [task.configuration.name for task in Experiment("racetrack", ["bend.json"], configurations).tasks()]
+    return [run.configuration.name for run in Experiment("racetrack", ["bend.json"], configurations).runs()]
 
 
 def problems(domain, *words):
-    return {task.name: task.problem.inputs for task in Experiment(domain, words).tasks()}
+    return {run.name: run.problem.inputs for run in Experiment(domain, words).runs()}
 
 
 def keys(heuristic="code/h.py:h", problem="bend.json", **settings):
-    [task] = Experiment("racetrack", [problem], [Configuration("a*", heuristic)], **settings).tasks()
-    return task.key
+    [run] = Experiment("racetrack", [problem], [Configuration("a*", heuristic)], **settings).runs()
+    return run.key
 
 
 def write(folder, files):
@@ -63,8 +63,8 @@ def test_a_course_file_stands_for_all_its_tracks(folder):
 def test_a_scenario_file_stands_for_all_its_lines(folder):
     scenarios = "version 1\n0\tm.map\t3\t1\t0\t0\t2\t0\t2\n0\tm.map\t3\t1\t1\t0\t2\t0\t1\n"
     write(folder, {"m.map": "type octile\nheight 1\nwidth 3\nmap\n...\n", "m.scen": scenarios})
-    tasks = Experiment("grid", ["m.scen"], options={"headings": "8"}).tasks()
-    assert [task.problem.options for task in tasks] == [
+    runs = Experiment("grid", ["m.scen"], options={"headings": "8"}).runs()
+    assert [run.problem.options for run in runs] == [
         {"headings": "8", "start": start, "goal": "2,0"} for start in ("0,0", "1,0")
     ]
 
@@ -117,12 +117,12 @@ def test_moving_files_or_editing_others_makes_the_same_run(folder):
 
 def test_copies_of_a_problem_are_runs_of_their_own(folder):
     shutil.copy("bend.json", "copy.json")
-    assert len({task.key for task in Experiment("racetrack", ["."]).tasks()}) == 2
+    assert len({run.key for run in Experiment("racetrack", ["."]).runs()}) == 2
 
 
 def test_the_example_file_is_the_courses_experiment(folder):
-    tasks = read_experiment(EXAMPLES / "course.toml").tasks()
-    assert len(tasks) == 11 * len(list((EXAMPLES / "tracks").glob("*.json")))
+    runs = read_experiment(EXAMPLES / "course.toml").runs()
+    assert len(runs) == 11 * len(list((EXAMPLES / "tracks").glob("*.json")))
 
 
 def test_a_files_paths_are_relative_to_it(folder):
@@ -149,8 +149,8 @@ def test_a_files_paths_are_relative_to_it(folder):
         ("domain = ", "not valid TOML"),
         ("", "say which domain"),
         ("strategys = []", "did you mean strategies"),
-        ("time-limit = '5'", "time-limit takes a number, not '5'"),
-        ("time-limit = true", "time-limit takes a number, not True"),
+        ("time-limit = '5G'", "'5G' is not a time"),
+        ("time-limit = true", "time-limit takes a number, .* not True"),
         ("heuristics = [1]", "heuristics takes text"),
         ("domain = 'racetrack'\n[[configurations]]\nweigth = 2", "did you mean weight"),
     ],
@@ -221,7 +221,7 @@ def test_a_path_written_on_windows_is_found(folder):
 )
 def test_a_wrong_path_in_a_toml_file_is_refused(folder, problem, cause):
     with pytest.raises(InputError, match=cause):
-        read_experiment(write_experiment(folder, f'domain = "racetrack"\nproblems = ["{problem}"]')).tasks()
+        read_experiment(write_experiment(folder, f'domain = "racetrack"\nproblems = ["{problem}"]')).runs()
 
 
 def test_an_option_is_not_taken_for_a_folder_of_its_name(folder):

@@ -6,6 +6,7 @@ from plansearch.bench import Report, Row
 from plansearch.bench.results import plots
 from plansearch.bench.results.results_file import open_results
 from plansearch.bench.results.tables import print_report
+from plansearch.view.tables import Table
 
 
 def row(problem, configuration, cost=None, **fields):
@@ -28,7 +29,36 @@ def test_totals_cover_only_what_all_solvers_solved(capsys):
     print_report(UNEVEN)
     shown = capsys.readouterr().out
     assert "1 crashed, 1 time-limit" in shown
-    assert "the 1 of 2 problems" in shown
+    assert "on the 1 solved by each of" in shown
+
+
+def test_the_ranking_counts_all_problems_and_each_rows_own_runs():
+    ranked = [(each.configuration, each.score, each.expanded) for each in UNEVEN.ranking()]
+    assert ranked == [("b", pytest.approx(10 / 15 + 1), 14), ("a", 1, 10), ("c", 0, None)]
+
+
+@pytest.mark.parametrize(
+    ("run", "claim"),
+    [
+        (row("p", "a", 3.41421356, optimal=True, stated_cost="3.41"), None),
+        (row("p", "a", 1234.5678, optimal=True, stated_cost="1234.57"), None),
+        (row("p", "a", 4, stated_cost="3.41"), None),
+        (row("p", "a", lower_bound=3.414, stated_cost="3.41"), None),
+        (row("p", "a", 3.4, optimal=True, stated_cost="3"), "calls cost 3.4 optimal"),
+        (row("p", "a", 2, stated_cost="3"), "found a plan of cost 2"),
+        (row("p", "a", status="unsolvable", stated_cost="3"), "calls it unsolvable"),
+    ],
+)
+def test_a_run_is_compared_with_the_cost_that_its_file_states(run, claim):
+    assert Report([run]).disagreements() == (
+        [f"p: a {claim}, but the file gives the optimal cost as 3."] if claim else []
+    )
+
+
+def test_text_is_no_markup_in_a_written_table():
+    table = Table(["name", "n"], [["[a]|<b>_1 & 50%--$\\x", "1"]])
+    assert table.markdown().splitlines()[2] == r"| \[a\]\|\<b\>\_1 \& 50%--\$\\x | 1 |"
+    assert r"{[}a]\textbar{}\textless{}b\textgreater{}\_1 \& 50\%-{}-\$\textbackslash{}x & 1 \\" in table.latex()
 
 
 @pytest.mark.parametrize(

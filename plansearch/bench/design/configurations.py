@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, product
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -12,7 +14,7 @@ from plansearch.problems.heuristics import resolve_heuristic
 from plansearch.problems.traits import Traits
 from plansearch.runs.options import Options
 from plansearch.strategies import configured, resolve_strategy
-from plansearch.user_code.loading import is_reference
+from plansearch.user_code.loading import expand_pattern, is_reference
 from plansearch.wording import number
 
 
@@ -20,6 +22,7 @@ from plansearch.wording import number
 class Configuration:
     """One way to search, in the words of `solve`. What is left out is the domain's default.
 
+    A pattern such as `class/*/proj1.py:h` stands for one configuration for each file that it matches.
     `options` are domain options that leave the problem as it is, such as {"direction": "regression"}.
     """
 
@@ -57,7 +60,9 @@ def combinations(
 
 
 def _variants(strategy: str, weights: Sequence[float], widths: Sequence[int]) -> Iterator[Configuration]:
-    base = Configuration(strategy if is_reference(strategy) else resolve_strategy(strategy).name)
+    base = Configuration(strategy)
+    with suppress(InputError):  # it may be a domain's own, and `settle` knows the domain
+        base = base if is_reference(strategy) else Configuration(resolve_strategy(strategy).name)
     if base.strategy == "wastar" and weights:
         yield from (evolve(base, weight=weight) for weight in weights)
     elif base.strategy == "beam" and widths:
@@ -69,7 +74,7 @@ def _variants(strategy: str, weights: Sequence[float], widths: Sequence[int]) ->
 def settle(configurations: Sequence[Configuration], domain: str) -> list[Configuration]:
     """The configurations checked, spelt one way, without repeats, and each with a name of its own."""
     distinct: list[Configuration] = []
-    for configuration in configurations:
+    for configuration in chain.from_iterable(map(_matches, configurations)):
         if (canonical := _canonical(configuration, domain)) not in distinct:
             distinct.append(canonical)
     uses = Counter(_name(each, folders=False) for each in distinct)
@@ -80,14 +85,23 @@ def settle(configurations: Sequence[Configuration], domain: str) -> list[Configu
     return named
 
 
+def _matches(configuration: Configuration) -> list[Configuration]:
+    """One configuration for each file that a pattern matches."""
+    choices = [expand_pattern(word) if word else [None] for word in (configuration.strategy, configuration.heuristic)]
+    return [evolve(configuration, strategy=strategy, heuristic=each) for strategy, each in product(*choices)]
+
+
 def _canonical(configuration: Configuration, domain: str) -> Configuration:
     """Users' files are not run here: whatever they do must cost one row, not the bench."""
     strategy, heuristic = configuration.strategy, configuration.heuristic
     options = Options(strategy=strategy, weight=configuration.weight, width=configuration.width)
-    if heuristic and not is_reference(heuristic) and not is_reference(domain):
-        heuristic = resolve_heuristic(Traits(load_plugin(domain)), heuristic).name
-    if not (is_reference(strategy) if strategy else configuration.fast):
-        method = configured(resolve_strategy(strategy or "a*"), options)
+    plugin = None if is_reference(domain) else load_plugin(domain)
+    if heuristic and plugin and not is_reference(heuristic):
+        heuristic = resolve_heuristic(Traits(plugin), heuristic).name
+    if not (strategy or configuration.fast):
+        strategy = "a*" if heuristic else getattr(plugin, "default_strategy", "a*")
+    if strategy and not is_reference(strategy):
+        method = configured(resolve_strategy(strategy, getattr(plugin, "strategies", ())), options)
         strategy, heuristic = method.name, heuristic if method.informed else None
     weight = None if configuration.weight is None else float(configuration.weight)
     return evolve(configuration, strategy=strategy, heuristic=heuristic, weight=weight)
@@ -99,7 +113,7 @@ def _name(configuration: Configuration, *, folders: bool) -> str:
 
     parameter = configuration.weight or configuration.width
     words = [
-        "fast" if configuration.fast else "",
+        "fast" if configuration.fast else "" if configuration.strategy else "default",
         short(configuration.strategy) + (f"({number(parameter)})" if parameter else ""),
         short(configuration.heuristic),
         *(f"{name}={value}" for name, value in configuration.options.items()),

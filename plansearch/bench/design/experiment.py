@@ -2,18 +2,19 @@
 
 import hashlib
 import json
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import inf
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from plansearch.bench.design.configurations import Configuration, settle
 from plansearch.bench.design.problems import ProblemChoice, find_problems
+from plansearch.bench.design.runs import Run
 from plansearch.bench.design.sources import Source, Sources
-from plansearch.bench.design.tasks import Task
 from plansearch.errors import InputError
 from plansearch.files import FilePath
 from plansearch.plugins import Found
@@ -23,11 +24,18 @@ from plansearch.user_code.loading import is_reference, split_reference
 
 DEFAULT_SECONDS = 60.0
 DEFAULT_MEGABYTES = 2048.0
+WAITING_FACTOR = 10  # how much longer than its CPU limit a run may take, asleep or on a busy machine
 MAX_RUNS = 1_000_000
+LATER_SETTINGS = ("cpu_limit", "jit")  # part of a key only where they are set, so that stored keys still match
 
 
 def _limit(value: float | None) -> float | None:
     return None if value is None or value == inf else float(value)
+
+
+def default_time_limit(cpu_limit: float | None) -> float:
+    """Beside a limit on CPU time, that on wall time only has to end a run that waits for ever."""
+    return DEFAULT_SECONDS if cpu_limit is None else WAITING_FACTOR * max(cpu_limit, 1)
 
 
 @frozen
@@ -37,26 +45,36 @@ class Experiment:
     `domain` is a name or `FILE.py:NAME`. Each of `problems` is a file, a folder or a collection, or else the
     inputs of one problem in a tuple. `options` are the domain's, as text. `include` names further files that
     users' code reads. With `cold_start` each run starts Python anew, so that its times are those of a command.
+    `cpu_limit` is in seconds of CPU time, which other work on the machine does not use up. `jit` runs a
+    user's domain as machine code.
     """
 
     domain: str
     problems: Sequence[ProblemChoice] = ()
     configurations: Sequence[Configuration] = (Configuration(),)
     options: Mapping[str, str] = field(factory=dict, kw_only=True)
-    time_limit: float | None = field(default=DEFAULT_SECONDS, converter=_limit, kw_only=True)
+    cpu_limit: float | None = field(default=None, converter=_limit, kw_only=True)
+    time_limit: float | None = field(
+        default=Factory(lambda self: default_time_limit(self.cpu_limit), takes_self=True),
+        converter=_limit,
+        kw_only=True,
+    )
     memory_limit: float | None = field(default=DEFAULT_MEGABYTES, converter=_limit, kw_only=True)
     max_expansions: int | None = field(default=None, kw_only=True)
     include: Sequence[FilePath] = field(default=(), kw_only=True)
     cold_start: bool = field(default=False, kw_only=True)
+    jit: bool = field(default=False, kw_only=True)
 
     @property
     def limits(self) -> dict[str, Any]:
         """The limits of each run, as keywords of `search`."""
         return {name: getattr(self, name) for name in ("time_limit", "memory_limit", "max_expansions")}
 
-    def tasks(self) -> list[Task]:
+    def runs(self) -> list[Run]:
         """The runs, problem by problem. Reads all files, and raises `InputError` for what is plainly wrong."""
         Options(**self.limits)
+        if self.cpu_limit is not None and not self.cpu_limit > 0:
+            raise InputError(f"cpu limit must be a number above 0, not {self.cpu_limit}")
         configurations = settle(self.configurations, self.domain)
         problems = find_problems(self.domain, self.problems)
         if (count := len(problems) * len(configurations)) > MAX_RUNS:
@@ -64,26 +82,37 @@ class Experiment:
         keys = _Keys()
         settings = [(each, *self._identify_configuration(each, problems[0], keys)) for each in configurations]
         folder = str(Path.cwd())
-        tasks = []
+        runs = []
         for found in problems:
             problem_key, inputs = self._identify_problem(found, keys)
             for configuration, configuration_key, code in settings:
-                task = Task(
+                run = Run(
                     name=found.name,
                     problem=self._problem(found, configuration.options),
                     configuration=configuration,
                     limits=self.limits,
+                    cpu_limit=self.cpu_limit,
                     cold_start=self.cold_start,
+                    hash_seed=os.environ.get("PYTHONHASHSEED") or "0",
+                    stated_cost=self._stated_cost(found, configuration),
                     folder=folder,
                     sources=(*inputs, *code),
                     key=(problem_key, configuration_key),
                 )
-                tasks.append(task)
-        return tasks
+                runs.append(run)
+        return runs
 
     def _problem(self, found: Found, further_options: Mapping[str, str]) -> Problem:
         options = {**self.options, **further_options, **found.options}
-        return Problem(self.domain, found.inputs, {name: str(value) for name, value in options.items()})
+        return Problem(self.domain, found.inputs, {name: str(value) for name, value in options.items()}, jit=self.jit)
+
+    def _stated_cost(self, found: Found, configuration: Configuration) -> str | None:
+        """The optimal cost that the problem's collection states, if the options are those that it assumes."""
+        if found.optimal_cost is None:
+            return None
+        ours, assumed = self._problem(found, configuration.options), {**found.cost_options, **found.options}
+        applies = ours.keywords() == Problem(self.domain, found.inputs, assumed).keywords()
+        return str(found.optimal_cost) if applies else None
 
     def _identify_problem(self, found: Found, keys: "_Keys") -> tuple[str, list[Source]]:
         problem = self._problem(found, {})
@@ -101,6 +130,7 @@ class Experiment:
         words |= {f"--{name}": str(value) for name, value in configuration.options.items()}
         values = {"fast": configuration.fast, "weight": configuration.weight, "width": configuration.width}
         values |= {"cold_start": self.cold_start, **self.limits}
+        values |= {name: value for name in LATER_SETTINGS if (value := getattr(self, name))}
         code = [self.domain, words["strategy"], words["heuristic"]]
         return keys.identify(words, code, values, self.include)
 
@@ -108,6 +138,8 @@ class Experiment:
 def _check(problem: Problem) -> None:
     if not is_reference(problem.domain):
         problem.keywords()
+        if problem.jit:
+            raise InputError(f"{problem.domain} is compiled already; jit is for a domain of your own")
     elif problem.options:
         raise InputError(f"{problem.domain} has no option --{next(iter(problem.options))}")
 

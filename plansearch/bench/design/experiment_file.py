@@ -1,17 +1,19 @@
 """An experiment written down in a TOML file."""
 
+import glob
 import os
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from plansearch import units
 from plansearch.bench.design.configurations import Configuration, combinations
 from plansearch.bench.design.experiment import Experiment
 from plansearch.errors import InputError
 from plansearch.files import FilePath, naming, read_text
 from plansearch.plugins import Finder, load_plugin
-from plansearch.user_code.loading import is_reference
+from plansearch.user_code.loading import is_pattern, is_reference
 from plansearch.wording import brief, did_you_mean
 
 Kind = tuple[Any, str]
@@ -20,9 +22,11 @@ NUMBER: Kind = (int | float, "a number")
 WHOLE: Kind = (int, "a whole number")
 SWITCH: Kind = (bool, "true or false")
 TABLE: Kind = (dict, "a table")
+AMOUNT: Kind = (int | float | str, 'a number, or text such as "5m" or "2G"')
 PROBLEM: Kind = (str | list, "text in quotes, or a list of one problem's inputs")
 
-SETTINGS = {"time_limit": NUMBER, "memory_limit": NUMBER, "max_expansions": WHOLE, "cold_start": SWITCH}
+UNITS = {"time_limit": units.seconds, "cpu_limit": units.seconds, "memory_limit": units.megabytes}
+SETTINGS = dict.fromkeys(UNITS, AMOUNT) | {"max_expansions": WHOLE, "cold_start": SWITCH, "jit": SWITCH}
 GRID = {"strategies": TEXT, "heuristics": TEXT, "weights": NUMBER, "widths": WHOLE, "fast": SWITCH}
 EXPERIMENT = {"domain": TEXT, "problems": PROBLEM, "configurations": TABLE, "options": TABLE, "include": TEXT}
 CONFIGURATION = {"name": TEXT, "strategy": TEXT, "heuristic": TEXT, "fast": SWITCH, "weight": NUMBER, "width": WHOLE}
@@ -95,6 +99,8 @@ def _checked(given: Mapping[str, Any], kinds: Mapping[str, Kind]) -> dict[str, A
         for item in items:
             if not isinstance(item, kind) or (isinstance(item, bool) and kind is not bool):
                 raise InputError(f"{spelt} takes {description}, not {brief(item)}")
+        if key in UNITS and isinstance(value, str):
+            value = UNITS[key](value)
         table[key] = items if key in LISTS else value
     return table
 
@@ -107,7 +113,10 @@ def _path(word: str, folder: Path) -> str:
 
 
 def _code(word: str, folder: Path) -> str:
-    return _path(word, folder) if is_reference(word) else word
+    if not is_reference(word):
+        return word
+    has_wildcards = glob.escape(word) != word and is_pattern(_path(word, folder))
+    return _path(word, Path(glob.escape(str(folder))) if has_wildcards else folder)
 
 
 def _input(word: str, folder: Path, exists: Callable[[Path], bool] = os.path.exists) -> str:

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from decimal import Decimal
 from functools import cached_property
-from math import inf
+from math import fsum, inf, isclose
 from os.path import normpath
 from statistics import fmean
 
@@ -18,17 +19,25 @@ from plansearch.engine import costs
 from plansearch.errors import InputError
 from plansearch.files import FilePath, write_text
 from plansearch.result import Status
+from plansearch.view.drawing import load_matplotlib
 from plansearch.wording import did_you_mean, number
+
+STATED_PRECISION = 1e-5
 
 
 @frozen(kw_only=True)
 class Summary:
-    """One configuration's line of the table. The figures from `cost_ratio` on cover the report's `common` problems."""
+    """One configuration's line of the table.
+
+    `score` is the sum over all problems of the best cost over this configuration's, 0 where it has no plan. The
+    figures from `cost_ratio` on cover the problems that `Report.summaries` was asked for.
+    """
 
     configuration: str
     runs: int
     solved: int
     optimal: int
+    score: float
     unsolved: dict[str, int]  # by status
     cost_ratio: float | None = None  # the mean of cost / best known cost
     expanded: int | None = None
@@ -83,17 +92,30 @@ class Report:
         best = _cost(self.best[row.problem_key])
         return 1.0 if row.cost == best else row.cost / best if best else inf
 
-    def summaries(self) -> list[Summary]:
-        """One for each configuration."""
-        return [self._summarise(name, rows) for name, rows in self.configurations.items()]
+    def summaries(self, *, common: bool = True) -> list[Summary]:
+        """One for each configuration. The totals cover the `common` problems, or else all that it solved itself."""
+        covered = self.common if common else self.best
+        return [self._summarise(name, rows, covered) for name, rows in self.configurations.items()]
+
+    def ranking(self) -> list[Summary]:
+        """The summaries of what each solved itself: the highest score first, and then the fewest expansions."""
+        return sorted(self.summaries(common=False), key=lambda each: (-round(each.score, 9), each.expanded or 0))
 
     def disagreements(self) -> list[str]:
-        """A sentence for each claim of "optimal", "unsolvable" or a lower bound that another run's plan refutes."""
-        return [
+        """A sentence for each claim of "optimal", "unsolvable" or a lower bound that another run's plan refutes.
+
+        There is one too for each run that contradicts the optimal cost that its problem's file states.
+        """
+        refuted = [
             f"{row.problem}: {row.configuration} {claim}, but {best.configuration} found a plan of cost "
             f"{number(_cost(best))}" + (" and calls it optimal." if best.optimal else ".")
             for row in self.rows
             if (best := self.best.get(row.problem_key)) and (claim := _refuted_claim(row, _cost(best)))
+        ]
+        return refuted + [
+            f"{row.problem}: {row.configuration} {claim}, but the file gives the optimal cost as {row.stated_cost}."
+            for row in self.rows
+            if row.stated_cost and (claim := _contradiction(row, Decimal(row.stated_cost)))
         ]
 
     def write_csv(self, file: FilePath) -> None:
@@ -108,24 +130,27 @@ class Report:
 
     def plot(self, file: FilePath) -> None:
         """Draw how many problems each configuration solves within a time, and within a number of expansions."""
+        load_matplotlib()
         from plansearch.bench.results import plots
 
         plots.save(plots.coverage(self.configurations), file)
 
     def plot_versus(self, first: str, second: str, file: FilePath) -> None:
         """Draw one configuration against another, with a point for each problem."""
+        load_matplotlib()
         from plansearch.bench.results import plots
 
         pair = [self.configurations[look_up(name, list(self.configurations))] for name in (first, second)]
         plots.save(plots.versus(*pair), file)
 
-    def _summarise(self, name: str, rows: list[Row]) -> Summary:
-        common = [row for row in rows if row.solved and row.problem_key in self.common]
+    def _summarise(self, name: str, rows: list[Row], covered: Container[str]) -> Summary:
+        common = [row for row in rows if row.solved and row.problem_key in covered]
         return Summary(
             configuration=name,
             runs=len(rows),
             solved=sum(row.solved for row in rows),
             optimal=sum(row.optimal for row in rows),
+            score=fsum(1 / ratio for row in rows if (ratio := self.cost_ratio(row))),
             unsolved=dict(Counter(row.status for row in rows if not row.solved)),
             cost_ratio=fmean(self.cost_ratio(row) or 0 for row in common) if common else None,
             expanded=sum(row.expanded or 0 for row in common) if common else None,
@@ -154,6 +179,16 @@ def _refuted_claim(row: Row, best_cost: float) -> str | None:
     if row.lower_bound is not None and _is_below(best_cost, row.lower_bound):
         return f"says no plan costs less than {number(row.lower_bound)}"
     return None
+
+
+def _contradiction(row: Row, stated: Decimal) -> str | None:
+    """Files round their costs: to two decimals or more, or to six digits."""
+    last_digit = 10.0 ** min(int(stated.as_tuple().exponent), -2)
+    if row.cost is None:
+        return _refuted_claim(row, float(stated) * (1 + STATED_PRECISION) + last_digit)
+    if isclose(row.cost, stated, rel_tol=STATED_PRECISION, abs_tol=last_digit):
+        return None
+    return f"found a plan of cost {number(row.cost)}" if row.cost < stated else _refuted_claim(row, float(stated))
 
 
 def _is_below(cost: float, other: float) -> bool:

@@ -1,7 +1,6 @@
 """The results file: JSON Lines, one row a line, which only ever grows."""
 
 import errno
-import fcntl
 import json
 import os
 from codecs import BOM_UTF8
@@ -66,12 +65,16 @@ def open_results(file: FilePath) -> Iterator[ResultsFile]:
 
 
 def _lock(stream: FileIO) -> None:
+    """Some systems have no locks. Appending is safe without: at worst a run is done twice."""
     try:
+        import fcntl
+
         fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except ImportError:
+        pass
     except BlockingIOError:
         raise InputError("another bench is writing to this file; wait for it, or choose another --out") from None
     except OSError as error:
-        # Some cluster file systems have no locks. Appending is safe without: at worst a run is done twice.
         if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
             raise
 

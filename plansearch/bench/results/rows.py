@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import field, frozen
 
+from plansearch.user_code.blame import failure_line
+
 BAD_INPUT, ERROR, CRASHED, KILLED = FAILURES = ("bad-input", "error", "crashed", "killed")
 
 
@@ -38,9 +40,12 @@ class Row:
     strategy: str | None = None
     heuristic: str | None = None
     time_limit: float | None = None
+    cpu_limit: float | None = None
     memory_limit: float | None = None
     max_expansions: int | None = None
     cold_start: bool = False
+    jit: bool = False
+    stated_cost: str | None = None
     plansearch: str = ""
     problem_key: str
     configuration_key: str
@@ -62,7 +67,5 @@ class Row:
 
     @property
     def cause(self) -> str:
-        """A failure in one line: the message's last, or of a traceback the one that names the exception."""
-        lines = self.message.splitlines() or [""]
-        unindented = [line for line in lines[1:] if not line.startswith(" ")]
-        return f"{self.status}: {unindented[0] if 'Traceback' in lines[0] and unindented else lines[-1]}"
+        """A failure in one line: of a traceback, the exception and where it was raised."""
+        return f"{self.status}: {failure_line(self.message)}"

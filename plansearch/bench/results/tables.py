@@ -1,42 +1,61 @@
-"""A report on the terminal."""
+"""A report in tables and sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from plansearch.bench.results.report import Report
+from plansearch.bench.results.report import Report, Summary
 from plansearch.bench.results.rows import Row
+from plansearch.files import FilePath
+from plansearch.view.tables import Table, write_tables
 from plansearch.wording import number, plain
 
 FIGURES = ("cost/best", "expanded", "set-up s", "search s")
-MAX_FAILURES_SHOWN = 10
+SETTINGS = attrgetter("time_limit", "cpu_limit", "memory_limit", "max_expansions", "cold_start", "jit")
+MAX_FAILURES_SHOWN = 10  # and beyond those, the first of each configuration
 
 
 def print_report(report: Report, *, each_run: bool = False) -> None:
-    """Print the table, and then all that deserves a look."""
-    if each_run:
-        _print_table(("problem", "configuration", "status", "cost", *FIGURES), _run_lines(report), text_columns=3)
-    if len(folders := _by_folder(report.rows)) > 1:
-        _print_table(("solved in", *report.configurations), _folder_lines(report, folders), text_columns=1)
-    headings = ["configuration", "solved", "optimal", *FIGURES]
-    if not all(row.solved for row in report.rows):
-        headings.append("unsolved")
-    _print_table(headings, _summary_lines(report), text_columns=1)
+    """Print the tables, and then all that deserves a look."""
+    for table in _tables(report, each_run=each_run):
+        print(table.text(), end="\n\n")
     for line in [*_remarks(report), *_failures(report.rows), *(f"DISAGREE {each}" for each in report.disagreements())]:
         print(plain(line))
 
 
-def _summary_lines(report: Report) -> Iterable[list[str]]:
-    for each in report.summaries():
-        figures = _figures(each.cost_ratio, each.expanded, each.setup_seconds, each.search_seconds)
-        unsolved = ", ".join(f"{count} {status}" for status, count in sorted(each.unsolved.items()))
-        yield [each.configuration, f"{each.solved}/{each.runs}", str(each.optimal), *figures, unsolved]
+def write_table(report: Report, file: FilePath, *, each_run: bool = False) -> None:
+    """Write the tables that `bench` prints as Markdown (.md) or LaTeX (.tex)."""
+    write_tables(file, list(_tables(report, each_run=each_run)))
+
+
+def _tables(report: Report, *, each_run: bool) -> Iterator[Table]:
+    if each_run:
+        yield Table(("problem", "configuration", "status", "cost", *FIGURES), list(_run_lines(report)), range(3))
+    if len(folders := _by_folder(report.rows)) > 1:
+        yield Table(("solved in", *report.configurations), list(_folder_lines(report, folders)))
+    ranking = report.ranking()
+    headings = ["configuration", "solved", "optimal", "score", *FIGURES, "unsolved"]
+    shown = len(headings) - all(row.solved for row in report.rows)
+    yield Table(headings[:shown], [_summary_line(each)[:shown] for each in ranking], (0, len(headings) - 1))
+    if report.common and _is_uneven(report):
+        common = {each.configuration: _totals(each) for each in report.summaries()}
+        lines = [[each.configuration, *common[each.configuration]] for each in ranking if each.solved]
+        yield Table((f"on the {len(report.common)} solved by each of", *FIGURES), lines)
+
+
+def _is_uneven(report: Report) -> bool:
+    return len(report.common) < len(report.best)
+
+
+def _summary_line(summary: Summary) -> list[str]:
+    counts = [f"{summary.solved}/{summary.runs}", str(summary.optimal), f"{summary.score:.2f}"]
+    unsolved = ", ".join(f"{count} {status}" for status, count in sorted(summary.unsolved.items()))
+    return [summary.configuration, *counts, *_totals(summary), unsolved]
+
+
+def _totals(summary: Summary) -> list[str]:
+    return _figures(summary.cost_ratio, summary.expanded, summary.setup_seconds, summary.search_seconds)
 
 
 def _by_folder(rows: Sequence[Row]) -> dict[str, list[Row]]:
@@ -65,31 +84,11 @@ def _figures(*values: float | None) -> list[str]:
     return ["-" if value is None else format(value, style) for value, style in zip(values, styles, strict=True)]
 
 
-def _print_table(headings: Sequence[str], lines: Iterable[list[str]], *, text_columns: int) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    headings = [plain(heading) for heading in headings]
-    for index, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="left" if index < text_columns or heading == "unsolved" else "right")
-    cells = [[plain(cell) for cell in line[: len(headings)]] for line in lines]
-    for line in cells:
-        table.add_row(*map(Text, line))
-    # As wide as it needs: on a narrow terminal a wrapped line is better than a number cut short.
-    width = sum(max(map(cell_len, column)) + 3 for column in zip(headings, *cells, strict=True))
-    console = Console(highlight=False, width=width)
-    with console.capture() as capture:
-        console.print(table)
-    print(*(line.rstrip() for line in capture.get().splitlines()), "", sep="\n")
-
-
 def _remarks(report: Report) -> Iterable[str]:
-    problems = len({row.problem_key for row in report.rows})
-    if report.best and not report.common:
-        yield "No problem was solved by all, so there are no totals to compare; --each-run shows the runs."
-    elif 0 < len(report.common) < problems:
-        solvers = "all" if all(each.solved for each in report.summaries()) else "all that solved any"
-        yield f"Cost, expansions and times cover the {len(report.common)} of {problems} problems solved by {solvers}."
-    if len({(row.time_limit, row.memory_limit, row.max_expansions, row.cold_start) for row in report.rows}) > 1:
-        yield "These runs had different limits, or only some a cold start; --csv gives those of each."
+    if _is_uneven(report):
+        yield "Beside a score, the cost, expansions and times cover the problems which that configuration solved."
+    if len(set(map(SETTINGS, report.rows))) > 1:
+        yield "These runs had different limits, or only some a cold start or jit; --csv gives those of each."
     if report.outdated:
         yield f"Left out, for a later version of their files, options or limits: {report.outdated:,} of the runs."
     if len(versions := sorted({row.plansearch for row in report.rows})) > 1:
@@ -101,8 +100,11 @@ def _failures(rows: Sequence[Row]) -> Iterable[str]:
     for row in rows:
         if row.failed:
             by_cause.setdefault(row.cause, []).append(row)
-    for cause, (first, *others) in list(by_cause.items())[:MAX_FAILURES_SHOWN]:
-        yield f"{first.problem}, {first.configuration}{f' and {len(others)} more' if others else ''}: {cause}"
+    told: set[str] = set()
+    for index, (cause, (first, *others)) in enumerate(by_cause.items()):
+        if index < MAX_FAILURES_SHOWN or first.configuration not in told:
+            yield f"{first.problem}, {first.configuration}{f' and {len(others)} more' if others else ''}: {cause}"
+        told.add(first.configuration)
     if by_cause:
         count = sum(map(len, by_cause.values()))
         yield f'{count} of {len(rows)} runs failed. Each row has the whole "message"; --retry runs them again.'

@@ -3,7 +3,9 @@
 import faulthandler
 import json
 import os
+import signal
 import sys
+import time
 from math import isfinite
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,10 +13,11 @@ from typing import Any, NoReturn
 from attrs import asdict
 
 from plansearch.bench.results.rows import BAD_INPUT, ERROR
+from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 from plansearch.result import Result, Status
 from plansearch.runs.options import Options
-from plansearch.solving import Problem, solve
+from plansearch.solving import ALARM_SECONDS, Problem, solve
 from plansearch.user_code.blame import is_users_fault, users_traceback
 
 
@@ -31,9 +34,11 @@ def perform(request: dict[str, Any], pipe: int) -> NoReturn:
 
 def _outcome(request: dict[str, Any]) -> dict[str, Any]:
     try:
+        if request["cpu_limit"] is not None:
+            _limit_cpu_time(request["cpu_limit"])
         os.chdir(request["folder"])
-        problem = Problem(request["domain"], tuple(request["inputs"]), request["options"])
-        return _describe(solve(problem, Options(**request["search"])))
+        problem = Problem(request["domain"], tuple(request["inputs"]), request["options"], jit=request["jit"])
+        return _describe(solve(problem, Options(**request["search"], explain=False)))
     except InputError as error:
         return {"status": BAD_INPUT, "message": str(error)}
     except BaseException as error:
@@ -42,6 +47,19 @@ def _outcome(request: dict[str, Any]) -> dict[str, Any]:
         import traceback
 
         return {"status": ERROR, "message": f"Internal error of plansearch. {traceback.format_exc().strip()}"}
+
+
+def _limit_cpu_time(seconds: float) -> None:
+    """End the search as its time limit would, once the process has computed for that long."""
+
+    def ring(*_: object) -> None:
+        if outermost := budget.current():
+            while outermost.outer:
+                outermost = outermost.outer
+            raise budget.LimitReached(Status.TIME_LIMIT, outermost)
+
+    signal.signal(signal.SIGPROF, ring)
+    signal.setitimer(signal.ITIMER_PROF, max(seconds - time.process_time(), 1e-6), ALARM_SECONDS)
 
 
 def _describe(result: Result[Any, Any]) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
-from plansearch.bench.design.tasks import Task
-from plansearch.bench.results.rows import KILLED, Row
+from plansearch.bench.design.runs import Run
+from plansearch.bench.results.rows import ERROR, KILLED, Row
 from plansearch.bench.workers.runner import Abandoned, Runner
 from plansearch.errors import InputError
+from plansearch.version import VERSION
 
 CONNECT_SECONDS = 5
 POLL_SECONDS = 1.0
@@ -24,11 +25,11 @@ TASKS_PER_THREAD, SPARE_TASKS = 4, 16
 _thread = threading.local()
 
 
-def run_on_cluster(tasks: Sequence[Task], address: str, notify: Callable[[str], object]) -> Generator[Row, None, None]:
+def run_on_cluster(runs: Sequence[Run], address: str, notify: Callable[[str], object]) -> Generator[Row, None, None]:
     """Yield the rows as they finish. Dask repeats the runs of a worker that dies."""
     with _without_client_log(), _connect(address) as client:
         try:
-            yield from _dispatch(client, tasks, notify)
+            yield from _dispatch(client, runs, notify)
         except (OSError, CancelledError):
             raise InputError(f"lost the Dask scheduler at {address}; the same command goes on from here") from None
 
@@ -59,9 +60,9 @@ def _connect(address: str) -> Any:
         raise InputError(f"{address} is not a scheduler's address, such as tcp://HOST:8786 ({error})") from None
 
 
-def _dispatch(client: Any, tasks: Sequence[Task], notify: Callable[[str], object]) -> Generator[Row, None, None]:
-    unsent = iter(tasks)
-    under_way: dict[Any, Task] = {}
+def _dispatch(client: Any, runs: Sequence[Run], notify: Callable[[str], object]) -> Generator[Row, None, None]:
+    unsent = iter(runs)
+    under_way: dict[Any, Run] = {}
     finished: SimpleQueue[Any] = SimpleQueue()
     threads, counted = None, -POLL_SECONDS
     while True:
@@ -70,9 +71,9 @@ def _dispatch(client: Any, tasks: Sequence[Task], notify: Callable[[str], object
             if threads == 0 and before != 0:
                 notify("The cluster has no workers; waiting for some.")
         room = TASKS_PER_THREAD * (threads or 0) + SPARE_TASKS - len(under_way)
-        for task in islice(unsent, max(room, 0)):
-            future = _submit(client, task)
-            under_way[future] = task
+        for run in islice(unsent, max(room, 0)):
+            future = _submit(client, run)
+            under_way[future] = run
             future.add_done_callback(finished.put)
         if not under_way:
             return
@@ -83,15 +84,18 @@ def _dispatch(client: Any, tasks: Sequence[Task], notify: Callable[[str], object
         yield _collect(future, under_way.pop(future))
 
 
-def _submit(client: Any, task: Task) -> Any:
+def _submit(client: Any, run: Run) -> Any:
     """A worker dies of a task that it cannot unpickle, so what Dask unpickles refers to nothing of ours."""
 
-    def plansearch_run(pickled: bytes) -> object:
+    def plansearch_run(pickled: bytes, version: str) -> object:
+        from plansearch import __version__
         from plansearch.bench.workers.cluster import run_on_worker
 
+        if __version__ != version:
+            raise ImportError(f"it has {__version__}")
         return run_on_worker(pickled)
 
-    return client.submit(plansearch_run, pickle.dumps(task), pure=False)
+    return client.submit(plansearch_run, pickle.dumps(run), VERSION, pure=False)
 
 
 def _count_threads(client: Any) -> int:
@@ -100,28 +104,30 @@ def _count_threads(client: Any) -> int:
     return int(sum(client.nthreads().values()))
 
 
-def _collect(future: Any, task: Task) -> Row:
+def _collect(future: Any, run: Run) -> Row:
     from distributed import KilledWorker
 
     try:
         row: Row = future.result()
     except KilledWorker:
-        return task.row({"status": KILLED, "message": "every worker that took this run died"})
+        return run.row({"status": KILLED, "message": "every worker that took this run died"})
     except (ConnectionError, CancelledError):
         raise
-    except Exception as error:
-        raise InputError(f"a worker could not start a run; it needs this version of plansearch ({error!r})") from None
+    except ImportError as error:
+        raise InputError(f"a worker needs this version of plansearch, {VERSION} ({error})") from None
+    except Exception as error:  # a full disk there, say: another worker may do better
+        return run.row({"status": ERROR, "message": f"a worker could not perform the run: {error!r}"})
     finally:
         future.release()
     return row
 
 
-def run_on_worker(pickled_task: bytes) -> Row | None:
+def run_on_worker(pickled_run: bytes) -> Row | None:
     """Perform a task in a worker's thread. None if the bench has gone."""
     if not hasattr(_thread, "runner"):
         _thread.runner = Runner(_is_cancelled)
     try:
-        row: Row = _thread.runner.run_on_copies(pickle.loads(pickled_task))
+        row: Row = _thread.runner.run_on_copies(pickle.loads(pickled_run))
     except Abandoned:
         return None
     return row

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from plansearch.bench.design.tasks import Task
+from plansearch.bench.design.runs import Run
 from plansearch.bench.results.rows import KILLED, Row
 
 POLL_SECONDS = 0.1
@@ -26,22 +26,23 @@ class Runner:
     def __init__(self, is_abandoned: Callable[[], bool]) -> None:
         self._is_abandoned = is_abandoned
         self._server: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._hash_seed = ""
 
-    def run(self, task: Task) -> Row:
+    def run(self, run: Run) -> Row:
         """Run on the user's own files, unless one was edited since the bench began."""
-        if all(source.is_unchanged() for source in task.sources):
-            outcome = self._ask(task.request())
-            if all(source.is_unchanged() for source in task.sources):
-                return task.row(outcome)
-        return self.run_on_copies(task)
+        if all(source.is_unchanged() for source in run.sources):
+            outcome = self._ask(run.request())
+            if all(source.is_unchanged() for source in run.sources):
+                return run.row(outcome)
+        return self.run_on_copies(run)
 
-    def run_on_copies(self, task: Task) -> Row:
-        """Run in a temporary folder, on the files that the task carries."""
+    def run_on_copies(self, run: Run) -> Row:
+        """Run in a temporary folder, on the files that the run carries."""
         with TemporaryDirectory(prefix="plansearch-") as folder:
             root = Path(folder).resolve()
-            task.copy_under(root)
-            outcome = self._ask(task.request(str(root)))
-        return task.row(outcome | {"message": outcome["message"].replace(str(root), "")})
+            run.copy_under(root)
+            outcome = self._ask(run.request(str(root)))
+        return run.row(outcome | {"message": outcome["message"].replace(str(root), "")})
 
     def close(self) -> None:
         """End the server, and with it any run. The next run starts another."""
@@ -59,7 +60,10 @@ class Runner:
         return {"status": KILLED, "message": "the process that watched the run was ended, twice"}
 
     def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
-        self._server = self._server or _start_server()
+        if request["hash_seed"] != self._hash_seed:  # a cluster's worker serves one bench after another
+            self.close()
+            self._hash_seed = request["hash_seed"]
+        self._server = self._server or _start_server(self._hash_seed)
         connection = self._server[1]
         connection.send(request)
         while not connection.poll(POLL_SECONDS):
@@ -69,14 +73,14 @@ class Runner:
         return dict(connection.recv())
 
 
-def _start_server() -> "tuple[subprocess.Popen[bytes], Connection]":
+def _start_server(hash_seed: str) -> "tuple[subprocess.Popen[bytes], Connection]":
     ours, theirs = Pipe()
-    # It imports what this process would. A fixed hash seed makes users' sets of strings repeat their order.
+    # It imports what this process would.
     search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
     with theirs:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "plansearch.bench.workers.server", str(theirs.fileno())],
-            env={"PYTHONHASHSEED": "0", **os.environ, "PYTHONPATH": search_path},
+            env={**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": search_path},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             pass_fds=[theirs.fileno()],

@@ -15,7 +15,7 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
+from contextlib import chdir, suppress
 from importlib import import_module
 from math import inf
 from multiprocessing.connection import Connection, wait
@@ -27,7 +27,7 @@ import psutil
 from plansearch.bench.results.rows import CRASHED, KILLED
 from plansearch.bench.workers.child import perform
 from plansearch.engine.limits.budget import MEGABYTE
-from plansearch.plugins import load_plugin
+from plansearch.plugins import Preloader, load_plugin
 from plansearch.result import Status
 from plansearch.user_code.loading import is_reference
 
@@ -38,7 +38,7 @@ GRACE_FACTOR, GRACE_SECONDS, GRACE_MEGABYTES = 1.1, 1.0, 32.0
 # When a whole job is being killed, a child may die first. That is no result, so wait to see if we are next.
 SHUTDOWN_SECONDS = 0.25
 KILLING_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-KEPT_OUTPUT_BYTES = 2000
+KEPT_OUTPUT_BYTES = 8000
 PR_SET_PDEATHSIG = 1
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -49,7 +49,9 @@ class Child:
     def __init__(self, request: dict[str, Any], bench: Connection) -> None:
         self._bench = bench
         seconds, megabytes = request["search"]["time_limit"], request["search"]["memory_limit"]
-        self._max_seconds = inf if seconds is None else GRACE_FACTOR * seconds + GRACE_SECONDS
+        self._max_seconds, self._max_cpu_seconds = (
+            inf if limit is None else GRACE_FACTOR * limit + GRACE_SECONDS for limit in (seconds, request["cpu_limit"])
+        )
         self._max_bytes = inf if megabytes is None else (GRACE_FACTOR * megabytes + GRACE_MEGABYTES) * MEGABYTE
         (self._report, report), (self._errors, errors) = os.pipe(), os.pipe()
         self._written = {self._report: b"", self._errors: b""}
@@ -124,8 +126,11 @@ class Child:
         if now - self._audited >= POLL_SECONDS:
             self._audited = now
             with suppress(psutil.Error):
-                if psutil.Process(self._pid).memory_info().rss > self._max_bytes:
+                process = psutil.Process(self._pid)
+                if process.memory_info().rss > self._max_bytes:
                     return Status.MEMORY_LIMIT
+                if (times := process.cpu_times()).user + times.system > self._max_cpu_seconds:
+                    return Status.TIME_LIMIT
         return None
 
     def _kill(self) -> None:
@@ -153,12 +158,18 @@ def _die_with(server: int) -> None:
         os._exit(1)
 
 
-def _preload(domain: str) -> None:
-    """Import here what would otherwise count in the set-up time of each run, or of only some."""
-    if not is_reference(domain):
-        with suppress(Exception):  # the run will report it
-            for module in getattr(load_plugin(domain), "heavy_imports", ()):
+def _preload(request: dict[str, Any]) -> None:
+    """Import and read here what would otherwise count in the set-up time of each run, or of only some."""
+    with suppress(Exception):  # the run will report it
+        if request["jit"]:
+            import_module("numba")
+        if not is_reference(request["domain"]):
+            plugin = load_plugin(request["domain"])
+            for module in getattr(plugin, "heavy_imports", ()):
                 import_module(module)
+            if isinstance(plugin, Preloader):
+                with chdir(request["folder"]):
+                    plugin.preload(*request["inputs"])
 
 
 def serve(bench: Connection) -> None:
@@ -168,7 +179,7 @@ def serve(bench: Connection) -> None:
         while True:
             request = bench.recv()
             if not request["cold_start"]:
-                _preload(request["domain"])
+                _preload(request)
             gc.freeze()  # or a child's collector would touch, and so copy, every page
             bench.send(Child(request, bench).outcome())
 

@@ -16,14 +16,17 @@ from plansearch.version import VERSION
 
 
 @frozen(kw_only=True)
-class Task:
+class Run:
     """A problem called `name` with a configuration, and the files that they need. `folder` is the current one."""
 
     name: str
     problem: Problem
     configuration: Configuration
     limits: Mapping[str, Any]
+    cpu_limit: float | None
     cold_start: bool
+    hash_seed: str  # fixed, so that users' sets of strings repeat their order, on any machine
+    stated_cost: str | None
     folder: str
     sources: tuple[Source, ...]
     key: tuple[str, str]
@@ -45,7 +48,10 @@ class Task:
             "inputs": [place(word) for word in self.problem.inputs],
             "options": {name: place(value) for name, value in self.problem.options.items()},
             "search": {**search, **self.limits},
+            "jit": self.problem.jit,
+            "cpu_limit": self.cpu_limit,
             "cold_start": self.cold_start,
+            "hash_seed": self.hash_seed,
         }
 
     def copy_under(self, root: Path) -> None:
@@ -61,7 +67,9 @@ class Task:
     def row(self, outcome: Mapping[str, Any]) -> Row:
         """The record of this run."""
         return Row(
+            cpu_limit=self.cpu_limit,
             cold_start=self.cold_start,
+            jit=self.problem.jit,
             plansearch=VERSION,
             problem_key=self.key[0],
             configuration_key=self.key[1],
@@ -81,6 +89,7 @@ class Task:
             "domain": self.problem.domain,
             "inputs": list(self.problem.inputs),
             "options": dict(self.problem.options),
+            "stated_cost": self.stated_cost,
         }
 
 

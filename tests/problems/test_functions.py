@@ -1,0 +1,25 @@
+import pytest
+
+from plansearch import DomainError, FunctionDomain, search
+
+ROADS = {"a": [("b", 3), ("c", 1.5)], "b": [("c", 1)]}
+
+
+@pytest.mark.parametrize(
+    ("start", "next_states"),
+    [
+        ("a", ROADS.__getitem__),
+        ("a", lambda town: ROADS.get(town, [])),
+        ((0, 0), lambda at: [((at[0] + 1, at[1]), 1)]),
+        (0, lambda n: {n + 1: 2}.items()),
+    ],
+)
+def test_next_states_with_costs_get_an_explanation(start, next_states):
+    with pytest.raises(DomainError, match=r"\(state, cost\) pairs.*cost="):
+        search(FunctionDomain(start, next_states, lambda state: state == "c"))
+
+
+def test_states_may_be_pairs():
+    assert search(FunctionDomain((0, 0), lambda at: [(at[0] + 1, 0)], lambda at: at == (2, 0))).cost == 2
+    assert search(FunctionDomain("a", lambda at: [(at, 1)], lambda at: at == (("a", 1), 1))).cost == 2
+    assert search(FunctionDomain("a", ROADS.get, lambda at: at == ("b", 3))).cost == 1
