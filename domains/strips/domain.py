@@ -21,10 +21,8 @@ from plansearch.strategies import LAZY, Setup
 from .collector import collector_paused
 from .fast.shortening import shortened
 from .fast.strategy import FAST
-from .grounding.relaxation import conjuncts, normal_form
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
 from .pddl.atoms import Atom
-from .pddl.lifted import EQUALS, Literal
 from .replanning import Replanner
 from .simplifying import mutexes
 from .simplifying.assumptions import Assumptions
@@ -136,16 +134,10 @@ class TaskDomain(PackedDomain[Literals, str]):
         return text(state)
 
     def explain(self, proof: Stats) -> Iterator[str | Repair]:
-        """The first atom of the goal that the grounder never reached."""
-        task = self.task
-        if not task.unsolvable or task.problem is None:
-            return
-        reached = task.static_facts.union(task.atoms)
-        parts = conjuncts(normal_form(task.problem.goal))
-        wanted = [part.atom for part in parts if isinstance(part, Literal) and not part.negated]
-        lost = [atom for atom in wanted if atom not in reached and atom[0] != EQUALS]
-        if lost:
-            yield f"The goal needs {self.describe(frozenset(lost[:1]))}, which can never become true."
+        """The cause in the model's own words, and the smallest changes that give a plan."""
+        from .explaining.explanation import explain  # few runs need it
+
+        return explain(self.task, proof.setup_seconds + proof.search_seconds)
 
     @cached_property
     def _replanner(self) -> Replanner:

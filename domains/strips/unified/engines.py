@@ -22,7 +22,7 @@ from unified_planning.model.problem_kind_versioning import LATEST_PROBLEM_KIND_V
 
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic, admissible, from_function
-from plansearch.result import Result, Status
+from plansearch.result import Repair, Result, Stats, Status
 from plansearch.runs.options import Options
 from plansearch.searching import load_and_search
 from plansearch.strategies.base import CHECK_ADVICE
@@ -82,6 +82,9 @@ class TranslatedProgression(Progression):
         lifted = translation.problem()
         super().__init__(priced(ground(lifted), lifted, translation))
         self._translation = translation
+
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        return (self._translation.reworded(note) for note in super().explain(proof) if isinstance(note, str))
 
     def describe(self, state: frozenset[Atom]) -> str:
         return f"{{{', '.join(sorted(str(self._translation.expression(atom)) for atom in state))}}}"

@@ -3,8 +3,9 @@
 That library's names may hold any character and differ by case alone, so everything gets a numbered name here.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, product
+from itertools import product
 from typing import Any, TypeVar
 
 from unified_planning.plans import ActionInstance, SequentialPlan
@@ -34,6 +35,8 @@ from ..pddl.lifted import (
 )
 from ..pddl.syntax import MAX_DEPTH
 
+NUMBERED = re.compile(r"\([pa]\d+(?: [^\s()]+)*\)|\b[pao]\d+\b|\?v\d+")
+
 T = TypeVar("T")
 Scope = Mapping[Any, str]
 """The name of each parameter and variable that is in force."""
@@ -50,7 +53,7 @@ class Translation:
         self._names = {thing: f"o{number}" for number, thing in enumerate(source.all_objects)}
         self._objects = {name: thing for thing, name in self._names.items()}
         self._actions = {f"a{number}": action for number, action in enumerate(source.actions)}
-        self._variable_names = (f"?v{number}" for number in count())
+        self._variables: dict[str, str] = {}
 
     def problem(self) -> LiftedProblem:
         """The lifted problem, without costs."""
@@ -84,6 +87,19 @@ class Translation:
     def expression(self, atom: Atom) -> Any:
         """The fluent expression that an atom stands for."""
         return self._fluents[atom[0]](*[self._objects[name] for name in atom[1:]])
+
+    def reworded(self, note: str) -> str:
+        """A sentence of ours with the library's names for the numbered ones."""
+
+        def own(name: str) -> str:
+            part = self._fluents.get(name) or self._objects.get(name) or self._actions.get(name)
+            return self._variables.get(name, name) if part is None else str(part.name)
+
+        def replacement(match: re.Match[str]) -> str:
+            head, *arguments = map(own, match[0].strip("()").split())
+            return f"{head}({', '.join(arguments)})" if arguments else head
+
+        return NUMBERED.sub(replacement, note).replace(":init", "the initial state")
 
     def _initial_atoms(self) -> Iterator[Atom]:
         stated = {
@@ -146,7 +162,9 @@ class Translation:
         """A new parameter for each variable, and the scope that has them too."""
         if len(variables) > MAX_VARIABLES:
             raise InputError(f"there are more variables than the limit of {MAX_VARIABLES}")
-        parameters = tuple(Parameter(next(self._variable_names), (self._type_of(one),)) for one in variables)
+        names = {f"?v{number}": one for number, one in enumerate(variables, len(self._variables))}
+        self._variables |= {name: one.name for name, one in names.items()}
+        parameters = tuple(Parameter(name, (self._type_of(one),)) for name, one in names.items())
         return parameters, {**outer, **{one: new.name for one, new in zip(variables, parameters, strict=True)}}
 
     def _type_of(self, variable: Any) -> str:

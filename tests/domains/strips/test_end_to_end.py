@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from plansearch import Status, search
-from plansearch.domains.strips import Progression, loads, validate
+from plansearch.domains.strips import Progression, validate
 from plansearch.domains.strips.plugin import DIRECTIONS
 from plansearch.domains.strips.testing import tasks
 from tests.domains.strips.brute_force import Lifted, best_plan, state_graph
@@ -100,12 +100,3 @@ def test_validate_ends_a_question_with_its_own_mark(cli, tmp_path):
     blocks = EXAMPLES / "blocks"
     run = cli("validate", "strips", blocks / "domain.pddl", blocks / "problem.pddl", "--plan", tmp_path / "plan")
     assert run.stdout.endswith("did you mean pick-up?\n")
-
-
-@pytest.mark.parametrize("direction", DIRECTIONS.values())
-@pytest.mark.parametrize(("goal", "lost"), [("(and (a) (b) (c))", ["(c)"]), ("(and (b) (not (a)))", [])])
-def test_a_goal_that_cannot_become_true_is_named(direction, goal, lost):
-    domain = "(define (domain d) (:predicates (a) (b) (c)) (:action x :precondition (a) :effect (b)))"
-    result = search(direction(loads(domain, f"(define (problem p) (:domain d) (:init (a)) (:goal {goal}))")))
-    assert result.status is Status.UNSOLVABLE
-    assert list(result.notes) == [f"The goal needs {atom}, which can never become true." for atom in lost]

@@ -201,8 +201,11 @@ def test_notes_speak_in_the_librarys_terms():
     (note,) = solve(problem, heuristic=lambda state: 0).log_messages
     assert note.message.endswith("mark it with the decorator `@plansearch.admissible`.")
     problem.add_goal(problem.add_fluent("rich", default_initial_value=False))
-    (note,) = solve(problem).log_messages
-    assert note.message == "The goal needs {rich}, which can never become true."
+    assert [note.message for note in solve(problem).log_messages[:3]] == [
+        "The goal rich can never hold.",
+        "rich is not in the initial state, and no action adds it.",
+        "There is a plan if you add the effect rich to go to.",
+    ]
 
 
 def test_dead_ends_on_a_callbacks_word_prove_nothing():

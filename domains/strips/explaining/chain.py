@@ -1,0 +1,78 @@
+"""The chain from a literal that is out of reach, through the actions that could give it, to what is missing.
+
+Every literal on it is proved impossible, and every step does lack what it is said to lack. Of the many such
+chains, the one to tell is the shortest that ends at the likeliest repair.
+"""
+
+from collections import deque
+from collections.abc import Set
+
+from ..pddl.lifted import EQUALS, Literal
+from .formulas import listing, opposite
+from .near_misses import NearMiss, NearMisses
+from .reach import Reach
+
+MAX_VISITS = 150
+MAX_BRANCHES = 8
+FIRST_STEPS, LAST_STEPS = 2, 3  # that are told of a long chain
+
+Link = tuple[NearMiss, Literal]
+"""A step that would give the literal before it, and one that it lacks."""
+
+
+def chain(start: Literal, reach: Reach, hope: Reach | None = None, supplied: Set[Literal] = frozenset()) -> list[str]:
+    """Sentences to follow one that names `start`. A repair has `supplied` some literals, and brought `hope` of more."""
+    misses = NearMisses(reach, hope)
+    links = _search(start, misses, supplied)
+    sentences = [
+        f"{_capitalized(miss.step)} would give {'that' if number else 'it'}, but lacks {lacked}."
+        for number, (miss, lacked) in enumerate(links)
+    ]
+    if len(links) > FIRST_STEPS + LAST_STEPS + 1:
+        skipped = links[FIRST_STEPS:-LAST_STEPS]
+        sentences[FIRST_STEPS:-LAST_STEPS] = [f"{len(skipped)} steps further back, {skipped[-1][1]} is lacking."]
+    return [*sentences, _end(links[-1][1] if links else start, misses, reach)]
+
+
+def _search(start: Literal, misses: NearMisses, supplied: Set[Literal]) -> list[Link]:
+    """Breadth first, to what the repair supplies, or else to the first dead end, or else as far as it goes."""
+    paths: dict[Literal, list[Link]] = {start: []}
+    waiting, dead_ends, literal = deque([start]), [], start
+    for _ in range(MAX_VISITS):
+        if not waiting:
+            break
+        literal = waiting.popleft()
+        if literal in supplied:
+            return paths[literal]
+        links = [(miss, lacked) for miss in misses.closest(literal) for lacked in miss.lacks]
+        if not links:
+            dead_ends.append(literal)
+        links.sort(key=lambda link: (link[1] not in supplied, len(link[0].lacks)))
+        for miss, lacked in [link for link in links if link[1] not in paths][:MAX_BRANCHES]:
+            if lacked not in paths:
+                paths[lacked] = [*paths[literal], (miss, lacked)]
+                waiting.append(lacked)
+    return paths[dead_ends[0] if dead_ends else literal]
+
+
+def _end(literal: Literal, misses: NearMisses, reach: Reach) -> str:
+    if literal.atom[0] == EQUALS:
+        return f"{literal} is false."
+    closest = misses.closest(literal)
+    if closest and closest[0].fault:
+        return f"{_capitalized(closest[0].step)} would give it, but {closest[0].fault}."
+    givers = list(dict.fromkeys(map(str, misses.givers(literal))))
+    if any(rule.predicate == literal.atom[0] for rule in reach.problem.domain.rules):
+        return f"No rule ever gives {literal}."
+    state, verb = (
+        (f"{opposite(literal)} is in :init", "delete") if literal.negated else (f"{literal} is not in :init", "add")
+    )
+    if not givers:
+        return f"{state}, and no action {verb}s it."
+    if not closest:
+        return f"{state}, and {listing(givers)} can never {verb} it."
+    return f"{state}; {closest[0].step} would {verb} it, but lacks {listing(closest[0].lacks)}."
+
+
+def _capitalized(text: str) -> str:
+    return text[0].upper() + text[1:]

@@ -1,0 +1,122 @@
+"""Goals that cannot hold together, and the mutex or the used-up fact behind that."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+from attrs import evolve, frozen
+
+from plansearch.engine.limits import budget
+from plansearch.result import Status
+
+from ..pddl.atoms import atom_text
+from ..pddl.lifted import Action, Condition, LiftedProblem, Literal
+from ..task.ground import ConditionalEffect, Operator, Task
+from .formulas import conjuncts, effects_of, listing, on_line, with_goals
+from .reach import Reach
+from .trials import Trials
+
+SHRINKING, BLAMING = 300_000, 150_000  # the work for each
+PER_TRIAL = 60_000
+MAX_GROUP = 200
+
+
+@frozen
+class Conflict:
+    """Goals that are proved never to hold together. They are `minimal` if a plan was found without each one."""
+
+    goals: list[Condition]
+    minimal: bool = False
+
+
+def mutex_goals(goals: Sequence[Condition], reach: Reach) -> list[Literal]:
+    """The first two goals that are mutex, if any are."""
+    literals = [goal for goal in goals if isinstance(goal, Literal)]
+    for one, other in combinations(literals, 2):
+        budget.tick()
+        if reach.are_mutex(one, other) or (one.atom == other.atom and one.negated != other.negated):
+            return [one, other]
+    return []
+
+
+def smallest_conflict(problem: LiftedProblem, goals: Sequence[Condition], trials: Trials) -> Iterator[Conflict]:
+    """Ever smaller conflicts among `goals`, which are one. The last is the smallest, if the work sufficed."""
+    limit = trials.work + SHRINKING
+    verdicts: dict[frozenset[Condition], Status] = {frozenset(): Status.SOLVED}
+
+    def verdict(subset: Sequence[Condition]) -> Status:
+        key = frozenset(subset)
+        if any(status is Status.SOLVED and key <= other for other, status in verdicts.items()):
+            return Status.SOLVED
+        if key not in verdicts and trials.work < limit:
+            verdicts[key] = trials.solve(trials.ground(with_goals(problem, subset)), PER_TRIAL)
+        return verdicts.get(key, Status.INCOMPLETE)
+
+    # Drop halves, then quarters, and at last single goals, as in delta debugging (Zeller and Hildebrandt 2002).
+    kept, size = list(goals), len(goals)
+    while size > 1:
+        size = (size + 1) // 2
+        for part in [kept[start : start + size] for start in range(0, len(kept), size)][::-1]:
+            rest = [goal for goal in kept if goal not in part]
+            if verdict(rest) is Status.UNSOLVABLE:
+                yield Conflict(kept := rest)
+    # No goal can be dropped now, but another set may still be smaller.
+    for subset in (list(one) for size in range(1, len(kept)) for one in combinations(goals, size)):
+        budget.tick()
+        if trials.work >= limit:
+            break
+        if verdict(subset) is Status.UNSOLVABLE:
+            kept = subset
+            break
+    yield Conflict(kept, all(verdict(rest) is Status.SOLVED for rest in combinations(kept, len(kept) - 1)))
+
+
+def used_up(task: Task, problem: LiftedProblem, suspects: Collection[str], trials: Trials) -> str | None:
+    """A sentence on facts of the `suspects` that nothing gives back, and without whose loss there would be a plan."""
+    limit, domain = trials.work + BLAMING, problem.domain
+    changes: list[Operator | ConditionalEffect] = [*task.operators]
+    changes += [effect for operator in task.operators for effect in operator.conditional_effects]
+    lost = {atom for one in changes for atom in one.deletes}.difference(*[one.adds for one in changes])
+    facts = [task.atoms[atom] for atom in task.initial if atom in lost and task.atoms[atom][0] in suspects]
+    added = {one.atom[0] for action in domain.actions for one in effects_of(action) if not one.negated}
+    for predicate in sorted(dict.fromkeys(fact[0] for fact in facts), key=added.__contains__):
+        if trials.work >= limit:
+            break
+        actions = tuple(_without_deletes(action, predicate) for action in domain.actions)
+        lasting = evolve(problem, domain=evolve(domain, actions=actions))
+        if trials.solve(trials.ground(lasting), PER_TRIAL) is Status.SOLVED:
+            own = [atom_text(fact) for fact in facts if fact[0] == predicate]
+            takers = [one.name + on_line(one.line) for one in domain.actions if one not in actions]
+            goals = "that goal" if len(conjuncts(problem.goal)) == 1 else "those goals"
+            return (
+                f"Once used up, {listing(own)} can never come back; {goals} could be reached if "
+                f"{listing(takers, 2)} did not delete {predicate}."
+            )
+    return None
+
+
+def mutex_group(pair: Sequence[Literal], reach: Reach) -> str | None:
+    """A sentence on a larger set of facts around the pair, of which every two are mutex."""
+    if any(literal.negated for literal in pair):
+        return None
+    group, names = list(pair), set(pair[0].atom[1:]) & set(pair[1].atom[1:])
+    for atom in sorted(reach.atoms(), key=lambda atom: -len(names.intersection(atom[1:]))):
+        budget.tick()
+        if len(group) < MAX_GROUP and all(reach.are_mutex(Literal(atom), member) for member in group):
+            group.append(Literal(atom))
+    predicates = {literal.atom[0] for literal in group}
+    movers = [
+        action.name + on_line(action.line)
+        for action in reach.problem.domain.actions
+        if any(not effect.negated and effect.atom[0] in predicates for effect in effects_of(action))
+    ]
+    return (
+        f"At most one of {listing(group)} holds at a time, whatever {listing(movers, 2)} may add." if movers else None
+    )
+
+
+def _without_deletes(action: Action, predicate: str) -> Action:
+    effects = [
+        evolve(effect, literals=tuple(one for one in effect.literals if not one.negated or one.atom[0] != predicate))
+        for effect in action.effects
+    ]
+    return evolve(action, effects=tuple(effects))

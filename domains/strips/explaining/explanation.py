@@ -1,0 +1,150 @@
+"""What is said after the verdict "unsolvable"."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.result import Repair
+
+from ..pddl.lifted import And, Condition, LiftedProblem, Literal, leaves
+from ..simplifying.mutexes import reachable_pairs
+from ..task.ground import Task
+from .chain import chain
+from .changes import AddFact, Change, DropGoal, Guesses
+from .conflicts import Conflict, mutex_goals, mutex_group, smallest_conflict, used_up
+from .formulas import Kind, conjuncts, kind_of, kinds_behind, listing, literals_in, with_goals
+from .missing_effects import missing_effects
+from .missing_facts import missing_facts
+from .reach import Reach
+from .repairs import confirmed
+from .screening import screened
+from .sorts import Sorts
+from .trials import Trials
+
+MAX_NAMED = 12
+LEAST_SECONDS = 1.6
+SCREENING, REPAIRING = 0.4, 0.85  # the shares of the time by which each must be done
+
+
+def explain(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
+    """Notes and repairs for a task that took `seconds` to prove unsolvable.
+
+    The work is counted. Only on a large task does the clock end it: after as long again, or `LEAST_SECONDS`.
+    """
+    if task.problem is not None:
+        yield from Explanation(task, task.problem, max(seconds, LEAST_SECONDS)).items()
+
+
+class Explanation:
+    """The cause is told first, but worked out last: which chain to tell depends on the likeliest repair."""
+
+    def __init__(self, task: Task, problem: LiftedProblem, seconds: float) -> None:
+        self._task, self._problem = task, problem
+        self._clock, self._seconds = Budget(), seconds
+        self._trials = Trials()
+        self._goals = list(dict.fromkeys(conjuncts(problem.goal)))
+        self._reach = Reach(task, problem)
+        self._lost = self._lost_goals()
+        self._needs_deletes = not self._lost
+        if self._needs_deletes and (found := reachable_pairs(task)):
+            self._reach = Reach(task, problem, found[0])
+            self._lost = self._lost_goals()
+        self._mutex = [] if self._lost else mutex_goals(self._goals, self._reach)
+        self._conflict = Conflict(self._lost[:1] or list(self._mutex) or self._goals)
+        self._repairs: list[Change] = []
+        self._hope: Reach | None = None
+        self._supplied: set[Literal] = set()
+        self._details: list[str] = []
+
+    def items(self) -> Iterator[str | Repair]:
+        try:
+            with self._until(REPAIRING):
+                self._find_repairs()
+            if self._lost:
+                self._follow_chain()
+            with self._until(1):
+                self._find_conflict()
+        except (LimitReached, KeyboardInterrupt):
+            yield from self._report()
+            raise
+        yield from self._report()
+
+    def _lost_goals(self) -> list[Condition]:
+        return [goal for goal in self._goals if self._reach.obstacles(goal, {})]
+
+    @contextmanager
+    def _until(self, share: float) -> Iterator[None]:
+        """Leave the block once this share of the time is gone."""
+        own = Budget(max(0, share * self._seconds - self._clock.elapsed()))
+        try:
+            with own:
+                yield
+        except LimitReached as limit:
+            if limit.owner is not own:
+                raise
+
+    def _find_repairs(self) -> None:
+        for change, task in confirmed(self._problem, self._guesses(), self._trials):
+            if not self._repairs and task.problem is not None and not isinstance(change, DropGoal):
+                self._hope, self._supplied = Reach(task, task.problem), change.supplies(task)
+            self._repairs.append(change)
+
+    def _guesses(self) -> Guesses:
+        problem, sorts = self._problem, Sorts(self._problem)
+        wanted = self._kinds_that_may_help()
+        guesses = missing_facts(problem, sorts, [predicate for predicate, negated in wanted if not negated])
+        guesses |= missing_effects(problem, sorts, wanted)
+        with self._until(SCREENING):
+            guesses = screened(problem, guesses, sorts, self._trials)
+        for change in guesses:
+            guesses[change] -= 4 * (isinstance(change, AddFact) and self._reach.clashes_with_start(change.atom))
+        if len(self._lost) <= 1:
+            score = -3 if len(self._goals) == 1 else 2.5 if self._mutex else 0
+            guesses |= {DropGoal(goal): score for goal in self._conflict.goals}
+        return guesses
+
+    def _kinds_that_may_help(self) -> list[Kind]:
+        """One change must bring every lost goal within reach, so it must lie behind each."""
+        domain = self._problem.domain
+        goals = {frozenset(map(kind_of, literals_in(goal))): goal for goal in self._lost or [self._problem.goal]}
+        common = set.intersection(*[kinds_behind(goal, domain) for goal in goals.values()])
+        basic = domain.predicates.keys() - {rule.predicate for rule in domain.rules}
+        return sorted(kind for kind in common if kind[0] in basic)
+
+    def _follow_chain(self) -> None:
+        start = self._reach.obstacles(self._lost[0], {})[0]
+        if start != self._lost[0]:
+            self._details.append(f"It lacks {start}.")
+        self._details += chain(start, self._reach, self._hope, self._supplied)
+
+    def _find_conflict(self) -> None:
+        if not self._needs_deletes:
+            return
+        for conflict in smallest_conflict(self._problem, self._conflict.goals, self._trials):
+            self._conflict = conflict
+        # Much is used up in a sound model too. Where a chain gave a cause, only the repair's own fact is of interest.
+        suspects = [change.subject for change in self._repairs[:1]] if self._lost else self._problem.domain.predicates
+        cause = used_up(self._task, with_goals(self._problem, self._conflict.goals), suspects, self._trials)
+        if cause is None and self._conflict.goals == self._mutex:
+            cause = mutex_group(self._mutex, self._reach)
+        self._details += filter(None, [cause])
+
+    def _report(self) -> Iterator[str | Repair]:
+        yield self._verdict()
+        yield from self._details
+        for number, change in enumerate(self._repairs):
+            yield f"{'Or' if number else 'There is a plan if you'} {change}."
+            yield change.repair()
+
+    def _verdict(self) -> str:
+        goals = self._conflict.goals
+        lines = sorted({leaf.line for leaf, _ in leaves(And(tuple(goals)))} - {0})
+        place = f" on line {lines[0]}" if lines else ""
+        if len(lines) > 1:
+            place = f" on lines {listing(lines)}"
+        named = listing(goals, MAX_NAMED) + place
+        if len(goals) == 1:
+            others = f" Nor can {listing(self._lost[1:], 2)}." if self._lost[1:] else ""
+            return f"The goal {named} can never hold.{others}"
+        fewer = ", though each can alone" if len(goals) == 2 else ", though any fewer of them can"
+        return f"The goals {named} can never hold together{fewer * self._conflict.minimal}."

@@ -1,0 +1,106 @@
+"""Looking into the lifted model: its literals, their instances, and how sentences name its parts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from attrs import evolve
+
+from ..pddl.atoms import Atom
+from ..pddl.lifted import Action, And, Condition, Domain, LiftedProblem, Literal, Not, leaves
+from ..task.ground import Operator, Task
+
+Binding = Mapping[str, str]
+Kind = tuple[str, bool]
+"""A predicate, and whether it is negated."""
+MAX_LISTED = 4
+
+
+def conjuncts(condition: Condition) -> list[Condition]:
+    """The parts that must all hold, as they were written."""
+    if isinstance(condition, And):
+        return [conjunct for part in condition.parts for conjunct in conjuncts(part)]
+    return [condition]
+
+
+def literals_in(*conditions: Condition) -> Iterator[Literal]:
+    """Each literal of the conditions, with the sign that it has there."""
+    for leaf, negated in leaves(And(conditions)):
+        if isinstance(leaf, Literal):
+            yield leaf if leaf.negated == negated else opposite(leaf)
+
+
+def effects_of(action: Action) -> list[Literal]:
+    """All that an action may add and delete."""
+    return [literal for effect in action.effects for literal in effect.literals]
+
+
+def needs_of(action: Action) -> list[Literal]:
+    """The literals that are conjuncts of an action's precondition."""
+    return [part for part in conjuncts(action.precondition) if isinstance(part, Literal)]
+
+
+def changing_predicates(domain: Domain) -> set[str]:
+    """Those that an effect or a rule sets."""
+    changed = {literal.atom[0] for action in domain.actions for literal in effects_of(action)}
+    return changed | {rule.predicate for rule in domain.rules}
+
+
+def kind_of(literal: Literal) -> Kind:
+    return literal.atom[0], literal.negated
+
+
+def kinds_behind(condition: Condition, domain: Domain) -> set[Kind]:
+    """The kinds of literal that the condition needs, and that the actions and rules need which give those."""
+    needs: dict[Kind, set[Kind]] = defaultdict(set)
+    for action in domain.actions:
+        for effect in action.effects:
+            own = set(map(kind_of, literals_in(action.precondition, effect.condition)))
+            for literal in effect.literals:
+                needs[kind_of(literal)] |= own
+    for rule in domain.rules:
+        needs[rule.predicate, False].update(map(kind_of, literals_in(rule.body)))
+        needs[rule.predicate, True].update(map(kind_of, literals_in(Not(rule.body))))
+    found: set[Kind] = set()
+    new = set(map(kind_of, literals_in(condition)))
+    while new:
+        found |= new
+        new = {need for kind in new for need in needs[kind]} - found
+    return found
+
+
+def opposite(literal: Literal) -> Literal:
+    return evolve(literal, negated=not literal.negated)
+
+
+def substitute(atom: Atom, binding: Binding) -> Atom:
+    return tuple([binding.get(term, term) for term in atom])
+
+
+def with_goals(problem: LiftedProblem, goals: Iterable[Condition]) -> LiftedProblem:
+    return evolve(problem, goal=And(tuple(goals)))
+
+
+def operators_by_action(task: Task, domain: Domain) -> dict[str, list[Operator]]:
+    """The instances of each action. One that was built in Python may have spaces in its name."""
+    operators: dict[str, list[Operator]] = {action.name: [] for action in domain.actions}
+    for operator in task.operators:
+        name = operator.name[1:-1]
+        operators[name if name in operators else name.partition(" ")[0]].append(operator)
+    return operators
+
+
+def binding_of(operator: Operator, action: Action) -> Binding:
+    return dict(zip([one.name for one in action.parameters], operator.name[1:-1].split()[1:], strict=False))
+
+
+def on_line(line: int) -> str:
+    """What follows a name to place it. A model that was built in Python has no lines."""
+    return f" on line {line}" if line else ""
+
+
+def listing(items: Sequence[object], most: int = MAX_LISTED) -> str:
+    """`a, b and c`, or `a, b, c, d and 7 more`."""
+    texts = [str(item) for item in items]
+    if len(texts) > most + 1:
+        texts[most:] = [f"{len(texts) - most} more"]
+    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))

@@ -1,0 +1,157 @@
+"""For a literal that cannot be reached, the ground actions that come closest to giving it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, islice, product
+
+from attrs import frozen
+
+from plansearch.engine.limits import budget
+
+from ..pddl.atoms import Atom, atom_text
+from ..pddl.lifted import EQUALS, Action, And, Condition, Literal, Parameter, Rule
+from .formulas import Binding, changing_predicates, conjuncts, on_line, substitute
+from .reach import Reach
+
+MAX_BINDINGS = 60
+
+
+@frozen
+class Giver:
+    """One literal that an action or a rule gives, for the choices of `parameters` where `condition` holds."""
+
+    source: Action | Rule
+    literal: Literal
+    parameters: tuple[Parameter, ...]
+    condition: Condition
+
+    @property
+    def name(self) -> str:
+        return self.source.name if isinstance(self.source, Action) else f"the rule for {self.source.predicate}"
+
+    def __str__(self) -> str:
+        return self.name + on_line(self.source.line)
+
+
+@frozen
+class NearMiss:
+    """An instance of a giver, and why it fails: literals that it `lacks`, or else another `fault`, in words."""
+
+    instance: str
+    line: int
+    lacks: list[Literal]
+    fault: str = ""
+
+    @property
+    def step(self) -> str:
+        return self.instance + on_line(self.line)
+
+
+class NearMisses:
+    """Instantiates givers with the atoms that can be reached, and those that a repair would bring in `hope`."""
+
+    def __init__(self, reach: Reach, hope: Reach | None) -> None:
+        self._reach, self._hope = reach, hope or reach
+        domain = reach.problem.domain
+        self._objects_of = cache(lambda types: dict.fromkeys(reach.problem.objects_of(types)))
+        self._facts: dict[str, list[Atom]] = defaultdict(list)
+        for atom in self._hope.atoms():
+            self._facts[atom[0]].append(atom)
+        self._indexes: dict[tuple[str, tuple[int, ...]], dict[Atom, list[Atom]]] = {}
+        self._givers: dict[tuple[str, bool], list[Giver]] = defaultdict(list)
+        for action in domain.actions:
+            for effect in action.effects:
+                parameters = (*action.parameters, *effect.parameters)
+                for literal in effect.literals:
+                    giver = Giver(action, literal, parameters, And((action.precondition, effect.condition)))
+                    self._givers[literal.atom[0], literal.negated].append(giver)
+        for rule in domain.rules:
+            head = Literal((rule.predicate, *[parameter.name for parameter in rule.parameters]))
+            self._givers[rule.predicate, False].append(Giver(rule, head, rule.parameters, rule.body))
+
+    def givers(self, wanted: Literal) -> list[Giver]:
+        """Those whose literal and types fit."""
+        givers = self._givers[wanted.atom[0], wanted.negated]
+        return [giver for giver in givers if self._match(giver.literal.atom, wanted.atom, {}, giver) is not None]
+
+    def closest(self, wanted: Literal) -> list[NearMiss]:
+        """The instances that lack least."""
+        misses = [self._miss(giver, binding) for giver in self.givers(wanted) for binding in self._bind(giver, wanted)]
+        return self._least([miss for miss in misses if wanted not in miss.lacks])
+
+    def of_action(self, action: Action) -> list[NearMiss]:
+        """Those of an action that never applies."""
+        giver = Giver(action, Literal((action.name,)), action.parameters, action.precondition)
+        return self._least([self._miss(giver, binding) for binding in self._bind(giver, giver.literal)])
+
+    def _least(self, misses: list[NearMiss]) -> list[NearMiss]:
+        misses = [miss for miss in misses if miss.fault or miss.lacks]
+        best = min(map(self._distance, misses), default=None)
+        return [miss for miss in misses if self._distance(miss) == best]
+
+    def _distance(self, miss: NearMiss) -> tuple[int, int]:
+        hopeless = [literal for literal in miss.lacks if not self._hope.is_possible(literal)]
+        return sum(literal.atom[0] not in self._reach.changing for literal in hopeless), len(hopeless)
+
+    def _miss(self, giver: Giver, binding: Binding) -> NearMiss:
+        source = giver.source
+        step = giver.name
+        if isinstance(source, Action):
+            step = atom_text((source.name, *[binding[one.name] for one in source.parameters]))
+        if lacks := self._reach.obstacles(giver.condition, binding):
+            return NearMiss(step, source.line, lacks)
+        for cost in source.costs if isinstance(source, Action) else ():
+            if isinstance(cost, tuple) and substitute(cost, binding) not in self._reach.problem.values:
+                return NearMiss(
+                    step, source.line, [], f"costs {atom_text(substitute(cost, binding))}, which has no value"
+                )
+        needs = [Literal(substitute(one.atom, binding), one.negated) for one in _literals(giver.condition)]
+        for one, other in combinations(needs, 2):
+            if self._reach.are_mutex(one, other) or (one.atom == other.atom and one.negated != other.negated):
+                return NearMiss(step, source.line, [], f"needs {one} and {other}, which never hold together")
+        return NearMiss(step, source.line, [])
+
+    def _bind(self, giver: Giver, wanted: Literal) -> Sequence[Binding]:
+        """A greedy join of the giver's conditions, which passes over each that would leave it without a match."""
+        bindings = [self._match(giver.literal.atom, wanted.atom, {}, giver) or {}]
+        patterns = [one.atom for one in _literals(giver.condition) if not one.negated and one.atom[0] != EQUALS]
+        while patterns:
+            patterns.remove(pattern := min(patterns, key=lambda one: self._urgency(one, bindings[0])))
+            matches = (more for binding in bindings for more in self._extensions(pattern, binding, giver))
+            bindings = list(islice(matches, MAX_BINDINGS)) or bindings
+        free = [parameter for parameter in giver.parameters if parameter.name not in bindings[0]]
+        names, ranges = [one.name for one in free], [self._objects_of(one.types) for one in free]
+        choices = islice(product(*ranges), MAX_BINDINGS)
+        whole = [{**binding, **dict(zip(names, objects, strict=True))} for objects in choices for binding in bindings]
+        # A step from a place to itself makes a poor example.
+        return sorted(whole, key=lambda binding: -len(set(binding.values())))[:MAX_BINDINGS]
+
+    def _urgency(self, pattern: Atom, binding: Binding) -> tuple[bool, bool, bool, int]:
+        """Tests come first, then patterns that share a term with what is bound, and static ones before others."""
+        free = sum(term[0] == "?" and term not in binding for term in pattern[1:])
+        return free > 0, free == len(pattern) - 1, pattern[0] in self._reach.changing, free
+
+    def _extensions(self, pattern: Atom, binding: Binding, giver: Giver) -> Iterator[Binding]:
+        budget.tick()
+        partial = substitute(pattern, binding)
+        bound = tuple([place for place, term in enumerate(partial) if term[0] != "?"])
+        if (pattern[0], bound) not in self._indexes:
+            index = self._indexes[pattern[0], bound] = defaultdict(list)
+            for fact in self._facts[pattern[0]]:
+                index[tuple([fact[place] for place in bound])].append(fact)
+        for fact in self._indexes[pattern[0], bound].get(tuple([partial[place] for place in bound]), ()):
+            if (more := self._match(pattern, fact, binding, giver)) is not None:
+                yield more
+
+    def _match(self, pattern: Atom, fact: Atom, binding: Binding, giver: Giver) -> Binding | None:
+        more = dict(binding)
+        for term, name in zip(pattern[1:], fact[1:], strict=True):
+            if (more.setdefault(term, name) if term[0] == "?" else term) != name:
+                return None
+        typed = [one for one in giver.parameters if one.name in more and one.name not in binding]
+        return more if all(more[one.name] in self._objects_of(one.types) for one in typed) else None
+
+
+def _literals(condition: Condition) -> Sequence[Literal]:
+    return [part for part in conjuncts(condition) if isinstance(part, Literal)]

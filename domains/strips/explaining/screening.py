@@ -1,0 +1,152 @@
+"""Testing thousands of guesses at once: which of them bring the goal within reach, if deletes are ignored?
+
+One wide task is ground that has the operators of all the changed models. Each literal then gets a number with a
+bit for each guess, which says whether the literal can be reached under that guess. An operator's number is the
+AND of its preconditions' numbers, and is ORed into those of its effects, until nothing changes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
+from math import log2
+
+from attrs import evolve
+
+from plansearch.engine.limits import budget
+
+from ..pddl.atoms import Atom
+from ..pddl.lifted import FALSE, Action, Effect, LiftedProblem, Literal
+from ..task.ground import Operator, Task
+from ..task.literals import effect_literals
+from .changes import AddEffect, AddFact, Change, Guesses
+from .formulas import binding_of, changing_predicates, operators_by_action
+from .sorts import Sorts
+from .trials import Trials
+
+LEAST_STATIC = 0.5  # the score that a guess needs on a static predicate, where it multiplies the operators
+MAX_ATOMS = 2000  # that one guessed effect may set
+MAX_INSTANCES = 150_000  # of guessed effects
+
+Step = tuple[list[int], list[int], list[tuple[int, int]]]
+"""The literals that an operator needs and gives, and those that it gives under some guesses, with their bits."""
+
+
+def screened(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
+    """The guesses that pass. Those that leave more actions useless than others do lose some of their score."""
+    changing = changing_predicates(problem.domain)
+    changes = [change for change, score in guesses.items() if change.subject in changing or score >= LEAST_STATIC]
+    bits = {change: 1 << place for place, change in enumerate(changes)}
+    task = trials.ground(_widened(problem, changes, sorts))
+    worlds = Worlds(task, problem, bits)
+    passed = worlds.all_of(task.goal)
+    dead = {change: sum(not alive & bit for alive in worlds.actions) for change, bit in bits.items() if passed & bit}
+    fewest = min(dead.values(), default=0)
+    trials.work += worlds.work
+    return {change: guesses[change] - min(5, 1.5 * log2(1 + count - fewest)) for change, count in dead.items()}
+
+
+def _widened(problem: LiftedProblem, guesses: Sequence[Change], sorts: Sorts) -> LiftedProblem:
+    """The problem with every atom that a guess may give."""
+    atoms = [guess.atom for guess in guesses if isinstance(guess, AddFact)]
+    patterns = {}
+    for guess in guesses:
+        if isinstance(guess, AddEffect):
+            predicate, *terms = guess.literal.atom
+            ranges = sorts.of_parameters(guess.action)
+            places = [sorts.of_place(predicate, at) & ranges.get(term, {term}) for at, term in enumerate(terms, 1)]
+            patterns[frozenset([predicate]), *places] = True
+    for pattern in patterns:
+        budget.check()
+        atoms += islice(product(*map(sorted, pattern)), MAX_ATOMS)
+    # The grounder leaves static facts out of preconditions. An action that never applies makes them changeable.
+    deletes = {atom[0]: Literal(atom, negated=True) for atom in atoms}
+    idle = Action("<idle>", (), FALSE, (Effect(tuple(deletes.values())),))
+    domain = evolve(problem.domain, actions=(*problem.domain.actions, idle))
+    return evolve(problem, domain=domain, initial=tuple(dict.fromkeys([*problem.initial, *atoms])))
+
+
+class Worlds:
+    """Under which guesses each literal can be reached, and each of the `actions` can apply."""
+
+    def __init__(self, task: Task, problem: LiftedProblem, bits: Mapping[Change, int]) -> None:
+        self.work = 0
+        self._all = (1 << len(bits)) - 1
+        self._numbers = {atom: 2 * number for number, atom in enumerate(task.atoms)}
+        initial = set(problem.initial)
+        self._reached = [self._all * (true == (atom in initial)) for atom in task.atoms for true in (True, False)]
+        effects: dict[str, list[tuple[AddEffect, int]]] = defaultdict(list)
+        for change, bit in bits.items():
+            if isinstance(change, AddFact) and change.atom in self._numbers:
+                self._reached[self._numbers[change.atom]] |= bit
+            elif isinstance(change, AddEffect):
+                effects[change.action.name].append((change, bit))
+        operators = operators_by_action(task, problem.domain)
+        steps = [step for operator in task.operators for step in _steps(operator)]
+        steps += [(list(axiom.body), [2 * axiom.head], []) for axiom in task.axioms]
+        self._spread(steps)
+        share = MAX_INSTANCES // max(1, len(effects))
+        for name, guessed in effects.items():
+            steps += self._guessed_steps(operators[name], guessed[: max(3, share // max(1, len(operators[name])))])
+        self._spread(steps)
+        self.actions = [self._any_of(instances) for instances in operators.values()]
+
+    def all_of(self, literals: Sequence[int]) -> int:
+        bits = self._all
+        for literal in literals:
+            bits &= self._reached[literal]
+        return bits
+
+    def _any_of(self, operators: list[Operator]) -> int:
+        bits = 0
+        for operator in operators:
+            bits |= self.all_of(operator.preconditions)
+            if bits == self._all:
+                break
+        return bits
+
+    def _guessed_steps(self, operators: list[Operator], guessed: list[tuple[AddEffect, int]]) -> Iterator[Step]:
+        self.work += len(operators) * len(guessed) // 2
+        for operator in operators:
+            budget.tick()
+            binding = binding_of(operator, guessed[0][0].action)
+            given = []
+            for change, bit in guessed:
+                pattern: Atom = change.literal.atom
+                number = self._numbers.get(tuple(map(binding.get, pattern, pattern)))
+                if number is not None and not self._reached[number + change.literal.negated] & bit:
+                    given.append((number + change.literal.negated, bit))
+            yield list(operator.preconditions), [], given
+
+    def _spread(self, steps: list[Step]) -> None:
+        reached, everywhere = self._reached, self._all
+        users: dict[int, list[int]] = defaultdict(list)
+        waiting = [
+            number
+            for number, (_, gives, guessed) in enumerate(steps)
+            if guessed or any(reached[literal] != everywhere for literal in gives)
+        ]
+        for number in waiting:
+            for literal in steps[number][0]:
+                users[literal].append(number)
+        applied = [0] * len(steps)
+        while waiting:
+            budget.check()
+            self.work += len(waiting)
+            grown = set()
+            for number in waiting:
+                needs, gives, guessed = steps[number]
+                bits = self.all_of(needs)
+                if bits != applied[number]:
+                    applied[number] = bits
+                    for literal, more in [(one, bits) for one in gives] + [(one, bits & bit) for one, bit in guessed]:
+                        if more & ~reached[literal]:
+                            reached[literal] |= more
+                            grown.add(literal)
+            waiting = sorted({number for literal in grown for number in users[literal]})
+
+
+def _steps(operator: Operator) -> Iterator[Step]:
+    yield list(operator.preconditions), effect_literals(operator), []
+    for effect in operator.conditional_effects:
+        gives = [2 * atom for atom in effect.adds] + [2 * atom + 1 for atom in effect.deletes]
+        yield [*operator.preconditions, *effect.conditions], gives, []

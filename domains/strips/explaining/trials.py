@@ -1,0 +1,43 @@
+"""Solving variants of a task, within an allowance of work.
+
+Work is counted, not timed, so that an explanation is the same on every run. A unit is roughly a microsecond.
+"""
+
+from plansearch.engine.limits import budget
+from plansearch.result import Status
+from plansearch.searching import search
+
+from ..domain import Progression
+from ..grounding.grounder import ground
+from ..pddl.lifted import LiftedProblem
+from ..task.ground import Task
+from .formulas import effects_of, needs_of
+
+PER_LITERAL, PER_FACT, PER_OPERATOR = 15, 2, 3  # to ground
+PER_SEARCH, PER_SEARCHED_OPERATOR = 1000, 15  # to set a search up
+OPERATORS_PER_UNIT = 50  # in the evaluation of one state
+MIN_EXPANSIONS = 300
+
+
+class Trials:
+    """Says whether problems have a plan, and keeps count of the `work` that this took."""
+
+    def __init__(self) -> None:
+        self.work = 0
+
+    def ground(self, problem: LiftedProblem) -> Task:
+        budget.check()
+        task = ground(problem)
+        literals = sum(len(needs_of(action)) + len(effects_of(action)) for action in problem.domain.actions)
+        self.work += PER_LITERAL * literals + PER_FACT * len(problem.initial) + PER_OPERATOR * len(task.operators)
+        return task
+
+    def solve(self, task: Task, allowance: int) -> Status:
+        """`SOLVED` with a validated plan, `UNSOLVABLE` with a proof, or else `INCOMPLETE`."""
+        if task.unsolvable:
+            return Status.UNSOLVABLE
+        per_state = 5 + (len(task.operators) + len(task.axioms)) // OPERATORS_PER_UNIT
+        most = max(MIN_EXPANSIONS, allowance // per_state)
+        result = search(Progression(task), fast=True, max_expansions=most, explain=False)
+        self.work += PER_SEARCH + PER_SEARCHED_OPERATOR * len(task.operators) + per_state * result.stats.expanded
+        return result.status if result.status in (Status.SOLVED, Status.UNSOLVABLE) else Status.INCOMPLETE

@@ -1,0 +1,5 @@
+(define (problem two-parcels) (:domain courier)
+  (:objects dock hall lab - room p1 p2 - parcel)
+  (:init (robot-in dock) (hand-free) (lies p1 dock) (lies p2 dock)
+         (door dock hall) (door hall dock) (door hall lab) (door lab hall))
+  (:goal (and (lies p1 lab) (lies p2 lab))))

@@ -1,0 +1,223 @@
+"""Why there is no plan: the causes are true, the repairs work, and the slip comes first."""
+
+import re
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from attrs import evolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plansearch import Repair, Status, search
+from plansearch.domains.strips import Progression, Regression, action, loads, make_task
+from plansearch.domains.strips.explaining import explanation
+from plansearch.domains.strips.explaining.formulas import conjuncts
+from plansearch.domains.strips.grounding.grounder import ground
+from plansearch.domains.strips.pddl.lifted import And, Effect, Literal
+from plansearch.domains.strips.testing import tasks
+from plansearch.engine.limits import budget
+from tests.domains.strips.brute_force import Lifted, state_graph
+
+EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
+
+
+@pytest.fixture(autouse=True)
+def only_counted_work(monkeypatch):
+    monkeypatch.setattr(explanation, "LEAST_SECONDS", 1000)
+
+
+def slipped(old, new="", model="courier"):
+    """An example with one piece of its text replaced."""
+    texts = [(EXAMPLES / model / f"{name}.pddl").read_text() for name in ("domain", "problem")]
+    assert "".join(texts).count(old) == 1
+    return loads(*[text.replace(old, new) for text in texts])
+
+
+def explained(task, direction=Progression):
+    result = search(direction(task))
+    assert result.status is Status.UNSOLVABLE
+    return result
+
+
+def tiny(actions, init, goal, predicates="(a) (b) (c) (d) (e)"):
+    return loads(
+        f"(define (domain d) (:predicates {predicates}) {actions})",
+        f"(define (problem p) (:domain d) (:objects x y z) (:init {init}) (:goal {goal}))",
+    )
+
+
+@pytest.mark.parametrize("direction", [Progression, Regression])
+@pytest.mark.parametrize(
+    ("old", "new", "first"),
+    [
+        ("dock) (hand-free)", "dock)", Repair("init", "(hand-free)")),
+        ("(door lab hall)", "", Repair("init", "(door lab hall)")),
+        ("(door hall lab)", "", Repair("init", "(door hall lab)")),
+        ("(lies p2 dock)", "", Repair("init", "(lies p2 dock)")),
+        ("(hand-free) (not (holding", "(not (holding", Repair("effect", "(hand-free)", "release")),
+        ("(and (holding ?p) (not", "(and (not", Repair("effect", "(holding ?p)", "grab")),
+        ("(robot-in ?b)", "", Repair("effect", "(robot-in ?b)", "go")),
+        ("(lies p2 lab)", "(lies p1 hall)", Repair("goal", "(lies p1 hall)")),
+    ],
+)
+def test_the_first_repair_undoes_the_slip(old, new, first, direction):
+    assert explained(slipped(old, new), direction).repairs[0] == first
+
+
+def test_the_chain_leads_from_the_goal_to_the_missing_fact():
+    assert explained(slipped("(door hall lab)")).notes[:5] == (
+        "The goal (lies p1 lab) on line 5 can never hold. Nor can (lies p2 lab).",
+        "(release p1 lab) on line 14 would give it, but lacks (robot-in lab).",
+        "(go hall lab) on line 6 would give that, but lacks (door hall lab).",
+        "(door hall lab) is not in :init, and no action adds it.",
+        "There is a plan if you add (door hall lab) to :init.",
+    )
+
+
+def test_a_long_chain_is_told_by_its_ends():
+    steps = [action(f"step {number}", [f"p{number}"], [f"p{number + 1}"]) for number in range(20)]
+    result = explained(make_task([], ["p20"], steps))
+    assert result.notes[3:5] == (
+        "15 steps further back, (p3) is lacking.",
+        "(step 2) would give that, but lacks (p2).",
+    )
+    assert result.repairs[0] == Repair("init", "(p0)")
+
+
+def test_a_forgotten_delete_is_a_repair():
+    result = explained(tiny("(:action use :precondition (a) :effect (b))", "(a)", "(and (b) (not (a)))"))
+    assert result.notes[1] == "(a) is in :init, and no action deletes it."
+    assert result.repairs[0] == Repair("effect", "(not (a))", "use")
+
+
+def test_the_chain_passes_through_rules_and_quantifiers():
+    model = "(:derived (a) (forall (?o) (imply (wet ?o) (dried ?o)))) (:action dry :parameters (?o) :precondition"
+    model += " (near ?o) :effect (dried ?o))"
+    result = explained(tiny(model, "(wet x) (wet y) (near x)", "(a)", "(a) (wet ?o) (dried ?o) (near ?o)"))
+    assert result.notes[1:4] == (
+        "The rule for a on line 1 would give it, but lacks (dried y).",
+        "(dry y) on line 1 would give that, but lacks (near y).",
+        "(near y) is not in :init, and no action adds it.",
+    )
+
+
+def test_preconditions_that_exclude_each_other_are_named():
+    actions = "(:action flip :precondition (a) :effect (and (b) (not (a))))"
+    actions += "(:action both :precondition (and (a) (b)) :effect (c))"
+    assert "needs (a) and (b), which never hold together" in explained(tiny(actions, "(a)", "(c)")).notes[1]
+
+
+def test_a_cost_without_a_value_is_named():
+    task = loads(
+        """(define (domain d) (:predicates (done)) (:functions (total-cost) (price))
+           (:action buy :effect (and (done) (increase (total-cost) (price)))))""",
+        "(define (problem p) (:domain d) (:init) (:goal (done)) (:metric minimize (total-cost)))",
+    )
+    assert explained(task).notes[1] == "(buy) on line 2 would give it, but costs (price), which has no value."
+
+
+def test_a_conflict_that_no_pair_shows_is_shrunk_by_search():
+    actions = """(:action pay :parameters (?coin ?thing) :precondition (has ?coin)
+                  :effect (and (bought ?thing) (not (has ?coin)))) (:action look :effect (a))"""
+    goal = "(and (bought x) (a) (bought y) (bought z))"
+    result = explained(tiny(actions, "(has x) (has y)", goal, "(a) (has ?o) (bought ?o)"))
+    assert result.notes[:2] == (
+        "The goals (bought x), (bought y) and (bought z) on line 1 can never hold together, "
+        "though any fewer of them can.",
+        "Once used up, (has x) and (has y) can never come back; those goals could be reached if pay on line 1 did not "
+        "delete has.",
+    )
+    assert result.repairs[0] == Repair("init", "(has z)")
+
+
+def test_a_limit_during_the_explanation_keeps_the_verdict_and_what_was_found(monkeypatch):
+    def one_repair(*arguments):
+        yield next(confirmed(*arguments))
+        raise budget.LimitReached("time-limit")
+
+    confirmed = explanation.confirmed
+    monkeypatch.setattr(explanation, "confirmed", one_repair)
+    result = explained(slipped("(door hall lab)"))
+    assert result.notes[0].startswith("The goal (lies p1 lab)")
+    assert result.repairs == (Repair("init", "(door hall lab)"),)
+
+
+def test_with_no_time_for_repairs_the_cause_is_still_told(monkeypatch):
+    monkeypatch.setattr(explanation, "LEAST_SECONDS", 0)
+    items = list(explanation.explain(slipped("dock) (hand-free)", "dock)")))
+    assert "(hand-free)" in items[-1]
+    assert all(isinstance(item, str) for item in items)
+
+
+def test_another_start_is_explained_as_itself():
+    domain = Progression(slipped("two-parcels", "same"))
+    result = search(domain, start=domain.initial - {("hand-free",)})
+    assert result.repairs[0] == Repair("init", "(hand-free)")
+
+
+@st.composite
+def unsolvable_tasks(draw):
+    """A generated task whose goal has grown until no state satisfies it."""
+    task = draw(st.booleans().flatmap(lambda adl: tasks(adl=adl)))
+    problem, world = task.problem, Lifted(task.problem)
+    states, goals = list(state_graph(world)), conjuncts(problem.goal)
+    for atom in draw(st.permutations(sorted(set().union(*states)))):
+        if any(world.holds(And(tuple(goals)), state, {}) for state in states):
+            goals.append(Literal(atom, draw(st.booleans())))
+    return ground(evolve(problem, goal=And(tuple(goals))))
+
+
+def formulas_in(sentence):
+    """The outermost parentheses."""
+    depth, found = 0, []
+    for place, letter in enumerate(sentence):
+        if letter == "(" and (depth := depth + 1) == 1:
+            start = place
+        elif letter == ")" and (depth := depth - 1) == 0:
+            found.append(sentence[start : place + 1])
+    return found
+
+
+def as_literal(text):
+    words = re.findall(r"[^\s()]+", text)
+    return Literal(tuple(words[1:]), True) if words[0] == "not" else Literal(tuple(words))
+
+
+def repaired(problem, repair):
+    if repair.kind == "goal":
+        return evolve(problem, goal=And(tuple(one for one in conjuncts(problem.goal) if str(one) != repair.atom)))
+    if repair.kind == "init":
+        return evolve(problem, initial=(*problem.initial, as_literal(repair.atom).atom))
+    more = (Effect((as_literal(repair.atom),)),)
+    actions = [evolve(one, effects=one.effects + more * (one.name == repair.action)) for one in problem.domain.actions]
+    return evolve(problem, domain=evolve(problem.domain, actions=tuple(actions)))
+
+
+@settings(max_examples=40)
+@given(unsolvable_tasks())
+def test_all_that_is_said_is_so_by_brute_force(task):
+    problem, result = task.problem, search(Progression(task))
+    if result.status is Status.SOLVED:
+        return
+    world = Lifted(problem)
+    states, goals = list(state_graph(world)), {str(goal): goal for goal in conjuncts(problem.goal)}
+
+    def can_hold(conditions):
+        return any(world.holds(And(tuple(conditions)), state, {}) for state in states)
+
+    verdict, _, others = result.notes[0].partition("Nor can")
+    conflict = [goals[text] for text in formulas_in(verdict)]
+    assert not can_hold(conflict)
+    assert not any(can_hold([goals[text]]) for text in formulas_in(others))
+    if len(conflict) > 1:
+        assert "though" in verdict
+        assert all(map(can_hold, combinations(conflict, len(conflict) - 1)))
+    for note in result.notes[1:]:
+        assert not any(can_hold([as_literal(text)]) for text in formulas_in(note.partition("lacks")[2]))
+        if note.startswith("At most one") or note.endswith("never hold together."):
+            rivals = map(as_literal, formulas_in(note.split("needs")[-1]))
+            assert not any(map(can_hold, combinations(rivals, 2)))
+    for repair in result.repairs:
+        changed = Lifted(repaired(problem, repair))
+        assert any(map(changed.is_goal, state_graph(changed)))
