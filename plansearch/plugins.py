@@ -166,6 +166,28 @@ class Preloader(Protocol):
         """`preload(*inputs)` fills a cache that `load` uses, in the process from which each run is forked."""
 
 
+@frozen
+class Finding:
+    """A likely slip in a model. `check` names its kind, as in "unused-object"."""
+
+    file: str
+    line: int
+    check: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message} [{self.check}]"
+
+
+@runtime_checkable
+class Linter(Protocol):
+    """A plugin for `lint`."""
+
+    @property
+    def lint(self) -> Callable[..., Iterable[Finding]]:
+        """`lint(*inputs)` gives what looks wrong. Any inputs after the first may be left out."""
+
+
 @cache
 def _entry_points() -> "dict[str, EntryPoint]":
     from importlib.metadata import entry_points

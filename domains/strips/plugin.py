@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from plansearch.files import naming, write_text
-from plansearch.plugins import Found, Option
+from plansearch.plugins import Finding, Found, Option
 
 from .domain import Progression, Regression, TaskDomain
 from .fast.strategy import FAST
 from .heuristics import PROGRESSION
 from .pddl.finding import find
 from .pddl.lifted import LiftedProblem
-from .reader import load, read
+from .reader import load, read, read_domain_file
 from .task.ground import Task
 from .validator.sequential import replay
 from .validator.steps import split_plan
@@ -80,6 +80,14 @@ class StripsPlugin:
         write_text(folder / "problem.pddl", problem_text(problem))
         options = ["--direction", "regression"] if isinstance(domain, Regression) else []
         return [str(folder / "domain.pddl"), str(folder / "problem.pddl"), *options]
+
+    def lint(self, domain: str, problem: str | None = None) -> list[Finding]:
+        from .linting import lint
+
+        if problem is None:
+            return lint(read_domain_file(domain))
+        lifted = read(domain, problem)
+        return lint(lifted.domain, lifted)
 
     def find(self, word: str) -> Iterator[Found]:
         return find(word)

@@ -14,7 +14,7 @@ from plansearch.cli.signals import signals_as_interrupts
 from plansearch.engine.build import is_compiled
 from plansearch.version import VERSION
 
-VERBS = ["solve", "check", "validate", "bench", "generate", "list"]
+VERBS = ["solve", "check", "validate", "lint", "bench", "generate", "list"]
 
 
 class Verbs(click.Group):

@@ -11,7 +11,7 @@ from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.lifted import EQUALS, Action, And, Condition, Literal, Parameter, Rule
-from .formulas import Binding, changing_predicates, conjuncts, on_line, substitute
+from .formulas import Binding, conjuncts, on_line, substitute
 from .reach import Reach
 
 MAX_BINDINGS = 60

@@ -1,0 +1,27 @@
+"""`plansearch lint strips`: what is legal PDDL, but probably a slip. See docs/debug-a-model.md."""
+
+from collections.abc import Iterator
+
+from plansearch.plugins import Finding
+
+from ..grounding.grounder import ground
+from ..pddl.lifted import Domain, LiftedProblem
+from .deletes import forgotten_deletes
+from .idle_actions import contradictory_actions, unreachable_actions
+from .unused import unset_and_unread, unused_objects, unused_parameters
+
+
+def lint(domain: Domain, problem: LiftedProblem | None = None) -> list[Finding]:
+    """The findings, the domain's first, by line. Without a problem, only those that hold for every problem."""
+    return sorted(set(_findings(domain, problem)), key=lambda one: (one.file != domain.file, one.line, one.message))
+
+
+def _findings(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding]:
+    yield from unset_and_unread(domain, problem)
+    yield from unused_parameters(domain)
+    yield from forgotten_deletes(domain, problem)
+    yield from contradictory_actions(domain)
+    if problem is not None:
+        task = ground(problem)
+        yield from unreachable_actions(task, problem)
+        yield from unused_objects(task, problem)

@@ -1,0 +1,49 @@
+"""Actions that can never apply."""
+
+from collections.abc import Iterator
+
+from plansearch.plugins import Finding
+
+from ..explaining.formulas import listing, needs_of, operators_by_action, opposite
+from ..explaining.near_misses import NearMisses
+from ..explaining.reach import Reach
+from ..pddl.lifted import EQUALS, Action, Domain, LiftedProblem
+from ..simplifying.mutexes import reachable_pairs
+from ..task.ground import Task
+
+CHECK = "never-applies"
+
+
+def contradictory_actions(domain: Domain) -> Iterator[Finding]:
+    """Those that apply in no problem at all."""
+    for action in domain.actions:
+        if reason := _contradiction(action):
+            yield Finding(domain.file, action.line, CHECK, f"{action.name} can never apply: {reason}")
+
+
+def unreachable_actions(task: Task, problem: LiftedProblem) -> Iterator[Finding]:
+    """Those of which this problem has instances, all of them out of reach or with mutex preconditions."""
+    domain, found = problem.domain, reachable_pairs(task)
+    reach = Reach(task, problem, None if found is None else found[0])
+    misses, instances = NearMisses(reach, None), operators_by_action(task, domain)
+    for action in domain.actions:
+        if _contradiction(action) or any(map(reach.may_apply, instances[action.name])):
+            continue
+        # A problem without objects of some type just leaves that part of the domain out.
+        if all(problem.objects_of(parameter.types) for parameter in action.parameters):
+            reasons = [
+                f": {miss.instance}, for one, {f'lacks {listing(miss.lacks)}' if miss.lacks else miss.fault}"
+                for miss in misses.of_action(action)[:1]
+            ]
+            message = f"{action.name} can never apply in this problem{''.join(reasons)}"
+            yield Finding(domain.file, action.line, CHECK, message)
+
+
+def _contradiction(action: Action) -> str:
+    needs = needs_of(action)
+    for need in needs:
+        if need.negated and opposite(need) in needs:
+            return f"it needs both {opposite(need)} and {need}"
+        if need.negated and need.atom[0] == EQUALS and need.atom[1] == need.atom[2]:
+            return f"it needs {need}"
+    return ""

@@ -1,0 +1,94 @@
+"""`plansearch lint strips`: each slip is found at its line, and sound models get no word."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+from plansearch.domains.strips.linting import lint
+from plansearch.domains.strips.testing import tasks
+from tests.domains.strips.brute_force import Lifted, state_graph
+
+EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
+
+
+@pytest.fixture
+def findings(cli, tmp_path):
+    """Those of the courier with pieces of its text replaced, as (file, line, check, message)."""
+
+    def run(*replacements, files=("domain", "problem")):
+        for name in files:
+            text = (EXAMPLES / "courier" / f"{name}.pddl").read_text()
+            for old, new in replacements:
+                text = text.replace(old, new, 1)
+            (tmp_path / f"{name}.pddl").write_text(text)
+        outcome = cli("lint", "strips", *[tmp_path / f"{name}.pddl" for name in files], "--json")
+        found = [
+            (Path(one["file"]).stem, one["line"], one["check"], one["message"]) for one in outcome.json["findings"]
+        ]
+        assert outcome.exit_code == bool(found)
+        return found
+
+    return run
+
+
+@pytest.mark.parametrize("model", ["blocks", "courier", "lamps", "logistics"])
+@pytest.mark.parametrize("files", [["domain"], ["domain", "problem"]])
+def test_sound_models_get_no_finding(cli, model, files):
+    outcome = cli("lint", *[EXAMPLES / model / f"{name}.pddl" for name in files])
+    assert (outcome.exit_code, outcome.stdout) == (0, "No findings.\n")
+
+
+@pytest.mark.parametrize("files", [["domain"], ["domain", "problem"]])
+@pytest.mark.parametrize(
+    ("delete", "line"),
+    [("(not (robot-in ?a))", 6), ("(not (lies ?p ?r))", 10), ("(not (hand-free))", 10), ("(not (holding ?p))", 14)],
+)
+def test_each_forgotten_delete_is_found(findings, delete, line, files):
+    found = findings((delete, ""), files=files)
+    assert [one[:3] for one in found if delete in one[3]] == [("domain", line, "forgotten-delete")]
+    assert len(found) == 1 or files == ["domain"]
+
+
+def test_actions_that_cannot_be_reached_say_what_they_lack(findings):
+    grab, release = findings(("dock) (hand-free)", "dock)"))
+    assert grab[1:3] == (10, "never-applies")
+    assert grab[3] == "grab can never apply in this problem: (grab p1 dock), for one, lacks (hand-free)"
+    assert release[1:3] == (14, "never-applies")
+
+
+def test_preconditions_that_exclude_each_other_are_found(findings):
+    (found,) = findings(("(robot-in ?r) (holding ?p))", "(robot-in ?r) (holding ?p) (hand-free))"))
+    assert found[3].endswith("needs (holding p1) and (hand-free), which never hold together")
+    (found,) = findings(("(door ?a ?b))", "(door ?a ?b) (not (door ?a ?b)))"), files=["domain"])
+    assert found[3] == "go can never apply: it needs both (door ?a ?b) and (not (door ?a ?b))"
+
+
+def test_what_is_unset_unread_or_unused_is_found(findings):
+    found = findings(
+        ("(hand-free))", "(hand-free) (tired) (open) (spare))"),
+        ("(?a ?b - room)", "(?a ?b ?c - room)"),
+        ("(robot-in ?b)", "(robot-in ?b) (when (open) (tired))"),
+        ("p2 - parcel", "p2 p3 - parcel"),
+    )
+    assert [one[:3] for one in found] == [
+        ("domain", 5, "never-set"),
+        ("domain", 5, "unused-predicate"),
+        ("domain", 5, "never-read"),
+        ("domain", 7, "unused-parameter"),
+        ("problem", 2, "unused-object"),
+    ]
+
+
+def test_bad_input_is_refused(cli):
+    assert "takes DOMAIN.pddl [PROBLEM.pddl]" in cli("lint", "strips").stderr
+    assert "has no lint" in cli("lint", "grid", "map.txt").stderr
+    assert cli("lint", "strips", EXAMPLES / "courier" / "problem.pddl").exit_code == 2
+
+
+@settings(max_examples=20)
+@given(tasks(adl=True))
+def test_an_action_that_never_applies_is_in_no_path(task):
+    problem = task.problem
+    idle = {one.message.split()[0] for one in lint(problem.domain, problem) if one.check == "never-applies"}
+    assert idle.isdisjoint(name.strip("()").split()[0] for *_, name in state_graph(Lifted(problem)).edges)
