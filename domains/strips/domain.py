@@ -1,7 +1,7 @@
 """A ground task as a domain, searched forward or backward."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cached_property
@@ -21,7 +21,10 @@ from plansearch.strategies import LAZY, Setup
 from .collector import collector_paused
 from .fast.shortening import shortened
 from .fast.strategy import FAST
+from .grounding.grounder import whole
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
+from .numeric.metric import metric_after
+from .numeric.task import NumericTask
 from .pddl.atoms import Atom
 from .replanning import Replanner
 from .simplifying import mutexes
@@ -86,7 +89,7 @@ class TaskDomain(PackedDomain[Literals, str]):
     @cached_property
     def goal(self) -> Literals:
         """The literals that a plan must make true."""
-        return named(self.task, self.task.goal)
+        return named(self._whole, self._whole.goal)
 
     @cached_property
     def operators(self) -> tuple[NamedOperator, ...]:
@@ -94,15 +97,15 @@ class TaskDomain(PackedDomain[Literals, str]):
         return tuple(
             NamedOperator(
                 operator.name,
-                named(self.task, operator.preconditions),
+                named(self._whole, operator.preconditions),
                 *self._changes(operator.adds, operator.deletes),
                 operator.cost,
                 tuple(
-                    NamedEffect(named(self.task, effect.conditions), *self._changes(effect.adds, effect.deletes))
+                    NamedEffect(named(self._whole, effect.conditions), *self._changes(effect.adds, effect.deletes))
                     for effect in operator.conditional_effects
                 ),
             )
-            for operator in self.task.operators
+            for operator in self._whole.operators
         )
 
     @staticmethod
@@ -123,10 +126,13 @@ class TaskDomain(PackedDomain[Literals, str]):
 
     def with_ends(self, start: Any, goal: Any) -> Rules:
         """The task from where the atoms in `start` hold, or to other literals, in either direction."""
+        task = self._replanner.posed(start, None if callable(goal) else goal)
         if callable(goal):
-            return Rules.with_ends(Progression(self._replanner.posed(start, None)), None, goal)
+            return Rules.with_ends(Progression(task), None, goal)
+        if type(task) is not type(self.task):  # other static facts may bring numbers into play, or take them out
+            return Progression(task)
         posed = copy(self)  # without what is cached, but with all that a subclass has added
-        vars(posed)["task"] = self._replanner.posed(start, goal)
+        vars(posed)["task"] = task
         return posed
 
     def describe(self, state: Literals) -> str:
@@ -140,11 +146,19 @@ class TaskDomain(PackedDomain[Literals, str]):
         return explain(self.task, proof.setup_seconds + proof.search_seconds)
 
     @cached_property
+    def _whole(self) -> Task:
+        return whole(self.task)
+
+    def _task_for(self, preserve: Preserve) -> Task:
+        """A partial task keeps no more than a cheapest plan."""
+        return self._whole if preserve >= Preserve.EVERY_PLAN else self.task
+
+    @cached_property
     def _replanner(self) -> Replanner:
         return Replanner(self.task)
 
     def _changes(self, adds: Sequence[int], deletes: Sequence[int]) -> tuple[Literals, Literals]:
-        name = self.task.atoms.__getitem__
+        name = self._whole.atoms.__getitem__
         return frozenset(map(name, adds)), frozenset(map(name, deletes))
 
 
@@ -152,6 +166,16 @@ class Progression(TaskDomain):
     """Search from the initial state. A state is the frozenset of its true atoms, such as `("on", "a", "b")`."""
 
     fast = FAST
+
+    def __new__(cls, task: Task | None = None, *arguments: Any, **keywords: Any) -> "Progression":
+        """A task with numbers has a subclass of its own."""
+        if not isinstance(task, NumericTask):
+            return super().__new__(cls)
+        from .numeric.domain import NumericProgression
+
+        if cls is not Progression and not issubclass(cls, NumericProgression):
+            raise InputError(f"this task has numeric fluents, so {cls.__name__} must extend NumericProgression")
+        return super().__new__(NumericProgression if cls is Progression else cls)
 
     @property
     def heuristics(self) -> Sequence[Heuristic]:
@@ -167,7 +191,7 @@ class Progression(TaskDomain):
     @collector_paused()
     def space(self, preserve: Preserve, earlier: Space | None = None) -> ProgressionSpace:
         """The rules, compiled. An earlier space serves a new start that agrees with its `assumptions`."""
-        task = self.task
+        task = self._task_for(preserve)
         start = [task.atoms[atom] for atom in task.initial]
         if isinstance(earlier, ProgressionSpace) and earlier.assumptions.hold_for(task) and earlier.restart(start):
             return earlier
@@ -189,8 +213,8 @@ class Progression(TaskDomain):
         """The plan with its states in full. If any plan will do, it loses the steps that it can do without."""
         task = cast(ProgressionSpace, path.space).task
         actions = shortened(task, path.actions) if preserve is Preserve.SOME_PLAN else path.actions
-        names, cost = _names_and_cost(task, actions)
-        return Plan(names, Trajectory(self.task, names), cost)
+        names, step_costs = _names_and_costs(task, actions)
+        return priced_plan(self.task, names, Trajectory(self._task_for(preserve), names), step_costs)
 
 
 class Regression(TaskDomain):
@@ -217,21 +241,27 @@ class Regression(TaskDomain):
     @collector_paused()
     def space(self, preserve: Preserve, earlier: Space | None = None) -> RegressionSpace:
         """The rules, compiled. Its mutexes and all its heuristics depend on the start, so none is reused."""
-        task = mutexes.prune(self.task)[0] if preserve <= Preserve.CHEAPEST_PLAN else self.task
+        task = self._task_for(preserve)
+        require_strips(task, "regression", "; use progression")
+        task = mutexes.prune(task)[0] if preserve <= Preserve.CHEAPEST_PLAN else task
         found = mutexes.reachable_pairs(task)
         return RegressionSpace(task, None if found is None else found[0])
 
     def finish(self, path: Path, preserve: Preserve) -> Plan:
         """The plan in the order of execution."""
-        names, cost = _names_and_cost(cast(RegressionSpace, path.space).task, path.actions[::-1])
-        return Plan(names, subgoals(self.task, names), cost)
+        names, step_costs = _names_and_costs(cast(RegressionSpace, path.space).task, path.actions[::-1])
+        return priced_plan(self.task, names, subgoals(self._task_for(preserve), names), step_costs)
 
 
-def _names_and_cost(task: Task, operators: Sequence[int]) -> tuple[list[str], float]:
-    """PDDL's costs are decimals, and add up as such: 0.1 and 0.2 make 0.3."""
+def priced_plan(task: Task, names: list[str], states: Sequence[Any], step_costs: Iterable[float]) -> Plan:
+    """A plan with its cost and its metric. PDDL's costs are decimals, and add up as such: 0.1 and 0.2 make 0.3."""
+    total = sum(count * Fraction(str(cost)) for cost, count in Counter(step_costs).items())
+    return Plan(names, states, costs.tidy(float(total)), metric_after(task.problem, total))
+
+
+def _names_and_costs(task: Task, operators: Sequence[int]) -> tuple[list[str], list[float]]:
     steps = [task.operators[number] for number in operators]
-    total = sum(count * Fraction(str(cost)) for cost, count in Counter([step.cost for step in steps]).items())
-    return [step.name for step in steps], costs.tidy(float(total))
+    return [step.name for step in steps], [step.cost for step in steps]
 
 
 def _refusals(names: Sequence[str], reason: str) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """A task from another state, or to another goal. It is grounded again only where the old one lacks something."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +11,11 @@ from plansearch.wording import brief, did_you_mean
 
 from .building import read_literals
 from .grounding.grounder import ground
+from .numeric.states import split
+from .numeric.task import NumericTask
 from .pddl.atoms import Atom, atom_text
-from .pddl.lifted import And, LiftedProblem, Literal
+from .pddl.expressions import TOTAL_TIME
+from .pddl.lifted import And, LiftedProblem, Literal, Parameter
 from .task.ground import Task
 
 
@@ -31,6 +34,10 @@ class Replanner:
 
     def posed(self, start: Any, goal: Any) -> Task:
         """The task with these ends; None keeps one."""
+        if start is None and goal is None:
+            return self._task
+        if isinstance(self._task, NumericTask):
+            return self._with_numbers(self._task, start, goal)
         atoms = None if start is None else self._read_start(start)
         literals = None if goal is None else self._checked(read_literals(goal), "goal")
         task = self._renumbered(atoms, literals)
@@ -41,6 +48,21 @@ class Replanner:
             if literals is None:
                 self._latest = Replanner(task)
         return task
+
+    def _with_numbers(self, task: NumericTask, start: Any, goal: Any) -> Task:
+        """Always grounded again, as its units, its bounds and so its costs depend on the start."""
+        problem = self._lifted(None, None if goal is None else self._checked(read_literals(goal), "goal"))
+        if start is None:
+            return ground(problem)
+        atoms, values = split([start] if isinstance(start, str) else start)
+        shown = {term[0] for term in (*task.static_values, *[each.term for each in task.variables])}
+        if not values and any(term[0] in shown for term in problem.values):
+            raise InputError("the start has no numbers; begin with a state of this task, and use its with_numbers")
+        for term in values.keys() - problem.values.keys() - {TOTAL_TIME}:
+            self._check(term, problem.domain.functions, "function", "start")
+        counters = {term: value for term, value in problem.values.items() if term[0] not in shown}
+        values = counters | dict(sorted([item for item in values.items() if item[0] != TOTAL_TIME]))
+        return ground(evolve(problem, initial=tuple(sorted(self._read_start(frozenset(atoms)))), values=values))
 
     @cached_property
     def _numbers(self) -> dict[Atom, int]:
@@ -65,25 +87,27 @@ class Replanner:
         return frozenset([atom for atom in atoms if atom[0] not in derived]) if derived else atoms
 
     def _checked(self, literals: tuple[Literal, ...], role: str) -> tuple[Literal, ...]:
-        predicates, objects = self._problem.domain.predicates, self._problem.objects
         for literal in literals:
-            name, *arguments = literal.atom
-            where = f"the {role} has {atom_text(literal.atom)}, but"
-            if name not in predicates:
-                raise InputError(f"{where} there is no predicate {name}{did_you_mean(name, predicates)}")
-            if len(arguments) != len(predicates[name]):
-                raise InputError(f"{where} {name} takes {len(predicates[name])} arguments")
-            for argument, parameter in zip(arguments, predicates[name], strict=True):
-                if argument not in objects:
-                    raise InputError(f"{where} there is no object {brief(argument)}{did_you_mean(argument, objects)}")
-                if objects[argument].isdisjoint(parameter.types):
-                    raise InputError(f"{where} {argument} is not of type {parameter.type_text}")
+            self._check(literal.atom, self._problem.domain.predicates, "predicate", role)
         return literals
+
+    def _check(self, atom: Atom, declared: Mapping[str, tuple[Parameter, ...]], kind: str, role: str) -> None:
+        (name, *arguments), objects = atom, self._problem.objects
+        where = f"the {role} has {atom_text(atom)}, but"
+        if name not in declared:
+            raise InputError(f"{where} there is no {kind} {name}{did_you_mean(name, declared)}")
+        if len(arguments) != len(declared[name]):
+            raise InputError(f"{where} {name} takes {len(declared[name])} arguments")
+        for argument, parameter in zip(arguments, declared[name], strict=True):
+            if argument not in objects:
+                raise InputError(f"{where} there is no object {brief(argument)}{did_you_mean(argument, objects)}")
+            if objects[argument].isdisjoint(parameter.types):
+                raise InputError(f"{where} {argument} is not of type {parameter.type_text}")
 
     def _renumbered(self, start: frozenset[Atom] | None, goal: tuple[Literal, ...] | None) -> Task | None:
         """The task with just other numbers for its ends, if its atoms can state them."""
         task, numbers, initial = self._task, self._numbers, None
-        if task.unsolvable:
+        if task.unsolvable or task.partial:
             return None
         if start is not None:
             fluents = start - task.static_facts

@@ -21,7 +21,7 @@ class Incumbent:
     bound is infinite.
     """
 
-    __slots__ = ("_is_refuted", "_proved", "_rules", "_statistics", "cost_bound", "notes", "plan")
+    __slots__ = ("_is_best", "_is_refuted", "_proved", "_rules", "_statistics", "cost_bound", "notes", "plan")
 
     def __init__(self, rules: Rules, statistics: Statistics, max_cost: float | None) -> None:
         self.plan: Plan | None = None
@@ -31,6 +31,7 @@ class Incumbent:
         self.notes: list[str] = []
         self._rules, self._statistics = rules, statistics
         self._proved = -inf
+        self._is_best = False  # whether the plan is proved best by a measure other than its cost
         self._is_refuted = False  # whether a plan has disproved a heuristic on which the bounds rest
 
     def offer(self, path: Path, preserve: Preserve, estimates: Estimates = (), *, optimal: bool = False) -> bool:
@@ -55,6 +56,14 @@ class Incumbent:
         """Take it as proved that no plan costs less."""
         self._proved = max(self._proved, cost)
 
+    def reopen(self) -> None:
+        """Let the next plan replace this one whatever it costs: it is better by the problem's own measure."""
+        self.cost_bound = costs.MAX_COST
+
+    def prove_best(self) -> None:
+        """Take it as proved that no plan is better by that measure. This says nothing about costs."""
+        self._is_best = True
+
     def audit_bound(self, heuristic: Heuristic) -> None:
         """A plan below the lower bound disproves the heuristic that gave the bound."""
         bound = self._statistics.lower_bound
@@ -72,7 +81,8 @@ class Incumbent:
 
     @property
     def is_optimal(self) -> bool:
-        return self.plan is not None and self.is_final and not (self._is_refuted or self._rules.why_not_optimal)
+        is_cheapest = self.is_final and not (self._is_refuted or self._rules.why_not_optimal)
+        return self.plan is not None and (is_cheapest or self._is_best)
 
     @property
     def is_unsolvable(self) -> bool:
@@ -83,7 +93,7 @@ class Incumbent:
         """No plan costs less; None if there is no plan."""
         if self.is_unsolvable:
             return None
-        if self.plan is not None and self.is_optimal:
+        if self.is_optimal and not self._is_best:
             return costs.tidy(self.cost_bound)
         if self._is_refuted or self._rules.why_not_optimal or self._rules.why_not_unsolvable:
             return 0
@@ -94,7 +104,7 @@ class Incumbent:
     def caveat(self) -> str:
         """Why what the search has proved of the space is not claimed of the problem, if that is so."""
         if self.plan is not None:
-            return self._rules.why_not_optimal
+            return "" if self._is_best else self._rules.why_not_optimal
         return self._rules.why_not_unsolvable if self._proved == inf else ""
 
     def _audit(self, heuristic: Heuristic, path: Path, estimates: Sequence[float]) -> None:

@@ -7,28 +7,30 @@ from ..pddl.lifted import TRUE, Action, And, Condition, Effect, Literal, Not
 from ..task.effects import Change, make_operator
 from ..task.ground import Operator
 from .conditions import MAX_ALTERNATIVES, Conditions, Instances, is_consistent
-from .database import Body, Database, Match, Scope
+from .database import Body, Database, Filters, Match, Scope
 from .relaxation import conjuncts, normal_form, relax
 from .schemas import LiftedLiterals, Schema
 from .tables import Table
+from .updates import NumericEffect, requirements, with_updates
 
 
 class ActionGrounder:
     """Adds an action's rules to the database. Ask for the operators once that is saturated and numbered."""
 
-    def __init__(self, action: Action, database: Database) -> None:
+    def __init__(self, action: Action, database: Database, wanted: Filters) -> None:
         self._action, self._database = action, database
         variables, self._scope = database.declare(action.parameters, {})
         self._arguments: Match = (Table(len(variables)), variables)
         self._precondition = normal_form(action.precondition)
         self._plain = [literal for effect in action.effects if _is_plain(effect) for literal in effect.literals]
-        self._guarded = [effect for effect in action.effects if not _is_plain(effect)]
+        self._guarded = [effect for effect in action.effects if effect.literals and not _is_plain(effect)]
+        self._assigning = [effect for effect in action.effects if effect.assignments]
         self._prices = [
             (cost[0], (database.functions[cost[0]], database.terms(cost, self._scope)))
             for cost in action.costs
             if isinstance(cost, tuple)
         ]
-        self._add_rules()
+        self._add_rules(wanted(variables))
 
     def operators(self, conditions: Conditions) -> list[Operator]:
         database = self._database
@@ -47,16 +49,17 @@ class ActionGrounder:
             [(database.pattern(match), database.values[function]) for function, match in prices],
         )
         complete = None
-        if compound.parts or self._guarded:
-            complete = Completion(compound, self._guarded, self._scope, database, conditions)
+        if compound.parts or self._guarded or self._assigning:
+            complete = Completion(compound, self._guarded, self._assigning, self._scope, database, conditions)
         return schema.operators(self._action.name, database.pattern(self._arguments), database.objects, complete)
 
-    def _add_rules(self) -> None:
+    def _add_rules(self, filters: Sequence[Body]) -> None:
         database = self._database
         priced = Body(tuple([match for _, match in self._prices]), (), tuple(self._arguments[1]))
         heads = [self._arguments, *self._added(self._plain, self._scope)]
         for body in relax(self._precondition, self._scope, database):
-            database.add_rule(body + priced, heads)
+            for wanted in filters:
+                database.add_rule(body + priced + wanted, heads)
         for effect in self._guarded:
             variables, scope = database.declare(effect.parameters, self._scope)
             if heads := self._added(effect.literals, scope):
@@ -88,27 +91,36 @@ class GuardedEffect:
 
 
 class Completion:
-    """Gives the STRIPS part of an operator the rest: compound preconditions and guarded effects."""
+    """Gives the STRIPS part of an operator the rest: compound preconditions, guarded effects and assignments."""
 
     def __init__(
         self,
         compound: And,
         effects: Sequence[Effect],
+        assigning: Sequence[Effect],
         scope: Scope,
         database: Database,
         conditions: Conditions,
     ) -> None:
         self._precondition = conditions.instantiator(compound, scope)
         self._effects = [GuardedEffect(effect, scope, database, conditions) for effect in effects]
+        self._numeric = [NumericEffect(effect, scope, database, conditions) for effect in assigning]
+        self._conditions = conditions
 
     def __call__(self, plain: Operator) -> list[Operator]:
-        alternatives = dict.fromkeys([literals.union(plain.preconditions) for literals in self._precondition()])
+        needed = self._precondition()
+        fired = [guarded for effect in self._numeric for guarded in effect] if needed else []
+        if fired:
+            needed = self._conditions.all_of([needed, *requirements(fired)], ())
+        alternatives = dict.fromkeys([literals.union(plain.preconditions) for literals in needed])
         possible = list(filter(is_consistent, alternatives))
         if not possible:
             return []
         changes = [change for effect in self._effects for change in effect.changes()]
+        changes += [(literals, addition.adds, ()) for literals, addition in fired if addition and addition.adds]
         changes.append((frozenset(), plain.adds, plain.deletes))
-        return [make_operator(plain.name, literals, changes, plain.cost) for literals in possible]
+        operators = [make_operator(plain.name, literals, changes, plain.cost) for literals in possible]
+        return [with_updates(operator, fired) for operator in operators] if fired else operators
 
 
 def _where_it_matters(effect: Effect) -> Condition:

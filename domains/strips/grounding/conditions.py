@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from plansearch.engine.limits import budget
 
-from ..pddl.lifted import Condition, Exists, Forall, Literal, Or, Parameter
+from ..pddl.lifted import Comparison, Condition, Exists, Forall, Literal, Or, Parameter
 from ..task.ground import Axiom
 from .database import Body, Database, Scope
 from .joins import assign
+from .numbers import Fluents
+from .quantifiers import split
 from .relaxation import conjuncts, normal_form, relax
 
 MAX_ALTERNATIVES = 16
@@ -46,6 +48,7 @@ class Conditions:
 
     def __init__(self, database: Database) -> None:
         self.axioms: list[Axiom] = []
+        self.fluents = Fluents(database)
         self._database = database
         self._helpers: dict[frozenset[frozenset[int]], int] = {}
         rules = database.problem.domain.rules
@@ -54,22 +57,7 @@ class Conditions:
 
     def instantiator(self, condition: Condition, scope: Scope) -> Instantiator:
         """Prepare a condition that is in normal form."""
-        if isinstance(condition, Exists | Forall):
-            return self._quantifier(condition, scope)
-        if isinstance(condition, Or):
-            options = [self.instantiator(part, scope) for part in condition.parts]
-            return lambda: _any_of(option() for option in options)
-        parts = conjuncts(condition)
-        literals = self._database.literals([part for part in parts if isinstance(part, Literal)], scope)
-        compounds = [self.instantiator(part, scope) for part in parts if not isinstance(part, Literal)]
-
-        def conjunction() -> Alternatives:
-            plain = literals.condition()
-            if plain is None:
-                return []
-            return self._all_of((part() for part in compounds), plain) if compounds else [frozenset(plain)]
-
-        return conjunction
+        return self._prepare(split(condition), scope)
 
     def at_most(self, count: int, alternatives: Alternatives) -> Alternatives:
         """The same condition in no more than `count` alternatives."""
@@ -83,16 +71,8 @@ class Conditions:
     def define(self, head: int, alternatives: Alternatives, stratum: int) -> None:
         self.axioms += [Axiom(head, tuple(sorted(literals)), stratum) for literals in alternatives]
 
-    def _quantifier(self, condition: Exists | Forall, scope: Scope) -> Instantiator:
-        # Only a possible witness matters to `exists`, and only a possible counterexample to `forall`.
-        universal = isinstance(condition, Forall)
-        instances = Instances(condition.parameters, normal_form(condition.body, universal), scope, self._database)
-        body = self.instantiator(condition.body, instances.scope)
-        if universal:
-            return lambda: self._all_of((body() for _ in instances), ())
-        return lambda: _any_of(body() for _ in instances)
-
-    def _all_of(self, parts: Iterable[Alternatives], plain: tuple[int, ...]) -> Alternatives:
+    def all_of(self, parts: Iterable[Alternatives], plain: tuple[int, ...]) -> Alternatives:
+        """The conjunction of some conditions and some literals."""
         certain, choices, count = set(plain), [], 1
         for part in parts:
             if not part:
@@ -109,6 +89,35 @@ class Conditions:
         for choice in choices:
             product = [literals | more for literals in product for more in choice]
         return [literals for literals in dict.fromkeys(product) if is_consistent(literals)]
+
+    def _prepare(self, condition: Condition, scope: Scope) -> Instantiator:
+        if isinstance(condition, Comparison):
+            return self.fluents.comparison(condition, scope)
+        if isinstance(condition, Exists | Forall):
+            return self._quantifier(condition, scope)
+        if isinstance(condition, Or):
+            options = [self._prepare(part, scope) for part in condition.parts]
+            return lambda: _any_of(option() for option in options)
+        parts = conjuncts(condition)
+        literals = self._database.literals([part for part in parts if isinstance(part, Literal)], scope)
+        compounds = [self._prepare(part, scope) for part in parts if not isinstance(part, Literal)]
+
+        def conjunction() -> Alternatives:
+            plain = literals.condition()
+            if plain is None:
+                return []
+            return self.all_of((part() for part in compounds), plain) if compounds else [frozenset(plain)]
+
+        return conjunction
+
+    def _quantifier(self, condition: Exists | Forall, scope: Scope) -> Instantiator:
+        # Only a possible witness matters to `exists`, and only a possible counterexample to `forall`.
+        universal = isinstance(condition, Forall)
+        instances = Instances(condition.parameters, normal_form(condition.body, universal), scope, self._database)
+        body = self._prepare(condition.body, instances.scope)
+        if universal:
+            return lambda: self.all_of((body() for _ in instances), ())
+        return lambda: _any_of(body() for _ in instances)
 
     def _helper(self, alternatives: Alternatives) -> int:
         budget.tick()

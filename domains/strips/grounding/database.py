@@ -1,7 +1,7 @@
 """The tables of one problem, the rules that fill them, and the numbering of the atoms that they reach."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from attrs import frozen
 
@@ -31,6 +31,10 @@ class Body:
 
     def __add__(self, other: "Body") -> "Body":
         return Body(self.required + other.required, self.forbidden + other.forbidden, self.variables + other.variables)
+
+
+Filters = Callable[[Sequence[int]], Sequence[Body]]
+"""For the variables of an action or a rule, queries of which one matches each instance that is wanted."""
 
 
 class Database:
@@ -87,6 +91,11 @@ class Database:
     def add_rule(self, body: Body, heads: Sequence[Match]) -> None:
         outputs = [term for _, terms in heads for term in terms]
         self._rules.append((self.join(body, sorted(set(outputs))), list(map(self.pattern, heads))))
+
+    def set_alarm(self, rows: int, alarm: Callable[[], None]) -> None:
+        """Call `alarm` whenever one of the rules so far has filled a table with so many rows."""
+        for join, _ in self._rules:
+            join.set_alarm(rows, alarm)
 
     def saturate(self) -> None:
         """Apply the rules until nothing new follows."""

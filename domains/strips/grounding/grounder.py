@@ -1,28 +1,69 @@
 """The phases of grounding: explore, number the atoms, instantiate."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from itertools import product
 from operator import attrgetter
+
+from attrs import evolve
 
 from plansearch.errors import InputError
 
 from ..collector import collector_paused
+from ..numeric.intervals import bounded
+from ..numeric.metric import with_costs, without_counters
+from ..numeric.polynomials import ONE
+from ..numeric.scaling import scaled
+from ..numeric.task import Amount, NumericOperator, NumericTask, as_kind
 from ..pddl.atoms import Atom
+from ..pddl.expressions import TOTAL_TIME, expression_text
 from ..pddl.lifted import LiftedProblem, Literal, Rule
 from ..task.ground import UNREACHABLE, Task
 from .actions import ActionGrounder
 from .conditions import Conditions, Instances
-from .database import Body, Database
+from .database import Body, Database, Filters
+from .focus import Focus
+from .numbers import Fluents
 from .relaxation import normal_form, relax
+from .updates import with_updates
+
+MAX_ROWS = 300_000  # instances of one action or predicate, beyond which it is worth asking what matters
+
+
+class _TooLargeError(Exception):
+    """Ends an exploration that is better done with a focus."""
 
 
 @collector_paused()
 def ground(problem: LiftedProblem) -> Task:
-    """The ground task of a problem, not yet simplified."""
-    if problem.is_numeric:
-        raise InputError("numeric fluents are not supported", problem.domain.file or None)
-    database = Database(problem)
-    actions = [ActionGrounder(action, database) for action in problem.domain.actions]
-    for rule in problem.domain.rules:
-        _explore_rule(rule, database)
+    """The ground task of a problem, not yet simplified. It is `partial` if the whole would be far larger."""
+    focus = cache(lambda: Focus(problem))
+
+    def give_up_if_focus_pays() -> None:
+        if not problem.is_numeric and focus().pays():
+            raise _TooLargeError
+
+    with suppress(_TooLargeError):
+        return _ground(Database(problem), None, give_up_if_focus_pays)
+    return evolve(_ground(Database(focus().problem), focus()), problem=problem, partial=True)
+
+
+@collector_paused()
+def whole(task: Task) -> Task:
+    """The task with all its operators and atoms, however long they take."""
+    return _ground(Database(task.problem), None) if task.partial and task.problem else task
+
+
+def _ground(database: Database, focus: Focus | None, alarm: Callable[[], None] = lambda: None) -> Task:
+    def wanted(number: int) -> Filters:
+        return lambda variables: focus.filters(number, variables, database) if focus else [Body()]
+
+    domain = database.problem.domain
+    actions = [ActionGrounder(action, database, wanted(number)) for number, action in enumerate(domain.actions)]
+    for number, rule in enumerate(domain.rules, len(actions)):
+        _explore_rule(rule, database, wanted(number))
+    database.set_alarm(MAX_ROWS, alarm)
     database.saturate()
     return _instantiate(database, actions, unsolvable=False)
 
@@ -39,7 +80,7 @@ def _instantiate(database: Database, actions: list[ActionGrounder], *, unsolvabl
     operators = [operator for action in actions for operator in action.operators(conditions)]
     for rule in problem.domain.rules:
         _instantiate_rule(rule, database, conditions)
-    return Task(
+    task = Task(
         problem.name,
         tuple(database.atoms),
         first_derived if conditions.axioms else first_helper,
@@ -53,6 +94,36 @@ def _instantiate(database: Database, actions: list[ActionGrounder], *, unsolvabl
         unsolvable=unsolvable,
         problem=problem,
     )
+    return _with_numbers(task, problem, database, conditions.fluents) if problem.is_numeric else task
+
+
+def _with_numbers(task: Task, problem: LiftedProblem, database: Database, fluents: Fluents) -> Task:
+    """The task with its variables and its metric. It stays classical if the numbers only make costs."""
+    objective = None
+    if problem.metric is not None:
+        value = fluents.value(problem.metric.expression, {})
+        if value is None:
+            raise InputError(
+                f"the metric {expression_text(problem.metric.expression)} has no value", problem.file or None
+            )
+        sign = -1 if problem.metric.maximize else 1
+        objective = Amount(value.dividend.times(sign), value.divisor, tuple(sorted(value.needs)))
+    operators = [one if isinstance(one, NumericOperator) else with_updates(one, ()) for one in task.operators]
+    if TOTAL_TIME in fluents.numbers:
+        step = (fluents.numbers[TOTAL_TIME], Amount(ONE))
+        operators = [evolve(one, updates=(*one.updates, step)) for one in operators]
+    numeric = as_kind(
+        NumericTask,
+        task,
+        atoms=tuple(database.atoms),
+        operators=tuple(operators),
+        variables=tuple(fluents.variables),
+        comparisons={atom: polynomial for polynomial, atom in fluents.atoms.items()},
+        static_values=fluents.static_values,
+        objective=objective,
+    )
+    task = without_counters(with_costs(scaled(numeric)))
+    return bounded(task) if isinstance(task, NumericTask) else task
 
 
 def _number_atoms(database: Database, first: list[Atom]) -> int:
@@ -66,10 +137,11 @@ def _number_atoms(database: Database, first: list[Atom]) -> int:
     return first_derived
 
 
-def _explore_rule(rule: Rule, database: Database) -> None:
+def _explore_rule(rule: Rule, database: Database, wanted: Filters) -> None:
     variables, scope = database.declare(rule.parameters, {})
-    for body in relax(normal_form(rule.body), scope, database):
-        database.add_rule(body + Body(variables=tuple(variables)), [(database.predicates[rule.predicate], variables)])
+    own, head = Body(variables=tuple(variables)), (database.predicates[rule.predicate], variables)
+    for body, only in product(relax(normal_form(rule.body), scope, database), wanted(variables)):
+        database.add_rule(body + own + only, [head])
 
 
 def _instantiate_rule(rule: Rule, database: Database, conditions: Conditions) -> None:

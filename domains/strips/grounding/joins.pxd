@@ -29,6 +29,8 @@ cdef class Join:
     cdef int[::1] _outputs
     cdef IntVector _binding
     cdef bint _started
+    cdef int _alarm_rows
+    cdef object _alarm
 
     @cython.locals(pattern=Pattern, tried=bint)
     cpdef bint derive(self, list heads) except -1

@@ -8,6 +8,7 @@ one has none, and branches on the one with the fewest (Haralick and Elliott 1980
 """
 
 from array import array
+from collections.abc import Callable
 
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
@@ -99,6 +100,12 @@ class Join:
         self._heads: list[Pattern] = []
         self._answers: list[tuple[int, ...]] | None = None
         self._started = False
+        self._alarm_rows = -1
+        self._alarm: Callable[[], None] | None = None
+
+    def set_alarm(self, rows: int, alarm: Callable[[], None]) -> None:
+        """Call `alarm`, which may raise, when a head's table has grown to so many rows."""
+        self._alarm_rows, self._alarm = rows, alarm
 
     def derive(self, heads: list[Pattern]) -> bool:
         """Add `heads` for the matches that no earlier call found, and tell whether there was anything to try.
@@ -183,6 +190,9 @@ class Join:
     def _report(self) -> None:
         for head in self._heads:
             head.add()
+            if head.table.size == self._alarm_rows and self._alarm is not None:
+                self._alarm_rows = -1
+                self._alarm()
         if self._answers is not None:
             values = [self._binding.items[self._outputs[place]] for place in range(len(self._outputs))]
             self._answers.append(tuple(values))

@@ -1,7 +1,7 @@
 """Relaxing conditions into conjunctive queries.
 
-A relaxation may only say yes too often. It takes a negated fluent and a universal condition to be true, and
-so too whatever would make the queries too many or too wide. Instantiation later tests the real condition.
+A relaxation may only say yes too often. It takes a negated fluent, a comparison and a universal condition to be true,
+and so too whatever would make the queries too many or too wide. Instantiation later tests the real condition.
 """
 
 from collections.abc import Iterable
@@ -41,7 +41,7 @@ def conjuncts(condition: Condition) -> tuple[Condition, ...]:
 
 def relax(condition: Condition, scope: Scope, database: Database) -> list[Body]:
     """Queries of which one matches wherever `condition`, which is in normal form, can come to hold."""
-    if isinstance(condition, Forall):
+    if isinstance(condition, Forall | Comparison):
         return [Body()]
     if isinstance(condition, Exists):
         variables, inner = database.declare(condition.parameters, scope)

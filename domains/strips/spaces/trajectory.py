@@ -8,6 +8,7 @@ from attrs import evolve
 
 from plansearch.engine.containers.vector import IntVector
 
+from ..grounding.grounder import whole
 from ..task.ground import Operator, Task
 from ..task.literals import Literals, effect_literals, named
 from .progression import ProgressionSpace
@@ -41,7 +42,9 @@ class Trajectory(Sequence[Literals]):
 
     @cached_property
     def _path(self) -> tuple[ProgressionSpace, list[int]]:
-        space = _space_for(self._task, self._actions)
+        # A partial task has all the effects of its operators, but not all the derived atoms.
+        problem = self._task.problem
+        space = _space_for(whole(self._task) if problem and problem.domain.rules else self._task, self._actions)
         return space, [space.start(), *(state for _, state in _steps(space, self._actions))]
 
 

@@ -2,12 +2,14 @@
 
 from plansearch.errors import InputError
 
+from ..numeric.task import NumericTask
 from .ground import Task
 
 
 def beyond_strips(task: Task) -> str:
     """In words, what a ground task has beyond literals as conditions and effects. Empty if nothing."""
     features = {
+        "numeric fluents": isinstance(task, NumericTask),
         "conditional effects": task.has_conditional_effects,
         "derived predicates": task.has_derived_predicates,
         "disjunctions that are large or in the goal": task.has_helper_atoms,

@@ -18,7 +18,7 @@ The grounder leaves out only (1) predicates that no effect or rule mentions, who
 `Task.static_facts`, (2) atoms that cannot become true even if deletes are ignored, and (3) operators and
 effects that can never apply. So atoms that happen never to change remain, and so do operators that change
 nothing or do not matter to the goal: a trace shows what a student works out by hand. `relevance.simplify`
-removes those.
+removes those. The exception is a task too large for that, which is `partial`; `grounder.whole` gives the rest.
 """
 
 from attrs import field, frozen
@@ -96,6 +96,8 @@ class Task:
     """Whether the goal is already proved out of reach. This is only a short cut: a search finds the same."""
     problem: LiftedProblem | None = field(default=None, kw_only=True)
     """The lifted model that this task came from, on which plans are validated."""
+    partial: bool = field(default=False, kw_only=True)
+    """Whether it has only the operators and derived atoms that can matter to the goal. A cheapest plan remains."""
 
     @property
     def has_conditional_effects(self) -> bool:

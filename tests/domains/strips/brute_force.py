@@ -1,10 +1,16 @@
-"""Two plain interpreters, of the lifted model and of the ground task, that list every reachable state."""
+"""Plain interpreters, of the lifted model and of the ground task, that list every reachable state."""
 
+from fractions import Fraction
 from itertools import product
+from operator import add, eq, ge, gt, le, lt, mul, sub
 
 import networkx
 
-from plansearch.domains.strips.pddl.lifted import And, Exists, Imply, Literal, Not, Or
+from plansearch.domains.strips.pddl.expressions import Arithmetic
+from plansearch.domains.strips.pddl.lifted import And, Comparison, Exists, Imply, Literal, Not, Or
+
+OPERATORS = {"<": lt, "<=": le, "=": eq, ">=": ge, ">": gt, "+": add, "-": sub, "*": mul, "/": Fraction}
+CHANGES = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
 
 
 class Lifted:
@@ -71,6 +77,92 @@ class Lifted:
         return any(truths) if isinstance(condition, Or | Exists) else all(truths)
 
 
+class Numeric(Lifted):
+    """The same with numbers: a state also has an item ("=", term, value) for each term that has a value.
+
+    The functions in `counters` keep their first values, so that states are few. A step costs its gain in `score`.
+    """
+
+    def __init__(self, problem, counters=()):
+        self.problem, self.counters = problem, counters
+        self.start = self.derive({*problem.initial, *items(problem.values)})
+
+    def steps(self, state):
+        derived = {rule.predicate for rule in self.problem.domain.rules}
+        for action in self.problem.domain.actions:
+            for binding in self.bindings(action.parameters, {}):
+                if not self.holds(action.precondition, state, binding):
+                    continue
+                fired = [
+                    (effect, inner)
+                    for effect in action.effects
+                    for inner in self.bindings(effect.parameters, binding)
+                    if self.holds(effect.condition, state, inner)
+                ]
+                old = numbers(state)
+                if (
+                    new := assigned(old, [(one, inner) for effect, inner in fired for one in effect.assignments])
+                ) is None:
+                    continue
+                changes = [(one.negated, fill(one.atom, inner)) for effect, inner in fired for one in effect.literals]
+                atoms = {atom for atom in state if atom[0] not in {"=", *derived} and (True, atom) not in changes}
+                atoms |= {atom for negated, atom in changes if not negated}
+                kept = {term: old[term] if term[0] in self.counters else value for term, value in new.items()}
+                cost = self.score(new, 1) - self.score(old, 0) if self.problem.metric else 1
+                yield f"({' '.join([action.name, *binding.values()])})", self.derive(atoms | items(kept)), cost
+
+    def score(self, values, steps=0):
+        """The metric, as something to make small."""
+        metric = self.problem.metric
+        return value_of(metric.expression, values | {("total-time",): steps}, {}) * (-1 if metric.maximize else 1)
+
+    def holds(self, condition, state, binding, negated=False):
+        """Negations go inwards, as an undefined comparison is false either way."""
+        if isinstance(condition, Comparison):
+            sides = [value_of(side, numbers(state), binding) for side in (condition.left, condition.right)]
+            return None not in sides and OPERATORS[condition.operator](*sides) != (negated != condition.negated)
+        if isinstance(condition, Literal):
+            return super().holds(condition, state, binding) != negated
+        if isinstance(condition, Not):
+            return self.holds(condition.body, state, binding, not negated)
+        if isinstance(condition, And | Or):
+            truths = (self.holds(part, state, binding, negated) for part in condition.parts)
+        else:
+            inner = self.bindings(condition.parameters, binding)
+            truths = (self.holds(condition.body, state, one, negated) for one in inner)
+        return any(truths) if isinstance(condition, Or | Exists) != negated else all(truths)
+
+
+def numbers(state):
+    return {item[1]: item[2] for item in state if item[0] == "="}
+
+
+def items(values):
+    return {("=", term, value) for term, value in values.items()}
+
+
+def value_of(expression, values, binding):
+    """None if it has none."""
+    if isinstance(expression, Arithmetic):
+        return operate(expression.operator, *[value_of(part, values, binding) for part in expression.operands])
+    return values.get(fill(expression, binding)) if isinstance(expression, tuple) else expression
+
+
+def operate(name, one, other):
+    return None if one is None or other is None or (name == "/" and other == 0) else OPERATORS[name](one, other)
+
+
+def assigned(old, assignments):
+    """The values after some assignments; None if one is undefined, or two clash."""
+    new, kinds = dict(old), {}
+    for one, binding in assignments:
+        target, value = fill(one.target, binding), value_of(one.value, old, binding)
+        kinds.setdefault(target, []).append(one.operator)
+        new[target] = value if one.operator == "assign" else operate(CHANGES[one.operator], new.get(target), value)
+    clash = any(len(own) > 1 and set(own) - {"increase", "decrease"} for own in kinds.values())
+    return None if clash or None in new.values() else new
+
+
 class Ground:
     """Follows the docstring of `task/ground.py`."""
 
@@ -111,12 +203,14 @@ def all_hold(literals, state):
     return all((literal >> 1 in state) != literal & 1 for literal in literals)
 
 
-def state_graph(interpreter):
-    """Every reachable state, with an edge keyed by the name of each action."""
+def state_graph(interpreter, max_states=None):
+    """Every reachable state, with an edge keyed by the name of each action. None if there are too many."""
     graph = networkx.MultiDiGraph()
     graph.add_node(interpreter.start)
     waiting = [interpreter.start]
     while waiting:
+        if max_states and len(graph) > max_states:
+            return None
         state = waiting.pop()
         for name, successor, cost in interpreter.steps(state):
             if successor not in graph:

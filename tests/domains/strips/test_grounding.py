@@ -122,7 +122,7 @@ def test_simplifying_sees_that_an_atom_is_never_deleted():
     [
         ":parameters (?a ?b ?c ?d ?e ?f) :effect (done)",
         ":effect (forall (?a ?b ?c ?d ?e ?f) (done))",
-        ":precondition (forall (?a ?b ?c) (forall (?d ?e ?f) (not (done)))) :effect (done)",
+        ":precondition (forall (?a ?b ?c ?d ?e) (or (= ?a ?b) (= ?b ?c) (= ?c ?d) (= ?d ?e) (done))) :effect (done)",
     ],
 )
 def test_limits_stop_a_grounding_that_would_never_end(action, seconds, megabytes, status):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plansearch.domains.strips.grounding import conditions, relaxation
-from plansearch.domains.strips.grounding.grounder import ground
+from plansearch.domains.strips.grounding import conditions, focus, grounder, relaxation
+from plansearch.domains.strips.grounding.grounder import ground, whole
 from plansearch.domains.strips.pddl.reader import read_task
 from plansearch.domains.strips.pddl.writer import domain_text, problem_text
 from plansearch.domains.strips.simplifying.relevance import simplify
@@ -103,3 +103,20 @@ def test_the_validator_accepts_exactly_the_legal_plans(problem, data):
     else:
         with pytest.raises(InvalidPlan, match=failure or "^the goal"):
             validate(problem, plan)
+
+
+@settings(max_examples=100)
+@given(problems(), st.sampled_from([0, 100]), st.sampled_from([1, 100]))
+def test_a_partial_task_keeps_the_optimal_cost_and_can_be_made_whole(problem, widest, patterns):
+    with (
+        patch.object(grounder, "MAX_ROWS", 1),
+        patch.multiple(focus, MAX_UNFOLDED_INSTANCES=widest, MAX_PATTERNS=patterns),
+        patch.object(focus.Focus, "pays", lambda self: True),
+    ):
+        task = ground(problem)
+    assert_well_formed(task)
+    cost, plan = best_plan(Ground(task))
+    assert cost == best_plan(Lifted(problem))[0]
+    assert plan is None or validate(problem, plan) == cost
+    interpreter = Ground(whole(task))
+    assert behaviour(interpreter, interpreter.decode) == behaviour(Lifted(problem))

@@ -11,6 +11,7 @@ from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 from plansearch.wording import brief
 
+from ...grounding.grounder import whole
 from ...pddl.atoms import Atom
 from ...task.features import require_strips
 from ...task.ground import Task
@@ -105,7 +106,7 @@ class PlanningGraph:
     """
 
     def __init__(self, task: Task, state: Literals | None = None) -> None:
-        require_strips(task, "the planning graph")
+        require_strips(task := whole(task), "the planning graph")
         self._task, self._numbers = task, numbers(task)
         start = initial_literals(task)
         if state is not None:

@@ -1,0 +1,76 @@
+"""The numeric effects of an action, and what they need in order to be carried out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from attrs import evolve
+
+from ..numeric.polynomials import ZERO
+from ..numeric.task import NumericOperator
+from ..pddl.lifted import Effect
+from ..task.ground import Operator
+from .conditions import Alternatives, Conditions, Instances
+from .database import Database, Scope
+from .numbers import Addition
+from .relaxation import normal_form
+
+Guarded = tuple[frozenset[int], Addition | None]
+"""Literals under which an assignment fires, and what it does; None if it then makes the action fail."""
+
+
+class NumericEffect:
+    """The assignments of one effect, ready to be instantiated."""
+
+    def __init__(self, effect: Effect, scope: Scope, database: Database, conditions: Conditions) -> None:
+        self._conditions, condition = conditions, normal_form(effect.condition)
+        self._instances: Iterable[None] = [None]
+        if effect.parameters:
+            self._instances = instances = Instances(effect.parameters, condition, scope, database)
+            scope = instances.scope
+        self._condition = conditions.instantiator(condition, scope)
+        self._assignments = [conditions.fluents.assignment(one, scope) for one in effect.assignments]
+
+    def __iter__(self) -> Iterator[Guarded]:
+        for _ in self._instances:
+            # With two alternatives that both hold, an increase would count twice.
+            for literals in self._conditions.at_most(1, self._condition()):
+                yield from [(literals, assignment()) for assignment in self._assignments]
+
+
+def requirements(fired: Sequence[Guarded]) -> Iterator[Alternatives]:
+    """Conditions under which each assignment that fires is defined, and no two of them clash."""
+    by_target: dict[int, list[tuple[frozenset[int], bool]]] = {}
+    for literals, addition in fired:
+        if addition is None:
+            yield _negation(literals)
+            continue
+        by_target.setdefault(addition.target, []).append((literals, addition.commutes))
+        if addition.needs - literals:
+            yield [*_negation(literals), addition.needs]
+    for rivals in by_target.values():
+        if not all(commutes for _, commutes in rivals):
+            for (one, commutes), (other, too) in combinations(rivals, 2):
+                if not (commutes and too):
+                    yield _negation(one | other)
+
+
+def with_updates(operator: Operator, fired: Sequence[Guarded]) -> NumericOperator:
+    """The operator with those of the assignments that its preconditions allow."""
+    held, updates = frozenset(operator.preconditions), []
+    for literals, addition in fired:
+        if addition and addition.amount.dividend != ZERO and not any(literal ^ 1 in held for literal in literals):
+            amount = evolve(addition.amount, conditions=tuple(sorted(literals - held))) if literals else addition.amount
+            updates.append((addition.target, amount))
+    return NumericOperator(
+        operator.name,
+        operator.preconditions,
+        operator.adds,
+        operator.deletes,
+        operator.cost,
+        operator.conditional_effects,
+        tuple(updates),
+    )
+
+
+def _negation(literals: frozenset[int]) -> Alternatives:
+    return [frozenset([literal ^ 1]) for literal in sorted(literals)]

@@ -1,0 +1,116 @@
+"""A numeric task as a domain."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, cast
+
+from plansearch.engine.space import Space
+from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.rules import Path, Preserve
+from plansearch.result import Plan, Stats
+from plansearch.strategies import Setup
+from plansearch.strategies.setups import OPTIMAL
+
+from ..collector import collector_paused
+from ..domain import Progression, priced_plan
+from ..grounding.relaxation import conjuncts, normal_form
+from ..heuristics import PROGRESSION
+from ..pddl.lifted import Comparison
+from ..validator.sequential import replay
+from .fast.shortening import shortened
+from .fast.strategy import FAST
+from .heuristics import HEURISTICS
+from .improving import IMPROVING
+from .intervals import Ranges
+from .relevance import simplified
+from .space import NumericSpace
+from .states import NumericState, state_text
+from .task import NumericTask
+from .trajectory import NumericTrajectory
+
+
+class NumericProgression(Progression):
+    """What `Progression` gives for a task with numbers. A state is a `NumericState`.
+
+    `goal` and `operators` leave out comparisons and assignments, and give the least that an operator can cost.
+    """
+
+    task: NumericTask
+    a_star_heuristic = "lmcut"
+    fast = FAST
+
+    @property
+    def heuristics(self) -> Sequence[Heuristic]:
+        """The heuristics that can handle numbers."""
+        return HEURISTICS
+
+    @cached_property
+    def refusals(self) -> Mapping[str, str]:
+        """By name, why each other heuristic does not fit."""
+        reason = "cannot handle this task's numeric fluents"
+        return {key: f"{each.name} {reason}" for each in PROGRESSION for key in (each.name, *each.aliases)}
+
+    @property
+    def default_setup(self) -> Setup:
+        """A*, if a cheapest plan is a best one."""
+        return OPTIMAL if self.task.objective is None else IMPROVING
+
+    @property
+    def why_not_optimal(self) -> str:  # type: ignore[override]
+        """The reason, under a metric that is no sum of costs."""
+        return "Not proved optimal: a plan with a better metric may exist." if self.task.objective else ""
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What the cost counts, where that is not the metric."""
+        counted = "The metric is not known to be a sum of costs that are never negative, so the cost counts the steps."
+        return (*super().notes, *[counted] * (self.task.objective is not None))
+
+    @cached_property
+    def initial(self) -> NumericState:
+        """The state at the start."""
+        return cast(NumericState, NumericTrajectory(self.task, ())[0])
+
+    def describe(self, state: Any) -> str:
+        """A state as PDDL writes it."""
+        return state_text(state)
+
+    @collector_paused()
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> NumericSpace:  # type: ignore[override]
+        """The rules, compiled. Units and bounds depend on the start, so only the same task can use a space again."""
+        if isinstance(earlier, NumericSpace) and earlier.source is self.task:
+            return earlier
+        shown = preserve >= Preserve.EVERY_PLAN
+        space = NumericSpace(self.task if shown else simplified(self.task), shown)
+        space.source = self.task
+        return space
+
+    def explain(self, proof: Stats) -> Iterator[str]:
+        """The comparisons of the goal that lie beyond the bounds of its variables."""
+        ranges, problem = Ranges(self.task), self.task.problem
+        for part in conjuncts(normal_form(problem.goal)) if problem else ():
+            if isinstance(part, Comparison) and not ranges.allows(part):
+                yield f"The goal {part} can never hold."
+
+    def successor_filter(self, space: Any) -> None:
+        """There is none for numbers."""
+
+    def finish(self, path: Path, preserve: Preserve) -> Plan:
+        """The plan with its states in full. If any plan will do, it loses the steps that it can do without."""
+        space, actions = cast(NumericSpace, path.space), path.actions
+        if preserve is Preserve.SOME_PLAN and self.task.objective is None:
+            actions = shortened(space, actions)
+        states = [space.start()]
+        for action in actions:
+            states.append(space.result(states[-1], action))
+        names, step_costs = space.label_path(states, actions)
+        trajectory = NumericTrajectory(self.task, names)
+        if self.task.objective is None:
+            return priced_plan(self.task, names, trajectory, step_costs)
+        assert self.task.problem is not None
+        return Plan(names, trajectory, len(names), replay(self.task.problem, names).metric)
+
+    def verify(self, plan: Plan) -> None:
+        """Where the cost counts the steps, `finish` has asked the validator for the metric."""
+        if self.task.objective is None:
+            super().verify(plan)

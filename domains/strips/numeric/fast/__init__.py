@@ -1,0 +1,1 @@
+"""What `--fast` does with numbers."""

@@ -1,0 +1,11 @@
+cimport cython
+from plansearch.engine.containers.vector cimport IntVector
+from plansearch.engine.limits cimport budget
+from ..space cimport NumericSpace
+
+cdef long long MAX_WORK
+
+@cython.locals(plan=IntVector, kept=IntVector, state=int, place=Py_ssize_t, work="long long", rest=double, cost=double)
+cpdef list shortened(NumericSpace space, list actions)
+@cython.locals(cost=double, place=Py_ssize_t)
+cdef double _cost_from(NumericSpace space, int state, IntVector plan, Py_ssize_t first, IntVector kept) except -2
