@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -79,8 +79,11 @@ def solve(problem: Problem, options: Options) -> Result[Any, Any]:
 
 
 @contextmanager
-def alarm(budget: Budget) -> Iterator[None]:
-    """Enforce `budget` from a timer signal, where there are signals. A library call must not take that over."""
+def alarm(budget: Budget, also: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Enforce `budget` from a timer signal, where there are signals. A library call must not take that over.
+
+    The timer calls `also` too, which may raise `LimitReached`.
+    """
     if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -88,6 +91,7 @@ def alarm(budget: Budget) -> Iterator[None]:
     def ring(*_: object) -> None:
         if current() is not None:
             budget.enforce()
+            also()
 
     previous = signal.signal(signal.SIGALRM, ring)
     signal.setitimer(signal.ITIMER_REAL, ALARM_SECONDS, ALARM_SECONDS)

@@ -1,28 +1,38 @@
 """`plansearch check`."""
 
 import json
-import shlex
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any
 
 import click
+from attrs import evolve
 
-from plansearch.cli.arguments import DomainCommand, json_option, memory_option, problem_arguments, time_option
-from plansearch.cli.failures import INTERRUPTED, VIOLATION, print_answer
+from plansearch.bench.design.problems import find_problems
+from plansearch.cli.arguments import (
+    DomainCommand,
+    jit_option,
+    json_option,
+    memory_option,
+    problem_arguments,
+    table_option,
+    time_option,
+)
+from plansearch.cli.check_output import Output
+from plansearch.cli.check_table import Outcomes
+from plansearch.cli.failures import print_answer
 from plansearch.cli.outputs import input_files, replacing
-from plansearch.cli.solve import EXIT_CODES
-from plansearch.result import Status
+from plansearch.errors import InputError
+from plansearch.plugins import load_plugin
 from plansearch.solving import Problem
-from plansearch.verify import Property, Report
+from plansearch.user_code.loading import expand_pattern, is_pattern, is_reference
 from plansearch.verify.generating import MAX_EXAMPLES, required_properties
-from plansearch.verify.plot import check_plot_file, plot_informedness
+from plansearch.verify.plot import check_plot_file
 from plansearch.verify.running import Request, check
-from plansearch.verify.saving import ProblemFiles, problem_files
-from plansearch.view.drawing import check_drawing_file, draw
+from plansearch.view.drawing import check_drawing_file
+from plansearch.view.tables import check_table_file, write_tables
 
 POSITIVE = click.IntRange(1)
 PROPERTIES = "consistent, goal-aware or safe"
@@ -30,7 +40,7 @@ PROPERTIES = "consistent, goal-aware or safe"
 
 @click.command("check", cls=DomainCommand, short_help="Test a heuristic, and show where it is wrong.")
 @problem_arguments
-@click.option("-H", "--heuristic", metavar="NAME", help="A name or FILE.py:NAME; by default the domain's own.")
+@click.option("-H", "--heuristic", "heuristics", multiple=True, metavar="NAME", help="Or FILE.py:NAME. Repeats.")
 @click.option("--require", multiple=True, metavar="PROPERTY", help=f"Fail unless it is also {PROPERTIES}. Repeats.")
 @click.option("--max-states", type=POSITIVE, metavar="N", help="500,000 by default; 20,000 for a generated problem.")
 @click.option("--max-examples", type=POSITIVE, default=MAX_EXAMPLES, metavar="N", help="Problems to generate (500).")
@@ -40,15 +50,20 @@ PROPERTIES = "consistent, goal-aware or safe"
 @click.option("--save", type=click.Path(file_okay=False), metavar="DIR", help="Write the counterexample's problem.")
 @click.option("--draw", "drawing", metavar="FILE", help="Picture the counterexample (.png, .svg, .pdf, .html).")
 @click.option("--plot", metavar="FILE", help="Plot h against the true cost (.png, .svg, .pdf).")
+@table_option
+@jit_option
 @json_option
 def command(
     domain: str,
     inputs: tuple[str, ...],
     domain_options: dict[str, str],
+    heuristics: tuple[str, ...],
     require: tuple[str, ...],
     save: str | None,
     drawing: str | None,
     plot: str | None,
+    tables: tuple[str, ...],
+    jit: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -56,6 +71,7 @@ def command(
 
     With INPUTS, check every reachable state of that problem. Without, generate problems and show the smallest on
     which the heuristic is wrong. Exits with 1 if it is not admissible, or gives a value that is not sane.
+    Several heuristics, a pattern such as '*/h.py:h', or a folder of problems give one table.
 
     \b
     Examples:
@@ -63,88 +79,73 @@ def command(
       plansearch check racetrack examples/tracks/bend.json -H nmoves --require consistent
     """
     required = required_properties(name for names in require for name in names.split(","))
+    chosen = list(dict.fromkeys(match for word in heuristics for match in expand_pattern(word)))
+    request = Request(heuristic=chosen[0] if chosen else None, required=required, **options)
+    problem = Problem(domain, inputs, domain_options, jit=jit)
+    collection = _collection(problem)
+    if not (collection or tables or len(chosen) > 1 or any(map(is_pattern, heuristics))):
+        sys.exit(_check_one(problem, request, save, drawing, plot, as_json=as_json))
+    if save or drawing or plot:
+        raise InputError("--save, --draw and --plot take one heuristic and one problem, and no --table")
+    problems = collection or {" ".join(inputs) or "generated problems": problem}
+    sys.exit(_check_many(problems, chosen, request, tables, as_json=as_json))
+
+
+def _collection(problem: Problem) -> dict[str, Problem]:
+    """By name, the problems that the inputs stand for, as in `bench`. Empty if they are simply those of one."""
+    has_folder = any(map(os.path.isdir, problem.inputs))
+    expected = len(problem.inputs if is_reference(problem.domain) else load_plugin(problem.domain).inputs)
+    if has_folder or len(problem.inputs) > expected > 0:
+        found = find_problems(problem.domain, problem.inputs)
+    else:
+        found = []
+        if len(problem.inputs) == expected == 1:  # a file may hold many
+            with suppress(InputError):  # loading it will say why
+                found = find_problems(problem.domain, problem.inputs)
+        if len(found) <= 1:
+            return {}
+    return {
+        each.name: evolve(problem, inputs=each.inputs, options={**problem.options, **each.options}) for each in found
+    }
+
+
+def _check_one(
+    problem: Problem, request: Request, save: str | None, drawing: str | None, plot: str | None, *, as_json: bool
+) -> int:
     if drawing:
         check_drawing_file(drawing)
     if plot:
         check_plot_file(plot)
-    problem = Problem(domain, inputs, domain_options)
     # Whatever a user's code prints must not end up in the JSON.
     with (
-        replacing([drawing, plot], input_files(problem, options["heuristic"])),
+        replacing([drawing, plot], input_files(problem, request.heuristic)),
         redirect_stdout(sys.stderr if as_json else sys.stdout),
     ):
         with _progress() as show:
-            report = check(problem, Request(required=required, **options), show)
-        output = Output(problem, report, required)
+            report = check(problem, request, show)
+        output = Output(problem, report, request.required)
         printed = json.dumps(output.to_json()) if as_json else output.text()
     print_answer(printed)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         output.write_files(save, drawing, plot)
-    sys.exit(output.exit_code())
+    return output.exit_code()
 
 
-class Output:
-    """What the command makes of a report. Of several counterexamples, it saves and draws the gravest."""
-
-    def __init__(self, problem: Problem, report: Report, required: list[Property]) -> None:
-        self._problem, self._report, self._required = problem, report, required
-        self._generated = report.problems is not None
-        self._violated = [name for name in dict.fromkeys([*required, *Property]) if name in report.violations]
-        self._files = cache(self._write_down)
-
-    def exit_code(self) -> int:
-        if self._report.stopped == Status.INTERRUPTED:
-            return INTERRUPTED
-        if any(name in self._violated for name in self._required):
-            return VIOLATION
-        return EXIT_CODES[Status(self._report.stopped)] if self._report.stopped and not self._report.states else 0
-
-    def text(self) -> str:
-        paragraphs, plans, last_shown = [self._report.summary()], [], None
-        for name in self._violated:
-            plans.append(self._report.violations[name].plan)
-            if plans[-1] in plans[:-1] and name not in self._required:
-                continue  # the same steps again
-            if self._generated and (files := self._files(name)) and files.shown != last_shown:
-                paragraphs.append(f"On {'another' if last_shown else 'this'} problem:\n{files.indented()}")
-                last_shown = files.shown
-            paragraphs.append(self._report.explain(name))
-        return "\n\n".join(paragraphs)
-
-    def to_json(self) -> dict[str, Any]:
-        data = self._report.to_json()
-        for name in self._violated:
-            if self._generated and (files := self._files(name)):
-                data["properties"][name]["counterexample"]["problem"] = {"arguments": files.words, "files": files.texts}
-        return data
-
-    def write_files(self, folder: str | None, drawing: str | None, plot: str | None) -> None:
-        if self._violated:
-            if folder:
-                self._save(self._violated[0], Path(folder))
-            if drawing:
-                self._draw(self._violated[0], drawing)
-        elif folder or drawing:
-            click.echo(f"There is no counterexample to {'save' if folder else 'draw'}.")
-        if plot:
-            plot_informedness(self._report, plot)
-            click.echo(f"Plotted {plot}.")
-
-    def _save(self, name: Property, folder: Path) -> None:
-        if files := self._files(name):
-            click.echo(f"Saved the problem: plansearch solve {shlex.join(files.save(folder))}")
-            return
-        [file] = ProblemFiles({"report.json": json.dumps(self.to_json(), indent=2)}, ["report.json"], "").save(folder)
-        click.echo(f"Saved only {file}: to be saved, a domain needs a repr that makes it again, or a plugin's save().")
-
-    def _draw(self, name: Property, file: str) -> None:
-        example = self._report.violations[name]
-        title, plan = f"{self._report.heuristic} is not {name.label}", example.plan
-        draw(example.domain, file, states=plan.states, actions=plan.actions, title=title, caption=example.caption())
-        click.echo(f"Drew {file}.")
-
-    def _write_down(self, name: Property) -> ProblemFiles | None:
-        return problem_files(self._problem, self._report.violations[name].domain, generated=self._generated)
+def _check_many(
+    problems: Mapping[str, Problem], heuristics: list[str], request: Request, tables: Sequence[str], *, as_json: bool
+) -> int:
+    for file in tables:
+        check_table_file(file)
+    outcomes = Outcomes([*heuristics] or [None], problems)
+    with (
+        replacing(tables, [file for each in problems.values() for file in input_files(each, *heuristics)]),
+        _progress() as show,
+    ):
+        outcomes.run(request, show)
+    print_answer(json.dumps(outcomes.to_json()) if as_json else outcomes.text())
+    for file in tables:
+        write_tables(file, [outcomes.table()])
+    return outcomes.exit_code()
 
 
 @contextmanager
@@ -156,5 +157,6 @@ def _progress() -> Iterator[Callable[[str], object]]:
     from rich.console import Console
     from rich.live import Live
 
-    with Live(console=Console(stderr=True), transient=True, redirect_stdout=False) as line:
-        yield lambda words: line.update(f"Checking: {words}")
+    # Without a thread of its own, which a forked process could not share.
+    with Live(console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False) as line:
+        yield lambda words: line.update(f"Checking: {words}", refresh=True)

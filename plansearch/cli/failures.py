@@ -13,10 +13,19 @@ import click
 
 from plansearch.errors import InputError
 from plansearch.files import read_text
+from plansearch.result import Status
 from plansearch.user_code.blame import is_users_fault, users_traceback
 from plansearch.wording import plain
 
 VIOLATION, BAD_INPUT, USER_CODE, INTERNAL, INTERRUPTED = 1, 2, 3, 4, 130
+EXIT_CODES = {
+    Status.SOLVED: 0,
+    Status.UNSOLVABLE: 11,
+    Status.INCOMPLETE: 12,
+    Status.MEMORY_LIMIT: 22,
+    Status.TIME_LIMIT: 23,
+    Status.INTERRUPTED: 130,
+}
 FULL_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 CONTEXT_CHARACTERS = 70  # of a long line, on either side of the caret
 ANSWERED = "answered"

@@ -17,7 +17,7 @@ from plansearch.cli.arguments import (
     problem_arguments,
     time_option,
 )
-from plansearch.cli.failures import print_answer
+from plansearch.cli.failures import EXIT_CODES, print_answer
 from plansearch.cli.outputs import input_files, replacing
 from plansearch.engine.build import is_compiled
 from plansearch.errors import InputError
@@ -31,14 +31,6 @@ from plansearch.view.terminal import text
 from plansearch.view.terminal.progress import progress_line
 from plansearch.wording import plain
 
-EXIT_CODES = {
-    Status.SOLVED: 0,
-    Status.UNSOLVABLE: 11,
-    Status.INCOMPLETE: 12,
-    Status.MEMORY_LIMIT: 22,
-    Status.TIME_LIMIT: 23,
-    Status.INTERRUPTED: 130,
-}
 INTERPRETED = "plansearch runs interpreted, many times slower: install it again with a C compiler at hand."
 
 

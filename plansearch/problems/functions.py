@@ -46,7 +46,7 @@ class FunctionDomain(Generic[State]):
         children = self._next_states(state)
         if state is self._initial and self._cost is None:
             children, ahead = tee(children)
-            self._refuse_pairs(list(islice(ahead, CHILDREN_EXAMINED)))
+            self._refuse_pairs(islice(ahead, CHILDREN_EXAMINED))
         for child in children:
             yield child, child, 1 if self._cost is None else self._cost(state, child)
 
@@ -54,11 +54,15 @@ class FunctionDomain(Generic[State]):
         """The given goal test."""
         return self._goal_test(state)
 
-    def _refuse_pairs(self, children: list[Any]) -> None:
+    def _refuse_pairs(self, children: Iterable[Any]) -> None:
         """A state may be a pair too, so refuse only if the user's functions can do nothing with any of these."""
-        if children and all(_has_cost(each, self._initial) and not self._is_usable(each) for each in children):
+        pair = None
+        for pair in children:
+            if not _has_cost(pair, self._initial) or self._is_usable(pair):
+                return
+        if pair is not None:
             raise DomainError(
-                f"next_states gives (state, cost) pairs, such as {brief(children[0])}, but it must give states alone; "
+                f"next_states gives (state, cost) pairs, such as {brief(pair)}, but it must give states alone; "
                 "pass the costs as cost=lambda state, next_state: ..."
             )
 

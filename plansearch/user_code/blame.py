@@ -47,8 +47,8 @@ def users_traceback(error: BaseException) -> str:
     """The traceback from where plansearch last called out, with the note about the state at hand."""
     report = traceback.TracebackException.from_exception(error)
     frames = list(report.stack)
-    first_ours = next((index for index, frame in enumerate(frames) if _is_ours(frame.filename)), 0)
-    theirs = [frame for frame in frames[first_ours:] if not _is_ours(frame.filename)]
+    first_ours = next((index for index, frame in enumerate(frames) if is_ours(frame.filename)), 0)
+    theirs = [frame for frame in frames[first_ours:] if not is_ours(frame.filename)]
     while theirs and _is_plumbing(theirs[0].filename):
         del theirs[0]
     report.stack = traceback.StackSummary.from_list(theirs)
@@ -63,10 +63,15 @@ def failure_line(message: str) -> str:
     libraries = str(Path(os.__file__).parent), "<"
     own = [each for each in frames if not each[1].startswith(libraries) and "-packages" not in each[1]]
     file, line = (own or frames)[-1].groups()
-    return f"{exception} ({file.removeprefix(f'{Path.cwd()}{os.sep}')}:{line})"
+    return f"{exception} ({short_path(file)}:{line})"
 
 
-def _is_ours(filename: str) -> bool:
+def short_path(file: str) -> str:
+    """A file's name from the current folder, if it is under that."""
+    return file.removeprefix(f"{Path.cwd()}{os.sep}")
+
+
+def is_ours(filename: str) -> bool:
     # Compiled modules report the relative path that they were built from.
     return Path(filename).is_relative_to(PACKAGE) or filename.startswith(("plansearch/", "build/"))
 

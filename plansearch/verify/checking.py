@@ -4,6 +4,8 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
+from attrs import evolve
+
 from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
@@ -11,11 +13,13 @@ from plansearch.problems.packed import PackedDomain
 from plansearch.problems.rules import space_of
 from plansearch.problems.traits import Traits
 from plansearch.protocols import Domain
+from plansearch.user_code.loading import is_reference, load_reference
+from plansearch.verify.domain_audit import AuditedDomain
 from plansearch.verify.estimates import Estimates
 from plansearch.verify.exploration import StateGraph
 from plansearch.verify.properties import Judge
 from plansearch.verify.report import Finding, Informedness, Property, Report, Verdict, count
-from plansearch.verify.slips import AuditedDomain
+from plansearch.verify.stopwatch import Stopwatch
 
 MAX_STATES = 500_000
 
@@ -40,10 +44,11 @@ def check_heuristic(
       h = 2, but the true cost is 1, by this plan:
          1  0  -> 0
     """
-    check = ProblemCheck(domain, heuristic, max_states)
+    stopwatch = Stopwatch()
+    check = ProblemCheck(domain, heuristic, max_states, stopwatch)
     with Budget(time_limit, memory_limit):
         stopped = until_stopped(check.run)
-    return check.report(stopped)
+    return with_hang(check.report(stopped), stopwatch)
 
 
 def assert_admissible(
@@ -84,6 +89,11 @@ def until_stopped(work: Callable[[], object]) -> str | None:
     return None
 
 
+def with_hang(report: Report, stopwatch: Stopwatch) -> Report:
+    """The report, with the call that was cut short if there was one."""
+    return evolve(report, hung=True, notes=(*report.notes, stopwatch.hang)) if stopwatch.hang else report
+
+
 def blank_report(heuristic: object, stopped: str | None) -> Report:
     """The report of a check that saw no state."""
     name = "the heuristic" if heuristic is None else str(getattr(heuristic, "__name__", heuristic))
@@ -93,10 +103,12 @@ def blank_report(heuristic: object, stopped: str | None) -> Report:
 class ProblemCheck:
     """One check in progress. `run` may be stopped at any time, and `report` then judges what it saw."""
 
-    def __init__(self, domain: Any, heuristic: HeuristicChoice | None, max_states: int) -> None:
+    def __init__(self, domain: Any, heuristic: HeuristicChoice | None, max_states: int, stopwatch: Stopwatch) -> None:
         if max_states < 1:
             raise InputError(f"max states must be at least 1, not {max_states}")
-        self._domain, self._max_states = domain, max_states
+        self._domain, self._max_states, self._stopwatch = domain, max_states, stopwatch
+        if isinstance(heuristic, str) and is_reference(heuristic):
+            stopwatch.call(load_reference, heuristic, "Loading {}".format)
         self._heuristic = resolve_heuristic(Traits(domain), heuristic)
         self._graph: StateGraph | None = None
 
@@ -105,7 +117,7 @@ class ProblemCheck:
         space = space_of(self._domain)  # which refuses what is no domain
         if not isinstance(self._domain, PackedDomain):
             space = space_of(AuditedDomain(self._domain))
-        self._estimates = Estimates(self._heuristic, self._domain, space)
+        self._estimates = Estimates(self._heuristic, self._domain, space, self._stopwatch)
         self._graph = StateGraph(space, self._estimates.ask, self._max_states)
         self._graph.explore()
         self._estimates.ask_again(self._graph.estimates)

@@ -10,19 +10,20 @@ from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic, bind
 from plansearch.user_code.blame import blame_user
-from plansearch.verify.slips import require_unchanged
+from plansearch.verify.domain_audit import require_unchanged
+from plansearch.verify.stopwatch import Stopwatch
 from plansearch.wording import brief, number
 
 
 class Estimates:
     """Asks a heuristic about state ids, and keeps the first answer that is not sane as `fault`."""
 
-    def __init__(self, heuristic: Heuristic, domain: Any, space: Space) -> None:
+    def __init__(self, heuristic: Heuristic, domain: Any, space: Space, stopwatch: Stopwatch) -> None:
         if heuristic.path_dependent:
             raise InputError(f"{heuristic.name} depends on the path to a state, so it has no one value to check")
         self.fault: tuple[int, str] | None = None
         self.reliable = True  # false once a state has no number, or more than one
-        self._space = space
+        self._space, self._stopwatch, self._name = space, stopwatch, heuristic.name
         self._function: Callable[[Any], object] | None = None
         if heuristic.function is not None and not heuristic.built_in:
             self._function = bind(heuristic.function, domain)
@@ -53,12 +54,15 @@ class Estimates:
         decoded = self._space.decode(state)
         fingerprint = hash(decoded)
         try:
-            answer = self._function(decoded)
+            answer = self._stopwatch.call(self._function, decoded, self._describe)
         except Exception as error:
             blame_user(error, f"heuristic, at the state {brief(decoded)}")
             raise
         require_unchanged(decoded, fingerprint, "the heuristic")
         return answer
+
+    def _describe(self, state: Any) -> str:
+        return f"At the state {brief(state)}, {self._name}"
 
     def _note(self, state: int, reason: str, *, reliable: bool) -> None:
         self.fault = self.fault or (state, reason)

@@ -11,9 +11,11 @@ from attrs import evolve
 from plansearch.engine.limits.budget import Budget
 from plansearch.errors import DomainError, InputError
 from plansearch.problems.heuristics import HeuristicChoice
-from plansearch.verify.checking import ProblemCheck, blank_report, until_stopped
+from plansearch.verify.checking import blank_report, until_stopped, with_hang
+from plansearch.verify.confirming import Series
 from plansearch.verify.properties import SAMPLE_SIZE
 from plansearch.verify.report import Finding, Informedness, Property, Report, count
+from plansearch.verify.stopwatch import Stopwatch
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -22,6 +24,7 @@ MAX_EXAMPLES = 500
 MAX_STATES_EACH = 20_000
 MAX_REFUSALS = 20
 MAX_SHRINK_ATTEMPTS = 500  # later ones gain little; a count, not a time, so that a seed repeats the run
+KEEPS_STATE = "{} keeps state between problems, so each got a fresh copy of your files, as in `solve` and `bench`."
 
 
 def check_examples(
@@ -40,13 +43,14 @@ def check_examples(
 
     It goes on until admissibility and each property in `require` are violated, a value is not sane, or
     `max_examples` have been tried. It shrinks what fails, unless told not to. Each counterexample has its problem as
-    `domain`.
+    `domain`. A heuristic that keeps state between problems is judged fairly only if it is given as `FILE.py:NAME`.
     """
-    check = ExamplesCheck(examples, heuristic, required_properties(require), seed, max_examples, max_states)
+    stopwatch = Stopwatch()
+    check = ExamplesCheck(examples, heuristic, required_properties(require), seed, max_examples, max_states, stopwatch)
     check.shrink = shrink
     with Budget(time_limit, memory_limit):
         stopped = until_stopped(check.run)
-    return check.report(stopped)
+    return with_hang(check.report(stopped), stopwatch)
 
 
 def required_properties(names: Iterable[str]) -> list[Property]:
@@ -82,11 +86,12 @@ class ExamplesCheck:
         seed: int,
         max_examples: int,
         max_states: int,
+        stopwatch: Stopwatch,
     ) -> None:
         self.shrink = True
-        self.culprit: Any = None  # the problem on which `run` raised an exception
+        self.unfinished: Any = None  # the problem on which an exception or a limit ended `run`
         self._examples, self._heuristic, self._seed = examples, heuristic, seed
-        self._max_examples, self._max_states = max_examples, max_states
+        self._max_examples, self._series = max_examples, Series(heuristic, max_states, stopwatch)
         self._required = self._sought = required
         self._tried: list[Report] = []  # each round generates the same problems, until one fails
         self._position: int | None = 0  # in that sequence; None while shrinking
@@ -124,6 +129,7 @@ class ExamplesCheck:
             informedness=_pool([each.informedness for each in self._tried]),
             problems=len(self._tried),
             seed=self._seed,
+            notes=(KEEPS_STATE.format(blank.heuristic),) if self._series.keeps_state else (),
         )
 
     def _violations(self) -> dict[Property, Report]:
@@ -144,7 +150,11 @@ class ExamplesCheck:
         )
         try:
             # A heuristic that answers at random is flaky, and the failure that was seen stands.
-            with _temporary_storage(), suppress(errors.NoSuchExample, errors.Flaky, _SmallEnough):
+            with (
+                _temporary_storage(),
+                _without_local_constants(),
+                suppress(errors.NoSuchExample, errors.Flaky, _SmallEnough),
+            ):
                 find(self._examples, self._fails, settings=quiet, random=Random(self._seed))
         except (errors.Unsatisfiable, errors.InvalidArgument) as error:
             raise InputError(f"the strategy gives no problems: {error}") from None
@@ -171,18 +181,24 @@ class ExamplesCheck:
 
     def _check(self, domain: Any) -> Report | None:
         """The report on one problem; None if the heuristic takes other problems, but not this one."""
+        self.unfinished, report = domain, None
         try:
-            check = ProblemCheck(domain, self._heuristic, self._max_states)
-            check.run()
-            return check.report()
+            report = self._series.check(domain, self._would_show)
         except Exception as error:
-            if isinstance(error, InputError) and not isinstance(error, DomainError):
-                self._refusals.append(error)
-                if self._tried or len(self._refusals) < MAX_REFUSALS:
-                    return None
-            else:
-                self.culprit = domain
-            raise _Escape(error) from None
+            if not isinstance(error, InputError) or isinstance(error, DomainError):
+                raise _Escape(error) from None
+            self._refusals.append(error)
+        self.unfinished = None
+        if len(self._refusals) >= MAX_REFUSALS and not self._tried and report is None:
+            raise _Escape(self._refusals[-1])
+        return report
+
+    def _would_show(self, report: Report) -> bool:
+        """Whether a counterexample in the report may end up in ours."""
+        return any(
+            name in self._sought or name not in self._seen or report.states < self._seen[name].states
+            for name in report.violations
+        )
 
 
 def _pool(parts: list[Informedness]) -> Informedness:
@@ -203,3 +219,19 @@ def _temporary_storage() -> Iterator[None]:
             yield
         finally:
             set_hypothesis_home_dir(None)
+
+
+@contextmanager
+def _without_local_constants() -> Iterator[None]:
+    """Hypothesis mixes in the literals of all local modules, so any edit would change a seed's problems.
+
+    It has no setting for this.
+    """
+    from unittest.mock import patch
+
+    from hypothesis.internal.cache import LRUCache
+    from hypothesis.internal.conjecture import providers
+    from hypothesis.internal.constants_ast import Constants
+
+    with patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE=LRUCache(1024)):
+        yield

@@ -119,7 +119,8 @@ class Report:
 
     `states`, `edges` and `goals` count what was checked. `stopped` names what cut the check short, if anything:
     "max-states", "time-limit", "memory-limit" or "interrupted". `problems` and `seed` are None unless the problems
-    were generated.
+    were generated. `hung` is whether the check ended inside a call that took long, and `notes` has sentences on
+    that, on a heuristic that keeps state between problems, and on `--jit`.
     """
 
     heuristic: str
@@ -131,6 +132,9 @@ class Report:
     stopped: str | None = None
     problems: int | None = None
     seed: int | None = None
+    hung: bool = False
+    jit_differs: bool = False
+    notes: tuple[str, ...] = ()
 
     @property
     def violations(self) -> dict[Property, Counterexample]:
@@ -145,8 +149,10 @@ class Report:
         rows = [(Property(name).label, each.verdict.replace("-", " ")) for name, each in self.properties.items()]
         if (mean := self.informedness.mean) is not None:
             rows.append(("mean h/h*", f"{mean:.2f}" if self.informedness.exact else f"{mean:.2f} or more"))
-        warnings = [NO_GOAL] if self.states and not self.goals else []
-        return "\n".join([self._extent(), *warnings, *(f"  {name:12}{verdict}" for name, verdict in rows)])
+        warnings = [NO_GOAL] if self.states and not self.goals and not self.hung else []
+        return "\n".join(
+            [self._extent(), *warnings, *map(plain, self.notes), *(f"  {name:12}{verdict}" for name, verdict in rows)]
+        )
 
     def explain(self, violated: Property) -> str:
         """The counterexample to one property."""
@@ -165,6 +171,7 @@ class Report:
             },
             "mean_ratio": _json_number(self.informedness.mean),
             **{name: getattr(self, name) for name in ("states", "edges", "goals", "stopped", "problems", "seed")},
+            **{name: getattr(self, name) for name in ("hung", "jit_differs", "notes")},
         }
 
     def _extent(self) -> str:

@@ -4,19 +4,23 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from plansearch.engine.limits.budget import Budget
+from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.errors import InputError
+from plansearch.native import Comparison, compare
 from plansearch.plugins import Examples, load_plugin, read_options
 from plansearch.runs.options import Options
 from plansearch.solving import Problem, alarm
 from plansearch.user_code.blame import users_code
 from plansearch.user_code.loading import is_reference, load_reference
-from plansearch.verify.checking import MAX_STATES, ProblemCheck, blank_report, until_stopped
+from plansearch.verify.checking import MAX_STATES, ProblemCheck, blank_report, until_stopped, with_hang
 from plansearch.verify.generating import MAX_STATES_EACH, ExamplesCheck
 from plansearch.verify.report import Property, Report
 from plansearch.verify.saving import ProblemFiles, problem_files
+from plansearch.verify.stopwatch import Stopwatch
+
+PATIENCE_SECONDS = 20.0  # for one call of a heuristic, unless there is a time limit
 
 
 @frozen(kw_only=True)
@@ -36,24 +40,42 @@ def check(problem: Problem, request: Request, show: Callable[[str], object]) -> 
     """Check the problem, or generated ones if it names none. The limits cover reading too. `show` gets progress."""
     Options(time_limit=request.time_limit, memory_limit=request.memory_limit)  # which refuses bad limits
     running: ProblemCheck | ExamplesCheck | None = None
-    budget = Budget(request.time_limit, request.memory_limit)
+    comparison: Comparison | None = None
+    budget, stopwatch = Budget(request.time_limit, request.memory_limit), Stopwatch()
     budget.on_audit = lambda: show(running.progress() if running else "reading")
 
+    def end_a_hang() -> None:
+        if request.time_limit is None and stopwatch.waited() > PATIENCE_SECONDS:
+            raise LimitReached("time-limit", budget)
+
     def work() -> None:
-        nonlocal running
-        with budget, alarm(budget):
-            running = _prepare(problem, request)
+        nonlocal running, comparison
+        with budget, alarm(budget, end_a_hang):
+            source = problem.load() if problem.inputs else _without_inputs(problem)
+            running = _prepare(source, request, stopwatch)
+            if problem.jit:
+                comparison = compare(source, request.heuristic, request.max_states or MAX_STATES_EACH)
             budget.enforce()  # Hypothesis takes a while to make its first problem
             running.run()
+
+    def unfinished() -> ProblemFiles | None:
+        if isinstance(running, ExamplesCheck) and running.unfinished is not None:
+            return problem_files(problem, running.unfinished, generated=True)
+        return None
 
     try:
         stopped = until_stopped(work)
     except Exception as error:
-        if isinstance(running, ExamplesCheck) and running.culprit is not None:
-            _name_problem(error, problem_files(problem, running.culprit, generated=True))
+        _name_problem(error, unfinished())
         raise
     budget.on_audit = None
-    return running.report(stopped) if running else blank_report(request.heuristic, stopped)
+    report = with_hang(running.report(stopped) if running else blank_report(request.heuristic, stopped), stopwatch)
+    notes = [str(comparison)] if comparison else []
+    if report.hung and (files := unfinished()):
+        notes.append(f"The problem was {' '.join(files.shown.split())}")
+    if report.hung and stopped == "time-limit" and request.time_limit is None:
+        notes.append("If it only needs longer, set --time-limit.")
+    return evolve(report, notes=(*report.notes, *notes), jit_differs=bool(comparison and comparison.difference))
 
 
 def _name_problem(error: Exception, files: ProblemFiles | None) -> None:
@@ -64,16 +86,17 @@ def _name_problem(error: Exception, files: ProblemFiles | None) -> None:
         error.add_note(f"on this problem:\n{files.indented()}")
 
 
-def _prepare(problem: Problem, request: Request) -> ProblemCheck | ExamplesCheck:
-    source = problem.load() if problem.inputs else _without_inputs(problem)
+def _prepare(source: Any, request: Request, stopwatch: Stopwatch) -> ProblemCheck | ExamplesCheck:
     if not _is_strategy(source):
-        return ProblemCheck(source, request.heuristic, request.max_states or MAX_STATES)
-    max_states = request.max_states or MAX_STATES_EACH
-    return ExamplesCheck(source, request.heuristic, request.required, request.seed, request.max_examples, max_states)
+        return ProblemCheck(source, request.heuristic, request.max_states or MAX_STATES, stopwatch)
+    sizes = request.max_examples, request.max_states or MAX_STATES_EACH
+    return ExamplesCheck(source, request.heuristic, request.required, request.seed, *sizes, stopwatch)
 
 
 def _without_inputs(problem: Problem) -> Any:
     """The domain's strategy if it has one, and otherwise its one problem."""
+    if problem.jit:  # compiling each generated problem would take seconds
+        return problem.load()
     if is_reference(problem.domain):
         found = load_reference(problem.domain)
         if not (isinstance(found, type) and callable(examples := getattr(found, "examples", None))):

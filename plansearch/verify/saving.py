@@ -59,6 +59,12 @@ def problem_files(problem: Problem, domain: Any, *, generated: bool) -> ProblemF
     return _script(f"from plansearch.solving import Problem\n\nproblem = {source}\n", problem.domain)
 
 
+def users_script(domain: Any) -> str | None:
+    """Python source that makes a domain of a user's class again, as `problem`. None if there is no way."""
+    files = _users_files(domain)
+    return files.texts[SCRIPT] if files else None
+
+
 def _plugin_files(name: str, plugin: Examples, domain: Any) -> ProblemFiles:
     with TemporaryDirectory() as folder:
         words = [word.removeprefix(folder + os.sep) for word in plugin.save(domain, Path(folder))]
@@ -71,8 +77,8 @@ def _plugin_files(name: str, plugin: Examples, domain: Any) -> ProblemFiles:
 def _users_files(domain: Any) -> ProblemFiles | None:
     """Python source that makes the domain again: its `repr` if that does, or else its attributes."""
     kind, fields = type(domain), getattr(domain, "__dict__", None)
-    module = sys.modules[kind.__module__]
-    if not is_users_file(getattr(module, "__file__", None) or ""):
+    module = sys.modules.get(kind.__module__)
+    if module is None or not is_users_file(getattr(module, "__file__", None) or ""):
         return None
     by_fields = f"problem = object.__new__({kind.__name__})\nvars(problem).update({fields!r})\n"
     for source, shown in ((f"problem = {domain!r}\n", repr(domain)), (by_fields, f"{kind.__name__} with {fields!r}")):

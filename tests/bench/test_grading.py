@@ -6,6 +6,7 @@ import pytest
 
 from plansearch.bench import Report, read_experiment, read_rows
 from plansearch.user_code import load_reference
+from plansearch.verify import running
 
 HEAD = "import racetrack, helpers\ndef h(state, finish, walls):\n    "
 CLASS = {
@@ -16,7 +17,7 @@ CLASS = {
     "hanging": HEAD + "while True: pass",
     "raising": HEAD + "return {}[state]",
     "half": HEAD + "return 1 // (len(walls) == 4)",
-    "crashing": HEAD + "import os; os.abort()",
+    "crashing": HEAD + "import os; os._exit(7)",
     "syntax": HEAD + "return (",
     "misnamed": "def heuristic(state): return 0",
 }
@@ -28,7 +29,7 @@ TRACKS = f"open = [(2, 2), [(9, 2), (9, 3)], {BOX}]\nbent = [(2, 2), [(9, 2), (9
 @pytest.fixture
 def submissions(folder):
     Path("tracks.py").write_text(TRACKS)
-    Path("helpers.py").write_text("raise SystemExit('this is the instructor's')")
+    Path("helpers.py").write_text("raise SystemExit")
     for name, source in CLASS.items():
         Path("class", name).mkdir(parents=True)
         Path("class", name, "proj1.py").write_text(source)
@@ -57,6 +58,23 @@ def test_ten_files_are_graded_and_the_worst_change_no_other_row(submissions, cli
     for worst in ("half", "syntax"):
         Path("class", worst, "proj1.py").unlink()
     assert ranking(cli(*words)) == [each for each in ranked if each[0] not in ("half", "syntax")]
+
+
+@pytest.mark.slow
+def test_ten_files_are_checked_in_one_table(submissions, cli, monkeypatch):
+    monkeypatch.setattr(running, "PATIENCE_SECONDS", 0.5)
+    Path("class/slow/proj1.py").write_text("import sys\ndef h(state): sys.exit(0)")
+    outcome = cli("check", "racetrack", "tracks.py", "-H", "class/*/proj1.py:h", "--table", "t.md")
+    rows = [line.split(" | ") for line in Path("t.md").read_text().splitlines()[2:]]
+    assert {row[0].split("/")[1]: (row[1], row[2]) for row in rows} == {
+        **dict.fromkeys(["crashing", "hanging", "misnamed", "raising", "slow", "syntax"], ("0/2", "-")),
+        **dict.fromkeys(["good", "weak"], ("2/2", "proved")),
+        "greedy": ("2/2", "violated on 2"),
+        "half": ("1/2", "violated on 1"),
+    }
+    assert outcome.exit_code == 1
+    for said in ("it was at class/hanging/proj1.py:3", "(class/syntax/proj1.py:3)", "exit code 7", "called exit()"):
+        assert said in outcome.stdout
 
 
 def test_a_pattern_in_a_file_starts_from_its_folder(submissions):

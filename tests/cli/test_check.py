@@ -128,7 +128,7 @@ def test_a_problem_that_cannot_be_written_down_leaves_the_report(cli):
     assert json.loads(Path("out/report.json").read_text())["properties"]["admissible"]["verdict"] == "violated"
 
 
-def test_a_slip_names_the_generated_problem(cli):
+def test_a_mistake_names_the_generated_problem(cli):
     outcome = cli("check", "c.py:Fickle")
     assert outcome.exit_code == 2
     assert "changed between calls (on the problem Fickle(top=0))" in outcome.stderr

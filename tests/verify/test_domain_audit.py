@@ -45,7 +45,7 @@ def never(state):
     return False
 
 
-def slips():
+def mistakes():
     calls, visited = count(), set()
 
     def unvisited(n):
@@ -71,8 +71,8 @@ def slips():
     yield FunctionDomain(0, lambda n: [1], never, cost=lambda a, b: float("nan")), "NaN cost"
 
 
-@pytest.mark.parametrize(("domain", "message"), list(slips()))
-def test_slips_are_named(domain, message):
+@pytest.mark.parametrize(("domain", "message"), list(mistakes()))
+def test_mistakes_are_named(domain, message):
     with pytest.raises(DomainError, match=message):
         check_heuristic(domain, max_states=100)
 
@@ -84,7 +84,7 @@ def test_a_new_initial_state_at_each_call_must_be_equal():
         check_heuristic(domain)
 
 
-def test_objects_made_once_and_caches_and_any_order_are_no_slips():
+def test_objects_made_once_and_caches_and_any_order_are_no_mistakes():
     class Town:
         @cached_property
         def roads(self):

@@ -1,4 +1,4 @@
-"""The usual slips in a user's domain, which a search would turn into wrong answers without a word."""
+"""The usual mistakes in a user's domain, which a search would turn into wrong answers without a word."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -13,7 +13,7 @@ BY_VALUE = "use tuples, frozensets or @dataclass(frozen=True)"
 
 
 class AuditedDomain:
-    """A user's domain, asked everything twice. It raises `DomainError` at the first slip."""
+    """A user's domain, asked everything twice. It raises `DomainError` at the first mistake."""
 
     def __init__(self, domain: Any) -> None:
         self._domain = domain
