@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from math import hypot
-from typing import Any
+from typing import Any, Self
 
 from plansearch.engine import costs
 from plansearch.engine.space import Space
@@ -16,6 +16,7 @@ from plansearch.strategies import Setup, weighted_a_star
 from plansearch.wording import brief
 
 from .heuristics import DEFAULT, HEURISTICS
+from .heuristics.route import FollowRoute
 from .model import HEADINGS, STEPS, Floor, Point, State
 from .picture import scene_of
 from .space import FloorSpace
@@ -35,6 +36,7 @@ class GridAgent(PackedDomain[State, str]):
     default_heuristic = DEFAULT
     # Ranking by h alone would wade through puddles. Reopening would cost more than it gains.
     fast = Setup(weighted_a_star(2, reopen=False), [DEFAULT])
+    _follows_route = False
 
     def __init__(self, floor: Floor, headings: int = 4, turn_cost: float = 1) -> None:
         if not isinstance(floor, Floor):
@@ -59,11 +61,15 @@ class GridAgent(PackedDomain[State, str]):
             return OtherEnds(self.with_ends(start, None), None, goal)
         floor = self.floor.with_ends(start, goal)
         _check_facings(floor, self.headings)
-        other = object.__new__(type(self))
-        vars(other).update(self.__getstate__(), floor=floor)
-        if goal is not None:
-            vars(other)["heuristic"] = None  # a subclass's own is for the old goal
-        return other
+        # A subclass's own heuristic is for the old goal.
+        return self._copy(floor=floor) if goal is None else self._copy(floor=floor, heuristic=None)
+
+    def for_many_queries(self) -> Rules:
+        """A single search keeps all actions, so that its counts can be compared with those of other heuristics."""
+        return self._copy(_follows_route=self.turn_cost == 0)
+
+    def successor_filter(self, space: FloorSpace) -> FollowRoute | None:
+        return FollowRoute(space) if self._follows_route else None
 
     def goal_states(self) -> list[State]:
         """Each goal tile, with each heading that will do."""
@@ -108,6 +114,12 @@ class GridAgent(PackedDomain[State, str]):
     def scene(self) -> Scene:
         """The tiles, shaded by cost; a plan shows its headings."""
         return scene_of(self.floor)
+
+    def _copy(self, **changes: Any) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), **changes)
+        vars(other).pop("_public_space", None)  # which has the old ends
+        return other
 
 
 def _check_facings(floor: Floor, headings: int) -> None:

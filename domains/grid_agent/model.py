@@ -42,17 +42,17 @@ def _optional_rows(rows: Any) -> Rows | None:
 
 def _point(point: Iterable[int]) -> Point:
     try:
-        x, y = map(operator.index, point)
+        x, y = point
+        return operator.index(x), operator.index(y)
     except (TypeError, ValueError):
         raise InputError(f"a tile is two whole numbers (x, y), not {brief(point)}") from None
-    return x, y
 
 
 def _goal(goal: Any) -> Any:
     """One tile as it is, and several as a tuple of tiles."""
-    items = list(goal) if isinstance(goal, Iterable) and not isinstance(goal, str) else None
-    if items is None or (items and not isinstance(items[0], Iterable)):
-        return _point(goal if items is None else tuple(items))
+    items = tuple(goal) if hasattr(goal, "__iter__") and not isinstance(goal, str) else goal
+    if not isinstance(items, tuple) or (items and not hasattr(items[0], "__iter__")):
+        return _point(items)
     if not items:
         raise InputError("the list of goals is empty")
     tiles = tuple(dict.fromkeys(map(_point, items)))

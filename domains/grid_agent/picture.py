@@ -1,6 +1,6 @@
 """A floor as the views see it."""
 
-from plansearch.engine.routes.sweep import NO_TARGET, Sweep
+from plansearch.engine.routes.sweep import NO_NODE, Sweep
 from plansearch.scene import Area, Scene, Tiles
 
 from .model import BLOCKED, FLOOR, HEADINGS, PUDDLE, STEPS, Floor
@@ -62,7 +62,7 @@ def _reachable(floor: Floor) -> Area:
 
     space = FloorSpace(floor, 4, 0)
     sweep = Sweep(space.tiles)
-    sweep.begin([space.start_tile], NO_TARGET, False)
+    sweep.begin([space.start_tile], NO_NODE, False)
     sweep.finish()
     bordered = np.asarray(sweep.costs)[:-1].reshape(-1, space.tiles.stride)
     return Area(np.isfinite(bordered[1:-1, 1:]))

@@ -1,4 +1,6 @@
 cimport cython
+from libc cimport math
+from plansearch.engine.routes.router cimport Router
 from plansearch.engine.space cimport PackedSpace
 from plansearch.engine.containers.vector cimport IntVector
 from .tiles cimport TileNetwork
@@ -8,12 +10,13 @@ cdef int WALK, LEFT, RIGHT, ANY_HEADING
 cdef class FloorSpace(PackedSpace):
     cdef readonly object floor
     cdef readonly TileNetwork tiles
+    cdef Router router
     cdef readonly tuple goal_tiles
     cdef readonly int start_tile, start_heading, goal_heading
     cdef readonly double turn_cost
     cdef unsigned char[::1] _is_goal_tile
 
-    @cython.locals(tile=int)
+    @cython.locals(tile=int, x=int, y=int)
     cpdef void set_ends(self, floor)
     cpdef int start(self) except -1
     cpdef bint is_goal(self, int state) except -1
@@ -21,6 +24,9 @@ cdef class FloorSpace(PackedSpace):
     cpdef int result(self, int state, int action) except -1
     cpdef double cost(self, int state, int action) except -1
     cpdef object decode(self, int state)
+    @cython.final
+    @cython.locals(tile=int, heading=int, eighths=int)
+    cdef int action_towards(self, int state, int neighbour) noexcept
     @cython.final
     cdef inline int tile(self, int state) noexcept
     @cython.final

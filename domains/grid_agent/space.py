@@ -1,9 +1,10 @@
 """The rules of the grid agent, on packed states: `8 * tile + heading`."""
 
+import math
 from typing import Any
 
-from plansearch.engine import costs
 from plansearch.engine.containers.vector import IntVector, filled
+from plansearch.engine.routes.router import Router
 from plansearch.engine.space import PackedSpace
 from plansearch.errors import InputError
 from plansearch.wording import brief
@@ -26,6 +27,7 @@ class FloorSpace(PackedSpace):
 
     def set_ends(self, floor: Floor) -> None:
         """Take the start and the goal of `floor`, which has the same tiles."""
+        self.router: Router | None = None  # that of `route`, while a query uses it
         for tile in self.goal_tiles:
             self._is_goal_tile[tile] = False
         self.floor = floor
@@ -73,7 +75,19 @@ class FloorSpace(PackedSpace):
         return self.tiles.x(self.tile(state)), self.tiles.y(self.tile(state)), HEADINGS[self.heading(state)]
 
     def label(self, state: int, action: int, child: int) -> tuple[str, float]:
-        return ACTIONS[action], costs.tidy(self.cost(state, action))
+        cost = self.cost(state, action)
+        if cost == math.floor(cost):
+            whole = int(cost)
+            return ACTIONS[action], whole
+        return ACTIONS[action], cost
+
+    def action_towards(self, state: int, neighbour: int) -> int:
+        """A walk if that tile lies ahead, and else the shorter way to turn to it."""
+        tile, heading = self.tile(state), self.heading(state)
+        while not (tile + self.tiles.steps[heading] == neighbour and self.tiles.can_walk(tile, heading)):
+            heading = (heading + self.tiles.turn) & 7
+        eighths = (heading - self.heading(state)) & 7
+        return WALK if eighths == 0 else RIGHT if eighths <= 4 else LEFT
 
     def tile(self, state: int) -> int:
         return self.store.words.items[state] >> 3

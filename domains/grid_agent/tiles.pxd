@@ -6,8 +6,8 @@ cdef double DIAGONAL, DEAREST
 cdef int BLOCKED, LAND, WATER
 
 cdef class TileNetwork(Network):
-    cdef readonly object rows, water
-    cdef readonly int turn, stride
+    cdef readonly int turn
+    cdef readonly unsigned int stride
     cdef readonly double cheapest
     cdef int[::1] steps
     cdef bint _are_bytes
@@ -25,9 +25,9 @@ cdef class TileNetwork(Network):
     @cython.locals(longer=int, shorter=int)
     cdef inline double open_floor_cost(self, int dx, int dy) noexcept
     @cython.final
-    cdef inline int x(self, int tile) noexcept
+    cdef inline int x(self, unsigned int tile) noexcept
     @cython.final
-    cdef inline int y(self, int tile) noexcept
+    cdef inline int y(self, unsigned int tile) noexcept
     @cython.final
     cdef inline int tile_at(self, int x, int y) noexcept
     @cython.final

@@ -20,10 +20,9 @@ BLOCKED, LAND, WATER = range(3)
 
 class TileNetwork(Network):
     def __init__(self, floor: Floor, headings: int) -> None:
-        self.rows, self.water = floor.rows, floor.water
         self.turn = 8 // headings
         self.stride = floor.width + 1
-        self.steps = array("i", [dx + dy * self.stride for dx, dy in STEPS])
+        self.steps = array("i", [dx + dy * (floor.width + 1) for dx, dy in STEPS])
         cheapest, dearest = floor.rows.cost_range
         self.cheapest = min(cheapest, DEAREST)
         self._are_bytes = floor.rows.are_bytes
@@ -31,7 +30,8 @@ class TileNetwork(Network):
             self._whole_costs = self._bordered(floor.rows, 1)
         else:
             self._real_costs = memoryview(self._bordered(floor.rows, 8)).cast("d")
-        Network.__init__(self, (floor.height + 2) * self.stride + 1, headings, True, cheapest == dearest)
+        size = (floor.height + 2) * self.stride + 1
+        Network.__init__(self, size, headings, True, cheapest == dearest, self._are_bytes and headings == 4)
         self._terrain = bytearray(self.size) if floor.water is None else self._bordered(floor.water, 1)
         for tile in range(self.size):
             self._terrain[tile] = BLOCKED if self._cost(tile) == 0 else WATER if self._terrain[tile] else LAND

@@ -1,9 +1,10 @@
-"""A second statement of the rules, in plain Python."""
+"""A second statement of the rules, which shares no code with the search."""
 
 from collections.abc import Sequence
 from math import fsum, hypot
 
 from plansearch.engine.costs import tidy
+from plansearch.engine.limits import budget
 from plansearch.errors import InputError, InvalidPlan
 from plansearch.wording import brief, did_you_mean
 
@@ -16,25 +17,27 @@ def replay(floor: Floor, headings: int, turn_cost: float, actions: Sequence[str]
     rows, water, width, height = floor.rows, floor.water, floor.width, floor.height
     costs = []
     for step, text in enumerate(actions, 1):
+        budget.tick()
         action = text if text in ACTIONS else _read_action(text, step)
         if action != "walk":
             heading = (heading + (8 if action == "rotate right" else -8) // headings) % 8
             costs.append(turn_cost)
             continue
         dx, dy = STEPS[heading]
-        touched = ((x + dx, y + dy), (x + dx, y), (x, y + dy)) if dx and dy else ((x + dx, y + dy),)
-        for column, row in touched:
+        for corner in range(0 if dx and dy else 2, 3):  # the two tiles beside a diagonal, then the one ahead
+            column, row = x if corner == 0 else x + dx, y if corner == 1 else y + dy
             if not (0 <= column < width and 0 <= row < height):
                 obstacle = "off the map"
-            elif not rows[row][column]:
+            elif not (tile := rows[row][column]):
                 obstacle = "blocked"
-            elif water and bool(water[row][column]) != bool(water[y][x]):
+            elif water is not None and bool(water[row][column]) != bool(water[y][x]):
                 obstacle = "land" if water[y][x] else "water"
             else:
                 continue
-            raise InvalidPlan(f"step {step}, walk {HEADINGS[heading]} from {(x, y)}: {(column, row)} is {obstacle}")
+            cause = f"step {step}, walk {HEADINGS[heading]} from {(x, y)}: {(column, row)} is {obstacle}"
+            raise InvalidPlan(cause, step, action)
         x, y = x + dx, y + dy
-        costs.append(rows[y][x] * hypot(dx, dy) if dx and dy else rows[y][x])
+        costs.append(tile * hypot(dx, dy) if dx and dy else tile)
     if (x, y) not in floor.goals:
         wanted = f"the goal {floor.goal}" if len(floor.goals) == 1 else "any of the goals"
         raise InvalidPlan(f"the agent ends at {(x, y)}, not at {wanted}")

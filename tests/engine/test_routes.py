@@ -4,8 +4,11 @@ from random import Random
 import networkx as nx
 import pytest
 
+from plansearch.domains.grid_agent import Floor
+from plansearch.domains.grid_agent.space import FloorSpace
 from plansearch.engine.limits.budget import Budget
 from plansearch.engine.routes.router import Router
+from plansearch.engine.routes.window import WindowQueue
 from plansearch.problems.graphs.arrays import GraphArrays
 
 
@@ -35,6 +38,8 @@ def test_costs_stay_exact_as_landmarks_come(weights, is_directed, backward):
         true_costs = nx.multi_source_dijkstra_path_length(searched, ends)
         for node in (other, random.randrange(100)):
             assert router.cost(node) == pytest.approx(true_costs.get(node, inf), rel=1e-14, abs=0)
+            if (before := router.next_node(node)) >= 0:
+                assert router.cost(before) + searched[before][node]["weight"] == pytest.approx(router.cost(node))
     assert router.sweep.landmarks.count > 2
 
 
@@ -64,6 +69,24 @@ def test_a_component_is_searched_once():
     router = Router(GraphArrays(nx.disjoint_union(nx.path_graph(50), nx.path_graph(50)), None))
     assert [work(router, 70, goal) for goal in (0, 10)] == [50, 1]
     assert (router.cost(70), router.cost(3)) == (inf, 7)
+
+
+def test_ties_need_not_be_searched_when_costs_are_whole():
+    router = Router(FloorSpace(Floor([[1] * 50] * 50, (0, 0), (0, 0)), 4, 0).tiles)
+    assert work(router, 52, 52 * 50) < 300
+
+
+def test_the_window_queue_sorts():
+    queue, random = WindowQueue(), Random(3)
+    keys = [random.randrange(random.choice([10, 10**4, 10**12])) for _ in range(500)]
+    for rounds in (7, 500):
+        queue.clear()
+        for item, key in enumerate(keys):
+            queue.push(item, key)
+        assert [(keys[queue.pop()], queue.key()) for _ in range(rounds)] == [
+            (key, key) for key in sorted(keys)[:rounds]
+        ]
+    assert queue.pop() == -1
 
 
 def test_sums_do_not_drift():

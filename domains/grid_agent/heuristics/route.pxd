@@ -1,4 +1,7 @@
+from plansearch.engine.containers.vector cimport IntVector
 from plansearch.engine.routes.router cimport Router
+from plansearch.engine.space cimport SuccessorFilter
+from ..space cimport FloorSpace
 from .open_floor cimport Turns
 
 cdef class Route(Turns):
@@ -6,3 +9,8 @@ cdef class Route(Turns):
     cdef bint _counts_turns
 
     cpdef double evaluate(self, int state, int parent, int action) except? -1
+
+cdef class FollowRoute(SuccessorFilter):
+    cdef FloorSpace _space
+
+    cpdef void prune(self, int state, IntVector actions)

@@ -1,6 +1,8 @@
 """The default heuristic, which knows the obstacles and the tile costs."""
 
+from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.routes.router import Router
+from plansearch.engine.space import SuccessorFilter
 
 from ..space import FloorSpace
 from .open_floor import Turns
@@ -26,8 +28,24 @@ class Route(Turns):
             self.router.aim((self.space.start_tile,), self.space.goal_tiles[0])
         else:
             self.router.aim(self.space.goal_tiles, self.space.start_tile)
+            self.space.router = self.router
         return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         walks = self.router.cost(self.space.tile(state))
         return walks + Turns.evaluate(self, state, parent, action) if self._counts_turns else walks
+
+
+class FollowRoute(SuccessorFilter):
+    """Where turns are free, keeps only the action that leads along the walks that `route` has found.
+
+    To estimate the tiles beside them, `route` would have to search several times as far.
+    """
+
+    def __init__(self, space: FloorSpace) -> None:
+        self._space = space
+
+    def prune(self, state: int, actions: IntVector) -> None:
+        tile = self._space.tile(state)
+        if self._space.router is not None and (wanted := self._space.router.next_node(tile)) >= 0:
+            actions.items[0], actions.size = self._space.action_towards(state, wanted), 1

@@ -2,7 +2,7 @@ cimport cython
 
 cdef class Network:
     cdef readonly int size
-    cdef readonly bint is_two_way, is_symmetric
+    cdef readonly bint is_two_way, is_symmetric, has_whole_costs
     cdef int[::1] ends
     cdef double[::1] costs
 

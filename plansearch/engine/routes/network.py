@@ -8,10 +8,11 @@ SAMPLE = 64
 class Network:
     """The nodes 0 to `size - 1`, each with at most `degree` edges either way. It never changes."""
 
-    def __init__(self, size: int, degree: int, is_two_way: bool, is_symmetric: bool) -> None:
+    def __init__(self, size: int, degree: int, is_two_way: bool, is_symmetric: bool, has_whole_costs: bool) -> None:
         self.size = size
         self.is_two_way = is_two_way  # whether each edge has an opposite
         self.is_symmetric = is_symmetric  # and whether that costs the same
+        self.has_whole_costs = has_whole_costs  # so small that every sum of them is exact
         self.ends = ints(degree + 1)
         self.costs = filled("d", degree + 1)
 

@@ -20,6 +20,7 @@ cdef class Router:
 
     cpdef void aim(self, ends, int other_end)
     cpdef double cost(self, int node) except -1
+    cpdef int next_node(self, int node) except -2
     @cython.locals(node=int)
     cdef int _shared_component(self, nodes) except -2
     cdef void _note_component(self)

@@ -1,8 +1,8 @@
 """Costs to the goals of one query after another, with what earlier queries have shown to be worth keeping.
 
 Nothing is prepared in advance. A search that runs dry has found a connected component, which is noted. Long searches
-earn credit, and each time that amounts to a search of the whole network, it is spent on one for a new landmark. So
-preparing never costs more than the queries have. Neither changes an answer.
+earn credit, and each time that amounts to half the network, a search of all of it makes a new landmark. So preparing
+costs at most twice what the queries have. Neither changes a cost.
 """
 
 import math
@@ -13,10 +13,10 @@ from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
 from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.routes.network import Network
-from plansearch.engine.routes.sweep import NO_TARGET, Sweep
+from plansearch.engine.routes.sweep import NO_NODE, Sweep
 
 INFINITY = float("inf")
-MAX_LANDMARKS = 12
+MAX_LANDMARKS = 8
 MAX_TABLE_ENTRIES = 1 << 26  # of four bytes
 SECONDS_PER_NODE = 1e-6  # ten times what a landmark takes
 MIXED = -1
@@ -51,6 +51,10 @@ class Router:
             return INFINITY
         return self.sweep.cost(node)
 
+    def next_node(self, node: int) -> int:
+        """The neighbour on a cheapest way between `node` and the ends; -1 at an end, or if there is no way."""
+        return -1 if self.cost(node) == INFINITY else self.sweep.parents[node]
+
     def _shared_component(self, nodes: Sequence[int]) -> int:
         if self._components.size == 0:
             return MIXED
@@ -69,12 +73,14 @@ class Router:
         size, landmarks = self._network.size, self.sweep.landmarks
         # No landmark could make a search much smaller than a strip across the network.
         self._credit += max(self.sweep.reached.size - 2 * math.sqrt(size), 0.0)
-        if self._credit < size or landmarks.count >= self._max_landmarks or _seconds_left() < size * SECONDS_PER_NODE:
+        if self._credit < size / 2 or landmarks.count >= self._max_landmarks:
             return
-        self._credit -= size
+        if _seconds_left() < size * SECONDS_PER_NODE:
+            return
+        self._credit -= size / 2
         try:
             landmark = landmarks.choose(self.sweep.reached.items[0])
-            self.sweep.begin((landmark,), NO_TARGET, landmarks.is_backward(landmarks.count))
+            self.sweep.begin((landmark,), NO_NODE, landmarks.is_backward(landmarks.count))
             self.sweep.finish()
             self._note_component()
             landmarks.add(self.sweep.costs)

@@ -1,24 +1,25 @@
 cimport cython
 from libc cimport math
 from plansearch.engine cimport costs
-from plansearch.engine.containers.buckets cimport BucketQueue
 from plansearch.engine.containers.vector cimport IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.engine.routes.landmarks cimport Landmarks
 from plansearch.engine.routes.network cimport Network
+from plansearch.engine.routes.window cimport WindowQueue
 
-cdef double INFINITY, BUCKET, TINY, MARGIN
+cdef double INFINITY, BUCKETS_PER_EDGE, MAX_BUCKETS_PER_COST
 
 @cython.final
 cdef class Sweep:
     cdef readonly Network network
     cdef readonly Landmarks landmarks
     cdef readonly double[::1] costs
+    cdef int[::1] parents
     cdef readonly IntVector reached
     cdef double[::1] _errors
     cdef unsigned char[::1] _is_waiting
-    cdef BucketQueue _queue
-    cdef double _scale, _bucket, _passed
+    cdef WindowQueue _queue
+    cdef double _edge_cost, _buckets_per_cost, _slack, _margin, _passed
     cdef Py_ssize_t _expanded
     cdef int _target
     cdef bint _backward
@@ -30,5 +31,7 @@ cdef class Sweep:
     cdef inline void _step(self)
     @cython.locals(edge=int, end=int, cost=double, total=double, error=double)
     cdef inline void _expand(self, int node)
-    cdef inline void _lower(self, int node, double cost, double error)
+    cdef inline void _lower(self, int node, int parent, double cost, double error)
+    cdef inline void _enqueue(self, int node)
+    cdef void _narrow_buckets(self)
     cdef inline double _bound(self, int node) noexcept

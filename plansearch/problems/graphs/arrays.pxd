@@ -1,10 +1,11 @@
 cimport cython
+from libc cimport math
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.engine.routes.network cimport Network
 from plansearch.problems.graphs.edges cimport Edges, as_cost
 
-cdef double INFINITY, DEAREST
+cdef double INFINITY, DEAREST, MAX_WHOLE_COST
 
 cdef class GraphArrays(Network):
     cdef list nodes, weights
@@ -15,6 +16,7 @@ cdef class GraphArrays(Network):
 
     @cython.locals(first=int, count=int, index=int, edge=int)
     cdef int list_edges(self, int node, bint backward) noexcept
+    cdef bint _has_whole_costs(self) except -1
     @cython.locals(tail=int, cost=double)
     cdef void _copy_edges(self, Edges edges)
     @cython.locals(edge=Py_ssize_t, node=Py_ssize_t)

@@ -1,5 +1,6 @@
 """A graph copied to arrays, in compressed sparse rows: the edges of a node lie side by side."""
 
+import math
 from typing import Any
 
 from plansearch.engine.containers.vector import FloatVector, IntVector, ints
@@ -10,6 +11,7 @@ from plansearch.problems.graphs.edges import Edges, as_cost
 
 INFINITY = float("inf")
 DEAREST = MAX_COST
+MAX_WHOLE_COST = 2.0**21  # times 2³¹ nodes is still exact
 BYTES_PER_NODE = 100.0
 
 
@@ -32,7 +34,7 @@ class GraphArrays(Network):
             degree = max(degree, self.first_out[node + 1] - self.first_out[node])
             degree = max(degree, self.first_in[node + 1] - self.first_in[node])
         is_symmetric = not (graph.is_directed() or callable(weight))
-        Network.__init__(self, len(self.nodes), degree, is_symmetric, is_symmetric)
+        Network.__init__(self, len(self.nodes), degree, is_symmetric, is_symmetric, self._has_whole_costs())
 
     def list_edges(self, node: int, backward: bool) -> int:
         backward = backward and not self.is_symmetric
@@ -43,6 +45,13 @@ class GraphArrays(Network):
             self.ends[index] = self.tails.items[edge] if backward else self.heads.items[edge]
             self.costs[index] = self.edge_costs.items[edge]
         return count
+
+    def _has_whole_costs(self) -> bool:
+        for edge in range(self.edge_costs.size):
+            cost = self.edge_costs.items[edge]
+            if cost > MAX_WHOLE_COST or cost != math.floor(cost):
+                return False
+        return True
 
     def _copy_edges(self, edges: Edges) -> None:
         self.first_out = ints(len(self.nodes) + 1)

@@ -11,7 +11,7 @@ from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.graphs.arrays import GraphArrays
 from plansearch.problems.graphs.edges import Edges
-from plansearch.problems.graphs.space import GraphRoute, GraphSpace
+from plansearch.problems.graphs.space import FollowRoute, GraphRoute, GraphSpace
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.rules import OtherEnds, Preserve, PythonRules, Rules
 from plansearch.result import Plan, total_cost
@@ -82,6 +82,9 @@ class GraphRules(PythonRules):
         space = earlier if isinstance(earlier, GraphSpace) and earlier.arrays is arrays else GraphSpace(arrays)
         space.set_ends(domain.source, domain.targets)
         return space
+
+    def successor_filter(self, space: Any) -> FollowRoute | None:
+        return FollowRoute(space) if isinstance(space, GraphSpace) else None
 
     def verify(self, plan: Plan) -> None:
         """networkx does not notice an assignment to an edge's attribute, but a plan over that edge shows it."""

@@ -1,11 +1,12 @@
 cimport cython
 from plansearch.engine.containers.vector cimport IntVector
 from plansearch.engine.routes.router cimport Router
-from plansearch.engine.space cimport Evaluator, PackedSpace
+from plansearch.engine.space cimport Evaluator, PackedSpace, SuccessorFilter
 from plansearch.problems.graphs.arrays cimport GraphArrays
 
 cdef class GraphSpace(PackedSpace):
     cdef readonly GraphArrays arrays
+    cdef Router router
     cdef int source
     cdef tuple targets
     cdef unsigned char[::1] _is_target
@@ -32,3 +33,8 @@ cdef class GraphRoute(Evaluator):
     cdef bint _to_start
 
     cpdef double evaluate(self, int state, int parent, int action) except? -1
+
+cdef class FollowRoute(SuccessorFilter):
+    cdef GraphSpace _space
+
+    cpdef void prune(self, int state, IntVector actions)

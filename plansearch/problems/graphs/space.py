@@ -5,7 +5,7 @@ from typing import Any
 
 from plansearch.engine.containers.vector import IntVector, filled
 from plansearch.engine.routes.router import Router
-from plansearch.engine.space import Evaluator, PackedSpace
+from plansearch.engine.space import Evaluator, PackedSpace, SuccessorFilter
 from plansearch.errors import InputError
 from plansearch.problems.graphs.arrays import GraphArrays
 from plansearch.wording import brief
@@ -17,11 +17,13 @@ class GraphSpace(PackedSpace):
     def __init__(self, arrays: GraphArrays) -> None:
         PackedSpace.__init__(self, 1, near_bits=4)
         self.arrays = arrays
+        self.router: Router | None = None  # that of `route`, while a query uses it
         self.source = 0
         self.targets: tuple[int, ...] = ()
         self._is_target = filled("B", arrays.size)
 
     def set_ends(self, source: Any, targets: Iterable[Any]) -> None:
+        self.router = None
         for node in self.targets:
             self._is_target[node] = False
         self.source, self.targets = self._number(source), tuple(sorted([self._number(each) for each in targets]))
@@ -80,7 +82,23 @@ class GraphRoute(Evaluator):
             self.router.aim((source,), targets[0] if targets else source)
         else:
             self.router.aim(targets, source)
+            self._space.router = self.router
         return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         return self.router.cost(self._space.node(state))
+
+
+class FollowRoute(SuccessorFilter):
+    """Keeps only the edge by which `route` came. To estimate the other neighbours, it would have to search on."""
+
+    def __init__(self, space: GraphSpace) -> None:
+        self._space = space
+
+    def prune(self, state: int, actions: IntVector) -> None:
+        if self._space.router is not None:
+            wanted = self._space.router.next_node(self._space.node(state))
+            for index in range(actions.size):
+                if self._space.arrays.heads.items[actions.items[index]] == wanted:
+                    actions.items[0], actions.size = actions.items[index], 1
+                    return

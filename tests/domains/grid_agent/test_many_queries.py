@@ -22,6 +22,13 @@ def test_a_planner_answers_as_a_fresh_problem_does(agent):
         assert (result.cost or 0) == pytest.approx(fresh.cost or 0, rel=1e-14, abs=0)
 
 
+def test_with_free_turns_a_planner_expands_only_the_plan():
+    planner = Planner(GridAgent(Floor([[1] * 30] * 30, (0, 0), (29, 29)), turn_cost=0))
+    result = planner.search()
+    assert (result.cost, result.stats.generated) == (58, len(result.actions))
+    assert planner.search(heuristic="euclidean").stats.generated > 1000
+
+
 @pytest.mark.parametrize(
     ("ends", "cause"),
     [
