@@ -8,6 +8,8 @@ from typing import Any, Protocol, runtime_checkable
 
 from attrs import frozen
 
+from plansearch.wording import unescaped
+
 Point = tuple[float, float]
 
 
@@ -23,10 +25,14 @@ class Lines:
 
 @frozen
 class Tiles:
-    """A raster of unit squares: `rows[y][x]`, centred on (x, y), indexes the `(label, colour)` of `palette`."""
+    """A raster of unit squares: `rows[y][x]`, centred on (x, y), indexes the `(label, colour)` of `palette`.
+
+    `marks` has a short text for each entry, such as its cost, which a replay writes on the tiles when they are large.
+    """
 
     rows: Sequence[bytes]
     palette: Sequence[tuple[str, str]]
+    marks: Sequence[str] = ()
 
 
 @frozen(eq=False)
@@ -83,9 +89,12 @@ class Activity:
 def describe(domain: object, state: Any) -> str:
     """A state in words: by the domain's `describe(state)` if it has one."""
     own: Any = getattr(domain, "describe", None)
-    # A user's `describe()` may be about the whole problem, and take no state.
-    fits = _takes(own.__func__, 2) if inspect.ismethod(own) else callable(own) and _takes(own, 1)
-    return str(own(state)) if fits else _plain(state)
+    return str(own(state)) if takes_one_argument(own) else _plain(state)
+
+
+def takes_one_argument(member: Any) -> bool:
+    """Whether an optional method is ours: a user's `describe()` may be about the whole problem, and take no state."""
+    return _takes(member.__func__, 2) if inspect.ismethod(member) else callable(member) and _takes(member, 1)
 
 
 @lru_cache(maxsize=8)
@@ -101,4 +110,6 @@ def _takes(function: Callable[..., object], arguments: int) -> bool:
 
 def _plain(state: Any) -> str:
     # Sets are sorted so that the text does not depend on the hash seed.
-    return "{" + ", ".join(sorted(map(repr, state))) + "}" if isinstance(state, frozenset) else str(state)
+    if isinstance(state, frozenset):
+        return unescaped("{" + ", ".join(sorted(map(repr, state))) + "}")
+    return state if isinstance(state, str) else unescaped(str(state))

@@ -1,5 +1,6 @@
 """Numbers and users' values, as they appear in messages."""
 
+import re
 import reprlib
 from collections.abc import Iterable
 
@@ -8,6 +9,9 @@ from plansearch.engine import costs
 _SHORT = reprlib.Repr()
 _SHORT.maxother = _SHORT.maxstring = 200
 _SHORT.maxtuple = _SHORT.maxlist = _SHORT.maxset = _SHORT.maxfrozenset = _SHORT.maxdict = 30
+# Control characters, line separators, what reorders the text after it, and what UTF-8 or XML cannot hold.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff]")
+_ESCAPE = re.compile(r"\\(?:\\|(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5}))")
 
 
 def brief(value: object) -> str:
@@ -24,8 +28,18 @@ def number(value: float) -> str:
 
 
 def plain(text: object) -> str:
-    """Text that cannot steer a terminal or break a line."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in str(text))
+    """Text that cannot steer a terminal or break a line. The joiners and spaces of all scripts stay as they are."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text if isinstance(text, str) else unescaped(str(text)))
+
+
+def unescaped(text: str) -> str:
+    """Restore the joiners and spaces that `repr` escapes in the strings of a tuple or a set."""
+
+    def restore(match: re.Match[str]) -> str:
+        character = match[1] and chr(int(match[1][1:], 16))
+        return character if character and not character.isascii() and not _CONTROL.match(character) else match[0]
+
+    return _ESCAPE.sub(restore, text)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -28,7 +28,7 @@ def scene_of(floor: Floor) -> Scene:
 def _shaded(floor: Floor) -> Tiles:
     """Costs up to 9 have a shade each. Any others fall into ranges with about as many tiles in each."""
     if floor.rows.are_digits:
-        return Tiles([bytes(row) for row in floor.rows], PALETTE)  # type: ignore[arg-type]
+        return Tiles([bytes(row) for row in floor.rows], PALETTE, ["", *"123456789"])  # type: ignore[arg-type]
     import numpy as np
 
     costs = floor.rows.to_numpy()
@@ -42,7 +42,8 @@ def _shaded(floor: Floor) -> Tiles:
     ]
     shades = [SHADES[index * (len(SHADES) - 1) // max(len(lows) - 1, 1)] for index in range(len(lows))]
     ranges = np.searchsorted(lows, costs, side="right").astype(np.uint8)
-    return Tiles([row.tobytes() for row in ranges], [WALL, *zip(labels, shades, strict=True)])
+    marks = ["", *(label.removeprefix("cost ").replace(" to ", "–") for label in labels)]
+    return Tiles([row.tobytes() for row in ranges], [WALL, *zip(labels, shades, strict=True)], marks)
 
 
 def _with_water(tiles: Tiles, floor: Floor) -> Tiles:
@@ -53,7 +54,7 @@ def _with_water(tiles: Tiles, floor: Floor) -> Tiles:
         bytes(water if is_water and shade else shade for shade, is_water in zip(*pair, strict=True))
         for pair in zip(tiles.rows, floor.water, strict=True)
     ]
-    return Tiles(rows, [*tiles.palette, WATER])
+    return Tiles(rows, [*tiles.palette, WATER], tiles.marks)
 
 
 def _reachable(floor: Floor) -> Area:

@@ -24,12 +24,12 @@ def replay(track: Track, actions: Sequence[str], velocity: Point = (0, 0)) -> in
     for step, (move, (du, dv)) in enumerate(zip(pairwise(path), changes, strict=True)):
         if step % STRETCH == 0:
             nearby = _near(track.walls, path[step : step + STRETCH + 1])
-        where = f"step {step + 1}, from {move[0]} to {move[1]}"
+        where, named = f"step {step + 1}, from {move[0]} to {move[1]}", (step + 1, actions[step].strip())
         if max(abs(du), abs(dv)) > 1:
-            raise InvalidPlan(f"{where}: the velocity changes by {(du, dv)}, more than 1 on an axis")
+            raise InvalidPlan(f"{where}: the velocity changes by {(du, dv)}, more than 1 on an axis", *named)
         for wall in _near(nearby, move):
             if _meet(move, wall):
-                raise InvalidPlan(f"{where}: the car crashes into the wall from {wall[0]} to {wall[1]}")
+                raise InvalidPlan(f"{where}: the car crashes into the wall from {wall[0]} to {wall[1]}", *named)
     if not _near([track.finish], path[-1:]):
         raise InvalidPlan(f"the car ends at {path[-1]}, which is not on the finish line")
     if (u, v) != (0, 0):

@@ -22,10 +22,12 @@ from .collector import collector_paused
 from .fast.shortening import shortened
 from .fast.strategy import FAST
 from .grounding.grounder import whole
+from .grounding.relaxation import conjuncts, normal_form
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
 from .numeric.metric import metric_after
 from .numeric.task import NumericTask
 from .pddl.atoms import Atom
+from .pddl.lifted import Literal
 from .replanning import Replanner
 from .simplifying import mutexes
 from .simplifying.assumptions import Assumptions
@@ -35,8 +37,8 @@ from .spaces.regression import RegressionSpace
 from .spaces.stubborn import StubbornSets
 from .spaces.trajectory import Trajectory, subgoals
 from .task.features import beyond_strips, require_strips
-from .task.ground import Task
-from .task.literals import Literals, holds, named, text
+from .task.ground import UNREACHABLE, Task
+from .task.literals import NOT, Literals, holds, named, text
 from .validator.sequential import validate
 
 MAX_PRUNED_OPERATORS = 5000  # beyond this, finding mutexes tends to take longer than finding some plan
@@ -137,7 +139,17 @@ class TaskDomain(PackedDomain[Literals, str]):
 
     def describe(self, state: Literals) -> str:
         """A state as PDDL writes it."""
-        return text(state)
+        if UNREACHABLE not in state or self.task.problem is None:
+            return text(state)
+        # The grounder has put that atom in the place of a goal that is out of reach.
+        parts = conjuncts(normal_form(self.task.problem.goal))
+        goal = [(NOT, *part.atom) if part.negated else part.atom for part in parts if isinstance(part, Literal)]
+        return text(frozenset(goal)) + " …" * (len(goal) < len(parts)) if goal else "the goal"
+
+    @property
+    def static_facts(self) -> Literals:
+        """The atoms that hold in every state. A trace shows them only once."""
+        return self.task.static_facts
 
     def explain(self, proof: Stats) -> Iterator[str | Repair]:
         """The cause in the model's own words, and the smallest changes that give a plan."""

@@ -63,5 +63,10 @@ class Traits:
         return getattr(self.domain, "backward", None) is True
 
     @property
+    def static_facts(self) -> frozenset[Any]:
+        facts = getattr(self.domain, "static_facts", None)
+        return facts if isinstance(facts, frozenset) else frozenset()
+
+    @property
     def has_unit_costs(self) -> bool:
         return bool(getattr(self.domain, "unit_costs", False))

@@ -15,7 +15,7 @@ from plansearch.files import FilePath, check_writable, writing
 from plansearch.result import Result
 from plansearch.scene import Spatial
 from plansearch.view.recording import Recording
-from plansearch.view.subject import Subject, subject_of
+from plansearch.view.subject import AllOptimal, Subject, subject_of, subject_of_all
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,8 +52,9 @@ def draw(
 ) -> None:
     """Write a picture (.png, .svg, .pdf) or a replay page (.html).
 
-    `subject` is a `Result`, or a domain with a plan given as its `states` and `actions`; that plan may begin
-    anywhere. To show the search too, pass the `Recording` that observed it. `caption` stands under the title.
+    `subject` is a `Result`, what `optimal_plans` gives, or a domain with a plan given as its `states` and `actions`;
+    that plan may begin anywhere. To show the search too, pass the `Recording` that observed it. `caption` stands under
+    the title.
     """
     check_drawing_file(file)
     shown = _subject(subject, recording, title, states, actions)
@@ -92,9 +93,9 @@ def render(subject: Subject, kind: str, dots_per_inch: int = DOTS_PER_INCH) -> b
     """The content of a file of that kind: "png", "svg", "pdf" or "html"."""
     load_matplotlib()
     if kind == "html":
-        from plansearch.view.replay import page
+        from plansearch.view.replay import page, still_page
 
-        return page(subject).encode()
+        return (still_page(subject, render(subject, "svg").decode()) if subject.activities else page(subject)).encode()
 
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -115,6 +116,8 @@ def _subject(
 ) -> Subject:
     if isinstance(subject, Result):
         return subject_of(subject, recording, title)
+    if isinstance(subject, AllOptimal):
+        return subject_of_all(subject, title)
     return Subject(subject, states, actions, recording or Recording(), title or "")
 
 
@@ -130,10 +133,13 @@ def load_matplotlib() -> None:
 
 
 def _paint(figure: "Figure", subject: Subject) -> None:
+    from plansearch.view.gantt import draw_gantt
     from plansearch.view.graph.picture import draw_graph
     from plansearch.view.plane.picture import ScenePicture
 
-    if isinstance(subject.domain, Spatial):
+    if subject.activities:
+        draw_gantt(figure, subject)
+    elif isinstance(subject.domain, Spatial):
         ScenePicture(figure, subject).draw()
     else:
         draw_graph(figure, subject)

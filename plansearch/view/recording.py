@@ -7,6 +7,7 @@ shape. A graph would fall apart that way, so of a graph only the opening is kept
 States are told apart by value, never by id: `idastar` reuses ids.
 """
 
+from collections import Counter
 from math import ceil
 from typing import Any
 
@@ -65,6 +66,9 @@ class Recording:
         self.stride = 1  # `edges` has one expansion in so many
         self.expansions = 0  # as far as it listened
         self.is_cut = False  # whether edges are missing for a reason other than the stride
+        self.unrecorded: Counter[int] = Counter()  # by expansion: the edges that found no room
+        self.restarts: list[int] = []  # the first expansion of each later round
+        self.plans: list[tuple[int, float]] = []  # after how many expansions each plan was found, and its cost
         self.cells: dict[tuple[int, int], int] = {}  # on tiles: when each square was first expanded
         self.cell_size = 0  # in tiles
         self._plane = domain if isinstance(domain, Spatial) else None
@@ -79,12 +83,16 @@ class Recording:
         if event.kind is EventKind.SOLUTION:
             if event.parent_id < 0:
                 self.solution = []
+                self.plans.append((self.expansions, 0))
             self.solution.append(self._edge(event))
+            self.plans[-1] = self.expansions, event.g
         elif event.kind is EventKind.DROPPED:  # between two expansions
             self._leave(event.state, self.expansions + 1, superseded=True)
+        elif event.kind is EventKind.EXPANDED and self._is_full_graph():
+            self.kinds, self.is_cut = ONLY_PLANS, True
         elif event.kind in self.kinds:
             if event.kind is EventKind.EXPANDED:
-                self._begin_expansion(event.state)
+                self._begin_expansion(event.state, is_root=event.parent_id < 0)
             if event.kind is not EventKind.DISCARDED:
                 self._leave(event.state, self.expansions, superseded=event.kind is not EventKind.EXPANDED)
             if self.kinds is EVERYTHING:
@@ -99,8 +107,10 @@ class Recording:
         parent = event.state if is_root else event.parent
         return Edge(event.kind, parent, event.action, event.state, event.g, event.h, is_root, self.expansions)
 
-    def _begin_expansion(self, state: Any) -> None:
+    def _begin_expansion(self, state: Any, *, is_root: bool) -> None:
         self.expansions += 1
+        if is_root and self.expansions > 1:
+            self.restarts.append(self.expansions)
         self._room = MAX_EDGES_PER_EXPANSION
         if len(self.edges) > MAX_EDGES:
             self._thin()
@@ -112,6 +122,7 @@ class Recording:
     def _keep(self, edge: Edge) -> None:
         if self._room == 0:
             self.is_cut = True
+            self.unrecorded[self.expansions] += 1
             return
         self._room -= 1
         self.edges.append(edge)
@@ -121,8 +132,9 @@ class Recording:
             # Every event decodes its states afresh, and one state of a planning task can be large.
             edge.parent = self._states.setdefault(edge.parent, edge.parent)
             edge.state = self._states.setdefault(edge.state, edge.state)
-            if len(self._states) >= MAX_GRAPH_STATES or len(self.edges) >= MAX_GRAPH_EDGES:
-                self.kinds, self.is_cut = ONLY_PLANS, True
+
+    def _is_full_graph(self) -> bool:
+        return self._plane is None and (len(self._states) >= MAX_GRAPH_STATES or len(self.edges) >= MAX_GRAPH_EDGES)
 
     def _is_kept(self, expansion: int) -> bool:
         return expansion == 0 or (expansion - 1) % self.stride == 0

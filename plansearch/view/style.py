@@ -8,8 +8,10 @@ START = "#1d6fb8"
 GOAL = "#1a9850"
 CURRENT = "#006d6f"
 EXPLORED_TILE = "#f2b134"
+EXPLORED_OPACITY = 0.55
 REACHABLE = "#35b8a030"
 MOST_LARGE_GOALS = 20
+LEGEND_NAMES = {"optimal": "other optimal plans"}
 
 
 @frozen
@@ -27,5 +29,6 @@ STROKES = {  # the later are drawn over the earlier
     "frontier": Stroke("#d98a00", "#fffaf0", 1.0, (4, 2.5)),
     "expanded": Stroke("#5f88b3", "#edf3fa", 1.2),
     "reopened": Stroke("#8046b8", "#f5eefb", 1.8, (5, 1.5, 1, 1.5)),
+    "optimal": Stroke("#e58a9c", "#fff8f9", 1.4),
     "plan": Stroke("#cf2e4e", "#fdeef1", 2.6),
 }

@@ -1,26 +1,41 @@
 """What a drawing shows, whichever file it goes to."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from attrs import field, frozen
 
+from plansearch.problems.traits import Traits
 from plansearch.result import Result
-from plansearch.scene import Area, Scene
-from plansearch.view.recording import MAX_EDGES_PER_EXPANSION, Edge, Recording
+from plansearch.scene import Activity, Area, Point, Scene, takes_one_argument
+from plansearch.view.columns import printable
+from plansearch.view.recording import MAX_EDGES, MAX_EDGES_PER_EXPANSION, Edge, Recording
 from plansearch.view.terminal.text import verdict
-from plansearch.wording import plain
+from plansearch.wording import number
+
+MOST_DIGITS = 15
 
 
-def printable(text: str) -> str:
-    """Text with its line breaks, and with no other control character."""
-    return "\n".join(map(plain, text.split("\n")))
+@runtime_checkable
+class AllOptimal(Protocol):
+    """What `optimal_plans` gives."""
+
+    domain: Any
+    cost: Any
+    count: int
+    graph: Any
+
+    def __iter__(self) -> Iterator[Result[Any, Any]]: ...
 
 
-def shorten(text: object, width: int) -> str:
-    """One line of at most `width` characters."""
-    line = plain(str(text).replace("\n", " "))
-    return line if len(line) <= width else line[: width - 1] + "…"
+class Step(NamedTuple):
+    """An edge of some optimal plan."""
+
+    parent: Any
+    action: Any
+    state: Any
 
 
 @frozen
@@ -34,12 +49,15 @@ class Subject:
     title: str = field(default="", converter=printable)
     caption: str = field(default="", converter=printable)
     has_failed: bool = False  # whether a search ended without a plan
+    optimal: Sequence[Step] = ()  # the edges of all optimal plans, in the order of execution
 
     @property
     def is_backward(self) -> bool:
         """Whether the search ran against the order of execution, as regression does."""
         solution = self.recording.solution
-        return bool(solution and self.states) and solution[0].state != self.states[0]
+        if solution and self.states:
+            return bool(solution[0].state != self.states[0])
+        return not self.states and Traits(self.domain).is_backward
 
     @property
     def solution(self) -> Sequence[Edge]:
@@ -47,9 +65,34 @@ class Subject:
         edges = self.recording.solution
         return edges if self.is_backward or [edge.action for edge in edges[1:]] == list(self.actions) else ()
 
+    @property
+    def activities(self) -> Sequence[Activity]:
+        """The steps of a timed plan; none of any other."""
+        timeline = getattr(self.domain, "timeline", None)
+        return timeline(self.actions) if self.actions and takes_one_argument(timeline) else ()  # type: ignore[misc]
+
     def reachable(self, scene: Scene) -> Area | None:
         """What to shade, to show why there is no plan."""
         return scene.reachable() if self.has_failed and scene.reachable else None
+
+    def optimal_moves(self) -> tuple[list[tuple[Point, Point]], list[str]]:
+        """In the plane: the segments of all optimal plans, each once, and a sentence if there are too many."""
+        place = self.domain.position
+        pairs = dict.fromkeys((tuple(place(step.parent)), tuple(place(step.state))) for step in self.optimal)
+        moves = [(a, b) for a, b in pairs if a != b]
+        stride = -(-len(moves) // MAX_EDGES) or 1
+        return moves[::stride], [f"Of the optimal plans' {len(moves):,} moves, 1 in {stride} is shown."] * (stride > 1)
+
+    def turns(self, scene: Scene) -> list[tuple[int, Point, Point]]:
+        """The step, the place and the heading wherever the plan leaves a place, or ends, facing a new way."""
+        if scene.heading is None or not self.states:
+            return []
+        points = [self.domain.position(state) for state in self.states]
+        turns, shown = [], scene.heading(self.domain.initial_state()) if points[0] == scene.start else None
+        for step, (state, point) in enumerate(zip(self.states, points, strict=True)):
+            if scene.heading(state) != shown and points[step + 1 : step + 2] != [point]:
+                turns.append((step, point, shown := scene.heading(state)))
+        return turns
 
     @property
     def thinning(self) -> list[str]:
@@ -67,6 +110,23 @@ def subject_of(result: Result[Any, Any], recording: Recording | None, title: str
     """A search under its verdict."""
     caption = f"{verdict(result)} {result.stats.expanded:,} expanded."
     plan = result.states or (), result.actions or ()
-    return Subject(
-        result.domain, *plan, recording or Recording(), title or result.method, caption, result.states is None
-    )
+    has_failed = result.states is None
+    return Subject(result.domain, *plan, recording or Recording(), title or result.method, caption, has_failed)
+
+
+def subject_of_all(plans: AllOptimal, title: str | None) -> Subject:
+    """All optimal plans, with the first standing out."""
+    title = title or "All optimal plans"
+    for first in islice(plans, 1):
+        steps = [Step(parent, action, state) for parent, state, action in plans.graph.edges(data="action")]
+        if Traits(plans.domain).is_backward:
+            steps = [Step(*step[::-1]) for step in steps]
+        caption = f"{_how_many(plans.count)} of cost {number(plans.cost)}."
+        return Subject(plans.domain, first.states or (), first.actions or (), Recording(), title, caption, False, steps)
+    return Subject(plans.domain, title=title, caption="There is no plan.", has_failed=True)
+
+
+def _how_many(count: int) -> str:
+    if count < 10**MOST_DIGITS:
+        return "1 optimal plan" if count == 1 else f"{count:,} optimal plans"
+    return f"About {Decimal(count):.2e} optimal plans"

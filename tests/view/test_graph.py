@@ -8,10 +8,10 @@ from plansearch import FunctionDomain
 from plansearch.domains import strips
 from plansearch.view.graph.labels import CHANGES, SHARED, label_states
 from plansearch.view.graph.layout import lay_out
-from plansearch.view.graph.selection import BACKWARD, Capacity, Graph
+from plansearch.view.graph.selection import BACKWARD, BACKWARD_WITHOUT_PLAN, Capacity, Graph
 from plansearch.view.replay.data import replay_data
 from plansearch.view.subject import Subject
-from tests.view.samples import Roads, recorded, textbook
+from tests.view.samples import EXAMPLES, Roads, recorded, textbook
 
 ROOMY = Capacity(states=30, row=8, plan=20)
 
@@ -96,3 +96,29 @@ def test_a_shortened_plan_is_not_given_the_g_of_the_longer_one():
     assert replay_data(found)[0]["plan"][-1] == ["G", "to G", "2", "0", "2"]
     shortened = evolve(found, states=["S", "G"], actions=["to G"])
     assert replay_data(shortened)[0]["plan"][-1] == ["G", "to G"]
+
+
+def test_a_set_keeps_the_commas_in_its_strings_and_between_them():
+    cities = frozenset({"Paris, France", "L'Aquila (Italy", "Oslo, Norway"})
+    [lines], _ = label_states(None, [cities], [-1])
+    assert " ".join(lines) == """"L'Aquila (Italy", 'Oslo, Norway', 'Paris, France'"""
+
+
+def test_a_board_keeps_its_lines_and_wide_characters_count_twice():
+    board = " X" + " ." * 15 + "\n  O"
+    assert label_states(None, [board, "東" * 20], [-1, 0])[0] == [board.split("\n"), ["東" * 14, "東" * 6]]
+
+
+def test_a_box_shows_the_action_and_the_g_of_one_path():
+    roads = Roads({"SA": 1, "SB": 5, "AB": 1, "SG": 9}, {})
+    roads.successors = lambda state: [(a + b, b, cost) for (a, b), cost in roads.costs.items() if a == state]
+    box = Graph(recorded(roads, "uc"), ROOMY).boxes["B"]
+    assert (box.heading, box.values) == ("↪ AB", "g=2 h=0 f=2")
+
+
+def test_a_regression_without_a_plan_is_marked_and_shows_its_goal(tmp_path):
+    problem = (EXAMPLES / "pddl/textbook/problem.pddl").read_text()
+    (tmp_path / "p.pddl").write_text(problem[: problem.lower().index("(:init")] + "(:init (p)) (:goal (and (r) (s))))")
+    task = strips.load(EXAMPLES / "pddl/textbook/domain.pddl", tmp_path / "p.pddl")
+    graph = Graph(recorded(strips.Regression(task)), ROOMY)
+    assert (graph.notes, [box.lines for box in graph.boxes.values()]) == ([BACKWARD_WITHOUT_PLAN], [["(r) (s)"]])

@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from plansearch import InputError, search
-from plansearch.scene import Area, Scene
+from plansearch.scene import Activity, Area, Scene
 from plansearch.view.drawing import draw, render
+from plansearch.view.gantt import draw_gantt
 from plansearch.view.plane.picture import ScenePicture
 from plansearch.view.style import STROKES
 from plansearch.view.subject import Subject
@@ -121,3 +122,17 @@ def test_what_can_be_reached_is_shaded_only_after_a_search_without_a_plan():
     assert (list(image.get_extent()), list(image.get_array()[0, :, 3] > 0)) == ([-0.5, 4.5, 0.5, -0.5], [1, 1, 0, 0, 0])
     assert [list(line.get_xdata()) for line in figure.axes[0].lines if line.get_marker() == "*"] == [[3, 4]]
     assert "reachable" not in texts(render(Subject(Pens()), "svg"))
+
+
+class Timed(Roads):
+    def timeline(self, actions):
+        return [Activity("(lift $a$ <b>)", 2, 6), Activity("(ring)", 0, 0), Activity("(lift c)", 1, 3)]
+
+
+def test_a_timed_plan_is_a_gantt_chart():
+    subject, figure = recorded(Timed()), Figure()
+    draw_gantt(figure, subject)
+    [axes] = figure.axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["(ring)", "(lift c)", "(lift $a$ <b>)"]
+    assert [list(bar[:, 0]) for bar in axes.collections[0].get_segments()] == [[0, 0], [1, 4], [2, 8]]
+    assert b"(lift $a$ &lt;b&gt;)" in render(subject, "html")

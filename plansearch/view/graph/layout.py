@@ -10,6 +10,7 @@ from math import hypot
 from statistics import fmean
 
 from plansearch.scene import Point
+from plansearch.view.columns import width as columns_of
 from plansearch.view.graph.selection import Box, Graph, Link
 
 FONT_SIZE = 9.0
@@ -50,13 +51,13 @@ def lay_out(graph: Graph) -> tuple[Point, Point]:
 
 
 def _measure(box: Box) -> None:
-    widest = max(len(box.values) * SMALL_FONT_SIZE, *(len(line) * FONT_SIZE for line in box.lines), 2 * FONT_SIZE)
-    box.width = widest * CHARACTER_WIDTH + 2 * PADDING
+    box.text_width = max(map(columns_of, box.lines)) * FONT_SIZE * CHARACTER_WIDTH
+    box.width = max(box.text_width, max(len(box.values), 3) * SMALL_FONT_SIZE * CHARACTER_WIDTH) + 2 * PADDING
     box.height = (len(box.lines) + bool(box.values)) * LINE_HEIGHT + 1.5 * PADDING
 
 
 def _slot(box: Box) -> float:
-    return max(box.width, len(box.heading) * SMALL_FONT_SIZE * CHARACTER_WIDTH) + COLUMN_GAP
+    return max(box.width, box.heading_columns * SMALL_FONT_SIZE * CHARACTER_WIDTH) + COLUMN_GAP
 
 
 def _parent_x(box: Box) -> float:
@@ -128,7 +129,7 @@ def _route(link: Link) -> list[Point]:
 def _detour(source: Box, target: Box) -> list[Point]:
     """An arc from edge to edge, bent so as to miss the link that runs the other way."""
     dx, dy = target.x - source.x, target.y - source.y
-    bend = 0.12 + 38 / hypot(dx, dy)
+    bend = 0.05 if target.depth == source.depth + 1 and dy > 0 else 0.12 + 38 / hypot(dx, dy)
     apex = (source.x + dx / 2 + bend * dy, source.y + dy / 2 - bend * dx)
     start, end = _rim(source, apex), _rim(target, apex)
     return _curve(start, _between(start, apex, 2 / 3), _between(end, apex, 2 / 3), end)

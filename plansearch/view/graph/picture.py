@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch, Polygon
 
+from plansearch.view.columns import shorten
 from plansearch.view.graph import layout
-from plansearch.view.graph.selection import ACTION_COLUMNS, RANKS, Box, Capacity, Graph, Link
+from plansearch.view.graph.selection import ACTION_COLUMNS, DETOUR, DETOUR_NOTE, RANKS, Box, Capacity, Graph, Link
 from plansearch.view.sheet import add_axes, add_words, line_style
-from plansearch.view.style import INK, MUTED, STROKES
-from plansearch.view.subject import Subject, shorten
+from plansearch.view.style import INK, LEGEND_NAMES, MUTED, STROKES
+from plansearch.view.subject import Subject
 
 CAPACITY = Capacity(states=30, row=8, plan=48)
 MOST_NAMED_DETOURS = 8
@@ -36,11 +37,14 @@ def draw_graph(figure: Figure, subject: Subject) -> None:
         _draw_box(axes, box)
     fates = {box.fate for box in graph.boxes.values()} | {link.fate for link in graph.links.values()}
     legend = {
-        fate: Line2D([], [], color=stroke.colour, linewidth=stroke.width, linestyle=line_style(stroke))
+        LEGEND_NAMES.get(fate, fate): Line2D(
+            [], [], color=stroke.colour, linewidth=stroke.width, linestyle=line_style(stroke)
+        )
         for fate, stroke in reversed(STROKES.items())
         if fate in fates
     }
-    add_words(figure, subject, graph.notes, legend)
+    has_detour = any(box.heading.startswith(DETOUR) for box in graph.boxes.values())
+    add_words(figure, subject, graph.notes + [DETOUR_NOTE] * has_detour, legend)
 
 
 def _draw_link(axes: Axes, link: Link) -> None:
@@ -76,8 +80,8 @@ def _draw_box(axes: Axes, box: Box) -> None:
     shape.set(linewidth=min(stroke.width, 2), linestyle=line_style(stroke))
     axes.add_patch(shape)
     y = top + 0.75 * layout.PADDING + layout.LINE_HEIGHT / 2
-    for line in box.lines:
-        axes.text(box.x, y, line, TEXT, size=layout.FONT_SIZE, color=INK)
+    for line in box.lines:  # they share a left edge, as the lines of a board must
+        axes.text(box.x - box.text_width / 2, y, line, TEXT, ha="left", size=layout.FONT_SIZE, color=INK)
         y += layout.LINE_HEIGHT
     if box.values:
         axes.text(box.x, y, box.values, TEXT, size=layout.SMALL_FONT_SIZE, color=MUTED)

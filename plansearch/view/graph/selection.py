@@ -1,6 +1,6 @@
 """Which part of a search to show as a graph: the plan, and as much of the opening as stays legible."""
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from itertools import chain, pairwise, repeat
 from math import inf
@@ -10,15 +10,20 @@ from attrs import define, field, frozen
 
 from plansearch.protocols import EventKind
 from plansearch.scene import Point
+from plansearch.view.columns import shorten, width
 from plansearch.view.graph.labels import label_states
 from plansearch.view.recording import Edge
 from plansearch.view.style import STROKES
-from plansearch.view.subject import Subject, shorten
+from plansearch.view.subject import Subject
 from plansearch.wording import number
 
 ACTION_COLUMNS = 34
+FULL_ACTION_COLUMNS = 500
 STEPS_AFTER_GAP = 8
 BACKWARD = "The search ran backward from the goal: the plan is executed against the arrows."
+BACKWARD_WITHOUT_PLAN = "The search ran backward from the goal."
+DETOUR = "↪ "
+DETOUR_NOTE = "An action after ↪ comes by another arrow than the one that it stands on."
 RANKS = {name: rank for rank, name in enumerate(STROKES)}
 
 
@@ -44,13 +49,15 @@ class Box:
 
     parent: "Box | None" = field(repr=False)
     depth: int
-    heading: str  # the action that leads here from `parent`
+    heading: str = ""  # the last action of the path to which `values` belong
     values: str = ""
+    heading_columns: int = 0  # of the longest heading that it has at any time
     fate: str = "discarded"
     lines: list[str] = field(factory=list)
     x: float = 0
     y: float = 0
     width: float = 0
+    text_width: float = 0
     height: float = 0
 
 
@@ -82,11 +89,12 @@ class Graph:
         self.links: dict[tuple[Box, Box], Link] = {}
         self.edges: list[Edge] = []
         self.plan: list[Box] = []  # in the order of the search
-        self.notes = [BACKWARD] if subject.is_backward else []
+        self.notes = [BACKWARD if subject.states else BACKWARD_WITHOUT_PLAN] if subject.is_backward else []
         self._add_plan(subject, capacity.plan)
+        self._add_optimal(subject, capacity)
         self._add_search(subject, capacity)
         if not self.boxes:
-            self.boxes[subject.domain.initial_state()] = Box(None, 0, "", fate="frontier")
+            self.boxes[subject.domain.initial_state()] = Box(None, 0, fate="frontier")
         self._label(subject.domain)
 
     def _add_plan(self, subject: Subject, most: int) -> None:
@@ -97,10 +105,31 @@ class Graph:
             self.notes.append(f"The plan is shown without {gap.states:,} of its states.")
         for state, action, line in steps:
             parent = self.plan[-1] if self.plan else None
-            box = Box(parent, parent.depth + 1 if parent else 0, action, line, "plan")
+            box = Box(parent, parent.depth + 1 if parent else 0, shorten(action, ACTION_COLUMNS), line, fate="plan")
             self.plan.append(self.boxes.setdefault(state, box))
         for (source, target), (_, action, _) in zip(pairwise(self.plan), steps[1:], strict=True):
             self._link(source, target, "plan", action)
+
+    def _add_optimal(self, subject: Subject, capacity: Capacity) -> None:
+        """The states of the other optimal plans, breadth first from those of the first."""
+        following = defaultdict(list)
+        for step in subject.optimal:
+            following[step.parent].append(step)
+        rows = Counter(box.depth for box in self.boxes.values())
+        pending, most = deque(self.boxes), len(self.boxes) + 2 * capacity.states
+        while pending:
+            source = self.boxes[state := pending.popleft()]
+            for step in following.get(state, ()):
+                action, depth = shorten(step.action, FULL_ACTION_COLUMNS), source.depth + 1
+                if step.state not in self.boxes and len(self.boxes) < most and rows[depth] < capacity.row:
+                    rows[depth] += 1
+                    self.boxes[step.state] = Box(source, depth, shorten(action, ACTION_COLUMNS), fate="optimal")
+                    pending.append(step.state)
+                if step.state in self.boxes:
+                    self._link(source, self.boxes[step.state], "optimal", action)
+        states = {state for step in subject.optimal for state in (step.parent, step.state)}
+        if hidden := len(states - self.boxes.keys()):
+            self.notes.append(f"{hidden:,} of the {len(states):,} states on optimal plans are not shown.")
 
     def _add_search(self, subject: Subject, capacity: Capacity) -> None:
         recording = subject.recording
@@ -119,9 +148,10 @@ class Graph:
                     capacity.row // 2 if recording.is_cut and edge.state not in expanded else capacity.row
                 ):
                     rows[depth] += 1
-                    self.boxes[edge.state] = Box(parent, depth, _action(edge))
+                    self.boxes[edge.state] = Box(parent, depth)
             met.add(edge.state)
-            if is_attached and edge.state in self.boxes:
+            # Every expansion of a state that is shown counts, even if a path that is not shown led to it.
+            if edge.state in self.boxes and (is_attached or edge.kind is EventKind.EXPANDED):
                 self._add_edge(edge)
         if recording.is_cut or len(self.edges) < len(recording.edges):
             shown = len({edge.state for edge in self.edges})
@@ -129,21 +159,35 @@ class Graph:
             note = f"Only part of the search is shown: {shown} early states{when}"
             self.notes.insert(0, note + (", and the plan." if self.plan else "."))
 
+    def link_of(self, edge: Edge) -> Link | None:
+        """The link that shows an edge, if both of its ends are shown."""
+        if edge.is_root or edge.parent not in self.boxes or edge.state not in self.boxes:
+            return None
+        return self.links.get((self.boxes[edge.parent], self.boxes[edge.state]))
+
+    def heading_of(self, edge: Edge) -> str:
+        """An edge's action, as it stands above the box at its end: on the arrow from the box's `parent`."""
+        is_detour = not edge.is_root and self.boxes.get(edge.parent, edge) is not self.boxes[edge.state].parent
+        return DETOUR * is_detour + shorten(_action(edge), ACTION_COLUMNS)
+
     def _add_edge(self, edge: Edge) -> None:
         self.edges.append(edge)
-        box = self.boxes[edge.state]
+        box, source = self.boxes[edge.state], None if edge.is_root else self.boxes.get(edge.parent)
+        if source is not None:
+            self._link(source, box, edge.fate, _action(edge))
+        box.heading_columns = max(box.heading_columns, width(self.heading_of(edge)))
         if box.fate != "plan":
             if not box.values or edge.kind is not EventKind.DISCARDED:
-                box.values = _values(edge)
+                box.values, box.heading = _values(edge), self.heading_of(edge)
             box.fate = max(box.fate, edge.fate, key=RANKS.__getitem__)
-        if not edge.is_root:
-            self._link(self.boxes[edge.parent], box, edge.fate, _action(edge))
 
     def _link(self, source: Box, target: Box, fate: str, action: str) -> None:
         link = self.links.setdefault((source, target), Link(source, target))
         link.fate = max(link.fate, fate, key=RANKS.__getitem__)
         if action not in link.actions:
             link.actions.append(action)
+        if source is target.parent:
+            target.heading_columns = max(target.heading_columns, min(width(action), ACTION_COLUMNS))
 
     def _label(self, domain: object) -> None:
         boxes = {state: box for state, box in self.boxes.items() if not isinstance(state, Gap)}
@@ -156,12 +200,12 @@ class Graph:
 
 
 def _action(edge: Edge) -> str:
-    return "" if edge.is_root else shorten(edge.action, ACTION_COLUMNS)
+    return "" if edge.is_root else shorten(edge.action, FULL_ACTION_COLUMNS)
 
 
 def _plan_steps(subject: Subject) -> Iterator[tuple[Any, str, str]]:
     """Each state of the plan, with the action into it and its values, as far as they are known."""
     if solution := subject.solution:
         return ((edge.state, _action(edge), _values(edge)) for edge in solution)
-    actions = chain([""], (shorten(action, ACTION_COLUMNS) for action in subject.actions), repeat(""))
+    actions = chain([""], (shorten(action, FULL_ACTION_COLUMNS) for action in subject.actions), repeat(""))
     return zip(subject.states, actions, repeat(""))

@@ -1,6 +1,6 @@
 """A search drawn on its domain's own geometry."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import atan2
 from typing import Any
@@ -19,10 +19,22 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
 from plansearch.scene import Lines, Point, Scene, Tiles
-from plansearch.view.plane.rasters import area_image, tile_image, tile_legend
+from plansearch.view.columns import printable
+from plansearch.view.plane.rasters import area_image, explored_colours, tile_image, tile_legend
 from plansearch.view.sheet import add_axes, add_words, line_style
-from plansearch.view.style import EXPLORED_TILE, GOAL, INK, MOST_LARGE_GOALS, MUTED, REACHABLE, START, STROKES
-from plansearch.view.subject import Subject, printable
+from plansearch.view.style import (
+    EXPLORED_OPACITY,
+    EXPLORED_TILE,
+    GOAL,
+    INK,
+    LEGEND_NAMES,
+    MOST_LARGE_GOALS,
+    MUTED,
+    REACHABLE,
+    START,
+    STROKES,
+)
+from plansearch.view.subject import Subject
 
 INCHES = 7.5
 MOST_RULED_TILES = 64
@@ -39,7 +51,7 @@ class ScenePicture:
         self._figure, self._subject = figure, subject
         self._scene: Scene = subject.domain.scene()
         self._points: list[Point] = [subject.domain.position(state) for state in subject.states]
-        self._legend: dict[str, Artist] = {}
+        self._legend: dict[str, Artist | tuple[Artist, ...]] = {}
         self._notes: list[str] = []
         self._axes, self._unit = self._frame()
 
@@ -51,11 +63,12 @@ class ScenePicture:
             self._show_image(*area_image(area, REACHABLE))
             self._legend["reachable"] = Patch(facecolor=REACHABLE)
         if self._scene.tiles is not None:
-            self._draw_explored_tiles()
+            self._draw_explored_tiles(self._scene.tiles)
         else:
             self._draw_moves()
         for lines in self._scene.lines:
             self._draw_lines(lines)
+        self._draw_optimal_moves()
         self._draw_ends()
         if self._points:
             self._draw_plan()
@@ -97,19 +110,22 @@ class ScenePicture:
         for label, colour in tile_legend(tiles).items():
             self._legend[printable(label)] = Patch(facecolor=colour, edgecolor="#8b949e", linewidth=0.5)
 
-    def _draw_explored_tiles(self) -> None:
+    def _draw_explored_tiles(self, tiles: Tiles) -> None:
         cells, size = self._subject.recording.cells, self._subject.recording.cell_size
         if not cells:
             return
         xs, ys = np.array(list(cells)).T
         if self._unit > 7:
             # A small square leaves the tile's own colour in view.
-            self._axes.plot(xs, ys, "s", color=EXPLORED_TILE, alpha=0.7, markersize=0.5 * self._unit, markeredgewidth=0)
+            look = to_rgba(EXPLORED_TILE, EXPLORED_OPACITY)
+            self._axes.plot(xs, ys, "s", color=look, markersize=0.5 * self._unit, markeredgewidth=0)
         else:
             image = np.full((ys.max() + 1, xs.max() + 1, 4), to_rgba(EXPLORED_TILE, 0))
-            image[ys, xs, 3] = 0.5
+            image[ys, xs, 3] = EXPLORED_OPACITY
             self._show_image(image, (-0.5, -0.5, image.shape[1] * size, image.shape[0] * size))
-        self._legend["explored"] = Line2D([], [], marker="s", linestyle="", color=EXPLORED_TILE, alpha=0.7)
+        self._legend["explored"] = tuple(
+            Patch(facecolor=each) for each in explored_colours(tiles, self._subject.recording)
+        )
         if size > 1:
             self._notes.append(f"Explored tiles are shown in squares of {size} by {size}.")
 
@@ -129,6 +145,15 @@ class ScenePicture:
                 self._axes.add_collection(lines)
                 self._legend[fate] = Line2D([], [], linewidth=stroke.width, **look)
         self._notes += self._subject.thinning
+
+    def _draw_optimal_moves(self) -> None:
+        moves, notes = self._subject.optimal_moves()
+        if moves:
+            stroke = STROKES["optimal"]
+            lines = LineCollection(moves, colors=stroke.colour, linewidths=min(stroke.width, 0.3 + self._unit / 8))
+            self._axes.add_collection(lines).set(rasterized=len(moves) > MOST_VECTOR_MOVES, zorder=2.5)
+            self._legend[LEGEND_NAMES["optimal"]] = Line2D([], [], color=stroke.colour, linewidth=stroke.width)
+        self._notes += notes
 
     def _draw_lines(self, lines: Lines) -> None:
         width = lines.width if len(lines.segments) < 300 else lines.width / 2
@@ -163,15 +188,15 @@ class ScenePicture:
         self._axes.add_collection(steps)
         if self._is_shaded:
             self._shade(steps)
-        self._legend["plan"] = Line2D([], [], color=colour, linewidth=3)
+        key = self._legend["plan"] = Line2D([], [], color=colour, linewidth=3)
         if self._scene.heading is not None:
-            self._draw_turns(self._scene.heading)
+            self._draw_turns()
         elif len(xs) >= 80:
             self._axes.plot(xs, ys, "o", color=INK, markersize=1, markeredgewidth=0, zorder=7)
         else:
             dots: Any = {"marker": "o", "markerfacecolor": "white", "markeredgecolor": INK, "markeredgewidth": 0.7}
             self._axes.plot(xs, ys, linestyle="", markersize=4.5, zorder=7, **dots)
-            self._legend["plan"].set(markersize=4.5, **dots)
+            key.set(markersize=4.5, **dots)
 
     def _shade(self, steps: LineCollection) -> None:
         assert self._scene.shade is not None
@@ -185,20 +210,14 @@ class ScenePicture:
         bar.tick_params(colors=MUTED, labelsize=8, length=2)
         bar.spines[:].set_visible(False)
 
-    def _draw_turns(self, heading_of: Callable[[Any], Point]) -> None:
-        """An arrow wherever the plan leaves a place, or ends, facing a new way."""
-        turns, shown = [], heading_of(self._subject.domain.initial_state())
-        if self._points[0] != self._scene.start:
-            shown = (0, 0)
-        for state, point, following in zip(self._subject.states, self._points, [*self._points[1:], None], strict=True):
-            if heading_of(state) != shown and following != point:
-                turns.append((point, shown := heading_of(state)))
+    def _draw_turns(self) -> None:
+        turns = self._subject.turns(self._scene)
         if len(turns) > MOST_TURNS:
             self._notes.append(f"The plan's {len(turns):,} turns are not marked.")
             return
         size = min(max(0.55 * self._unit, 9 if len(turns) < 80 else 5), 14)
         ends = {self._scene.start, *self._scene.goals}
-        for (x, y), (dx, dy) in turns:
+        for _, (x, y), (dx, dy) in turns:
             # The marks of the start and the goal stay in view.
             shift = 14 / self._unit if (x, y) in ends else 0
             self._draw_arrow((x + shift * dx, y + shift * dy), (dx, dy), INK, size)

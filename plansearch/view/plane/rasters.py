@@ -3,9 +3,11 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgba_array
+from matplotlib.colors import to_hex, to_rgba_array
 
 from plansearch.scene import Area, Tiles
+from plansearch.view.recording import Recording
+from plansearch.view.style import EXPLORED_OPACITY, EXPLORED_TILE
 
 MAX_PIXELS_A_SIDE = 2048
 
@@ -36,3 +38,16 @@ def tile_legend(tiles: Tiles) -> dict[str, str]:
     return {
         label: colour for index, (label, colour) in enumerate(tiles.palette) if any(index in row for row in tiles.rows)
     }
+
+
+def explored_colours(tiles: Tiles, recording: Recording) -> list[str]:
+    """The colours that the explored tiles take, as each kind shows through."""
+    size = recording.cell_size
+    kinds = {
+        kind
+        for x, y in recording.cells
+        for row in tiles.rows[y * size : (y + 1) * size]
+        for kind in row[x * size : (x + 1) * size]
+    }
+    below = to_rgba_array([tiles.palette[kind][1] for kind in sorted(kinds)])
+    return [to_hex(each) for each in below + EXPLORED_OPACITY * (to_rgba_array(EXPLORED_TILE) - below)]

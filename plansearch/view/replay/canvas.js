@@ -19,6 +19,7 @@ function useStroke(pen, { colour, width, dashes = [] }, weight = 1) {
 }
 
 const between = (a, b, share) => a.map((value, axis) => value + share * (b[axis] - value));
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 function polyline(pen, points) {
   pen.beginPath();
@@ -45,6 +46,12 @@ function disc(pen, [x, y], radius, fill, rim = "white") {
   pen.stroke();
 }
 
+// Text that is squeezed if the reader's font would make it wider than `room`.
+function write(pen, text, [x, y], font, colour, textAlign, room) {
+  Object.assign(pen, { font, fillStyle: colour, textAlign, textBaseline: "middle" });
+  pen.fillText(text, x, y, room);
+}
+
 class Camera {
   constructor(canvas, [left, top, right, bottom], yDown, largestFit = Infinity) {
     Object.assign(this, { canvas, largestFit, ySign: yDown ? 1 : -1, version: 0 });
@@ -53,15 +60,28 @@ class Camera {
     this.fit();
   }
 
-  fit() {
+  measure() {
     [this.width, this.height] = [this.canvas.clientWidth, this.canvas.clientHeight];
     const room = [Math.max(this.width - 40, 1) / this.size[0], Math.max(this.height - 40, 1) / this.size[1]];
-    this.scale = this.fitScale = Math.min(...room, this.largestFit);
+    this.fitScale = Math.min(...room, this.largestFit);
+    this.version++;
+  }
+
+  fit() {
+    this.measure();
+    this.scale = this.fitScale;
     this.lookAt(...this.middle);
+    this.isFitted = true;
+  }
+
+  // A view that the reader has chosen outlives a new size of the picture.
+  resize() {
+    if (this.isFitted) this.fit();
+    else this.measure();
   }
 
   lookAt(x, y) {
-    [this.x, this.y] = [x, y];
+    Object.assign(this, { x, y, isFitted: false });
     this.version++;
   }
 
@@ -84,6 +104,12 @@ class Camera {
     this.pan(this.width / 2 - across, this.height / 2 - down);
     this.scale = Math.min(Math.max(this.scale * factor, this.fitScale / 2), this.fitScale * 500);
     this.pan(across - this.width / 2, down - this.height / 2);
+  }
+
+  // Zoom on the point (x, y) of the view, and bring it into sight.
+  zoomOn(factor, x, y) {
+    this.zoom(factor, ...this.project(x, y));
+    this.follow(x, y);
   }
 
   // When zoomed in, move no more than it takes to keep (x, y) well inside the picture.

@@ -1,6 +1,7 @@
 // The words beside the picture, the legend below it, and the chart above the scrubber.
 
 const MOST_ROWS = 50;
+const MOST_COSTS = 6;
 const byId = (id) => document.getElementById(id);
 const count = (value) => value.toLocaleString("en");
 
@@ -10,20 +11,39 @@ function element(tag, ...children) {
   return made;
 }
 
-function tell(frame) {
+// `goTo` is called with a frame when the reader chooses a row.
+function tell(frame, goTo) {
   const [moment, [state, action, ...values]] = momentAt(frame);
   byId("moment").textContent = moment;
   byId("scrubber").setAttribute("aria-valuetext", moment);
+  byId("news").replaceChildren(...newsAt(frame));
   byId("state").textContent = state;
-  byId("action").textContent = action && `reached by ${action}`;
+  byId("action").replaceChildren(...(action ? ["reached by ", element("bdi", action)] : []));
   [..."ghf"].forEach((name, index) => (byId(name).textContent = values[index] ?? "–"));
   const followed = isExpansion(frame) ? edgesBornIn(frame) : [];
-  const rows = followed.slice(0, MOST_ROWS).map(rowOf);
-  if (followed.length > MOST_ROWS) rows.push(element("tr", element("td", `and ${followed.length - MOST_ROWS} more`)));
-  if (!rows.length) rows.push(element("tr", element("td", data.graph ? "none shown" : "none")));
+  const rows = followed.slice(0, MOST_ROWS).map((edge) => rowOf(edge, goTo));
+  const more = followed.length - rows.length + (steps.unrecorded[steps.number[frame - 1]] ?? 0);
+  if (more || !rows.length) rows.push(element("tr", element("td", more ? `and ${count(more)} more` : "none")));
   byId("successors").hidden = !isExpansion(frame);
   byId("successors").tBodies[0].replaceChildren(...rows);
 }
+
+// The round, and the plans found so far. What has only just happened stands out.
+function newsAt(frame) {
+  const found = data.found.filter((each) => each.frame <= frame), last = found.at(-1), round = steps.round[frame - 1];
+  if (!isExpansion(frame)) {
+    const costs = found.slice(-MOST_COSTS).map((each) => each.cost).join(", then ");
+    return found.length > 1 ? [`${found.length} plans were found: ${found.length > MOST_COSTS ? "… " : ""}cost ${costs}.`] : [];
+  }
+  const news = [];
+  if (last?.frame === frame) news.push(element("mark", `Plan ${found.length} is found, at cost ${last.cost}.`), " ");
+  else if (last) news.push(`The last plan found costs ${last.cost}. `);
+  if (startsRound(frame)) news.push(element("mark", `Round ${count(round)} begins: the search starts again.`));
+  else if (round) news.push(`Round ${count(round)}.`);
+  return news;
+}
+
+const startsRound = (frame) => steps.round[frame - 1] > steps.round[frame - 2];
 
 function momentAt(frame) {
   if (isExpansion(frame)) return [`Expansion ${count(steps.number[frame - 1])}`, edges.words[steps.edge[frame - 1]]];
@@ -33,11 +53,14 @@ function momentAt(frame) {
   return [plan.length > 1 ? "The plan begins" : "The plan has no steps", plan[0]];
 }
 
-function rowOf(edge) {
+function rowOf(edge, goTo) {
   const [state, action, ...values] = edges.words[edge], kind = element("b", kindOf(edge));
   kind.style.color = { discarded: colours.muted, reopened: strokes.reopened.colour }[kindOf(edge)] ?? "#9c6200";
   const cells = values.map((value) => element("td", value));
-  return element("tr", element("td", kind, ` ${action}`, element("small", state)), ...cells);
+  const remark = data.graph?.box[edge] < 0 ? [" ", element("i", "(not drawn)")] : [];
+  const words = element("td", kind, " ", element("bdi", action), ...remark, element("small", state));
+  const go = () => goTo(frameOf(edge)), onkeydown = (event) => event.key === "Enter" && go();
+  return Object.assign(element("tr", words, ...cells), { tabIndex: 0, onclick: go, onkeydown });
 }
 
 function addLegend(label, paint, ...controls) {
@@ -46,16 +69,21 @@ function addLegend(label, paint, ...controls) {
   byId("legend").append(element("label", ...controls, swatch, label));
 }
 
+function readLegend() {
+  for (const tick of byId("legend").querySelectorAll("input")) shown[tick.checked ? "add" : "delete"](tick.name);
+}
+
 function buildLegend(view, redraw) {
-  for (const fate of ["frontier", "expanded", "discarded", "reopened", "plan"]) {
-    const tick = Object.assign(element("input"), { type: "checkbox", checked: true, name: fate });
-    tick.onchange = () => (shown[tick.checked ? "add" : "delete"](fate), redraw());
+  const searched = edges.born.length ? ["frontier", "expanded", "discarded", "reopened"] : [];
+  for (const fate of [...searched, "plan", ...(data.optimalLabel ? ["optimal"] : [])]) {
+    const tick = Object.assign(element("input"), { type: "checkbox", checked: true, name: fate, autocomplete: "off" });
+    tick.onchange = () => (readLegend(), redraw());
     const paint = (pen) => {
       useStroke(pen, strokes[fate], 1.3);
       polyline(pen, [[2, 8], [28, 8]]);
-      if (data.scene && fate !== "plan") drawMark(pen, fate, [28, 8], 3);
+      if (data.scene && searched.includes(fate)) drawMark(pen, fate, [28, 8], 3);
     };
-    addLegend(fate, paint, tick);
+    addLegend(fate === "optimal" ? data.optimalLabel : fate, paint, tick);
   }
   for (const entry of view.legend()) addLegend(...entry);
 }
@@ -67,9 +95,10 @@ function drawChart() {
   const estimates = steps.edge.map((edge) => Number(edges.words[edge][3]));
   const highest = estimates.reduce((most, h) => (h > most ? h : most), 0);
   const down = (h) => height - (height - 2) * (Number.isNaN(h) ? 1 : h / (highest || 1));
-  const label = (text, x, colour, textAlign) => {
-    Object.assign(pen, { font: "12px system-ui, sans-serif", fillStyle: colour, textAlign });
-    pen.fillText(text, x, height - 5);
+  const label = (text, x, colour, align) => write(pen, text, [x, height - 9], "12px system-ui, sans-serif", colour, align);
+  const rule = (frame, colour) => {
+    useStroke(pen, { colour, width: 1 });
+    polyline(pen, [[across(frame), 2], [across(frame), height]]);
   };
   pen.beginPath();
   pen.moveTo(0, height);
@@ -77,6 +106,10 @@ function drawChart() {
   pen.lineTo(across(PLAN_FRAME - 1), height);
   pen.fillStyle = strokes.expanded.colour + "55";
   pen.fill();
+  for (let frame = 2; frame < PLAN_FRAME; frame++) {
+    if (startsRound(frame)) rule(frame - 1, colours.muted);
+  }
+  for (const { frame } of data.found) if (frame < PLAN_FRAME) rule(frame - 1, strokes.plan.colour);
   if (highest) label("h at each expansion", 6, colours.ink, "left");
   pen.fillStyle = strokes.plan.colour + "28";
   pen.fillRect(across(PLAN_FRAME - 1), 2, across(plan.length), height);

@@ -3,6 +3,7 @@
 const SEARCH_SECONDS = 20;
 const PLAN_SECONDS = 10;
 const LEAST_FRAMES_A_SECOND = 2;
+const PAN_PIXELS = 80;
 
 const picture = byId("picture"), scrubber = byId("scrubber");
 const view = data.scene ? new SceneView(picture, data.scene, redraw) : new GraphView(picture, data.graph);
@@ -36,7 +37,7 @@ function moveTo(time) {
   const frame = Math.ceil(player.time);
   scrubber.value = frame;
   view.camera.follow(...view.focus(frame));
-  tell(frame);
+  tell(frame, stopAt);
   redraw();
 }
 
@@ -51,6 +52,7 @@ function stopAt(frame) {
 }
 
 const stepBy = (frames) => stopAt(Math.ceil(player.time) + frames);
+const zoomOnStep = (factor) => view.camera.zoomOn(factor, ...view.focus(Math.ceil(player.time)));
 
 const commands = {
   play() {
@@ -63,13 +65,18 @@ const commands = {
   back: (event) => stepBy(event.shiftKey ? -10 : -1),
   forward: (event) => stepBy(event.shiftKey ? 10 : 1),
   plan: () => stopAt(PLAN_FRAME),
-  closer: () => view.camera.zoom(1.5),
-  farther: () => view.camera.zoom(1 / 1.5),
+  closer: () => zoomOnStep(1.5),
+  farther: () => zoomOnStep(1 / 1.5),
+  up: () => view.camera.pan(0, PAN_PIXELS),
+  down: () => view.camera.pan(0, -PAN_PIXELS),
+  left: () => view.camera.pan(PAN_PIXELS, 0),
+  right: () => view.camera.pan(-PAN_PIXELS, 0),
   fit: () => view.camera.fit(),
 };
 const KEYS = {
   " ": "play", Home: "first", End: "last", ArrowLeft: "back", ArrowRight: "forward",
-  PageUp: "back", PageDown: "forward", p: "plan", P: "plan", "+": "closer", "=": "closer", "-": "farther", 0: "fit",
+  PageUp: "back", PageDown: "forward", p: "plan", "+": "closer", "=": "closer", "-": "farther", 0: "fit",
+  ArrowUp: "up", ArrowDown: "down", w: "up", a: "left", s: "down", d: "right",
 };
 
 function run(command, event) {
@@ -84,32 +91,31 @@ addEventListener("pointerdown", () => (isTabbing = false));
 addEventListener("keyup", (event) => event.key === " " && !isTabbing && event.preventDefault());
 addEventListener("keydown", (event) => {
   isTabbing ||= event.key === "Tab";
-  const isTaken = isTabbing && event.key === " " && event.target.matches("button, select, [type=checkbox]");
-  if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
+  const own = event.key === " " ? "button, select, [type=checkbox]" : /Up|Down/.test(event.key) && "select, aside";
+  const isTaken = isTabbing && own && event.target.matches(own);
+  const command = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+  if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !command) return;
   event.preventDefault();
-  run(KEYS[event.key], event);
+  run(command, event);
 });
 scrubber.oninput = () => stopAt(scrubber.valueAsNumber);
-
-picture.onwheel = (event) => {
-  event.preventDefault();
-  view.camera.zoom(Math.exp(-Math.max(-100, Math.min(event.deltaY, 100)) / 400), event.offsetX, event.offsetY);
-  redraw();
-};
-picture.onpointerdown = (event) => picture.setPointerCapture(event.pointerId);
-picture.onpointermove = (event) => {
-  if (!picture.hasPointerCapture(event.pointerId)) return;
-  view.camera.pan(event.movementX, event.movementY);
-  redraw();
-};
+byId("chart").onclick = ({ offsetX, target }) => stopAt(Math.ceil((LAST_FRAME * offsetX) / target.clientWidth));
+watchGestures(picture, view.camera, redraw, (point) => {
+  const frame = view.frameAt(point, Math.ceil(player.time));
+  if (frame !== undefined) stopAt(frame);
+});
 
 byId("plan").hidden = !plan.length;
 scrubber.max = LAST_FRAME;
 buildLegend(view, redraw);
+// After Back, a browser may set the controls as they were, without an event.
+addEventListener("pageshow", () => setTimeout(() => (readLegend(), (scrubber.value = Math.ceil(player.time)), redraw())));
+let hasOpened = false;
 new ResizeObserver(() => {
-  view.camera.fit();
-  view.open?.();
+  view.camera.resize();
+  if (!hasOpened) view.open?.();
+  hasOpened = true;
   drawChart();
-  moveTo(player.time);
+  redraw();
 }).observe(picture);
 moveTo(0);

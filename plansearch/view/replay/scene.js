@@ -7,6 +7,7 @@ const MOST_SNAPSHOTS = 12;
 const LEAST_EDGES_A_SNAPSHOT = 1500;
 const REST_MILLISECONDS = 200;
 const MOST_MARKED_STOPS = 500;
+const CLICK_RADIUS = 14;
 const ARROW = [[1, 0], [-0.8, 0.75], [-0.35, 0], [-0.8, -0.75]];
 const STAR = Array.from({ length: 10 }, (_, corner) => {
   const angle = (corner * Math.PI) / 5, radius = corner % 2 ? 0.45 : 1;
@@ -40,28 +41,29 @@ class SceneView {
     this.chunk = Math.max(LEAST_EDGES_A_SNAPSHOT, Math.ceil(this.settled.length / MOST_SNAPSHOTS));
     this.layer = document.createElement("canvas");
     if (scene.reachable) this.reachable = Object.assign(new Image(), { onload: redraw, src: scene.reachable.image });
-    if (scene.tiles) {
-      this.floor = Object.assign(new Image(), { onload: redraw, src: scene.tiles.image });
-      const [width, height] = scene.tiles.grid;
-      this.explored = Object.assign(document.createElement("canvas"), { width, height });
-    }
+    if (scene.tiles) this.tiles = new TileLayer(scene.tiles, this.camera, redraw);
   }
 
   legend() {
-    const { lines, tiles, goals, reachable } = this.scene;
-    const square = (colour) => (pen) => {
-      Object.assign(pen, { fillStyle: colour, strokeStyle: "#8b949e" });
-      pen.fillRect(10, 1.5, 13, 13);
-      pen.strokeRect(10, 1.5, 13, 13);
+    const { lines, tiles, goals, reachable, turns } = this.scene;
+    const square = (...fills) => (pen) => {
+      const width = Math.min(13 * fills.length, 30), left = 17 - width / 2;
+      fills.forEach((fill, index) => {
+        pen.fillStyle = fill;
+        pen.fillRect(left + (index * width) / fills.length, 1.5, width / fills.length, 13);
+      });
+      pen.strokeStyle = "#8b949e";
+      pen.strokeRect(left, 1.5, width, 13);
     };
     const line = (stroke) => (pen) => (useStroke(pen, stroke), polyline(pen, [[4, 8], [30, 8]]));
     return [
-      ...(tiles?.cells.length ? [["explored", square(colours.explored + "70")]] : []),
+      ...(tiles?.cells.length ? [["explored", square(...tiles.exploredColours)]] : []),
       ...Object.entries(tiles?.legend ?? {}).map(([label, colour]) => [label, square(colour)]),
       ...(reachable ? [["reachable", square(reachable.colour)]] : []),
       ...lines.map((each) => [each.label, line(each)]),
       ["start", (pen) => disc(pen, [17, 8], 7, colours.start)],
       ...(goals.length ? [["goal", (pen) => polygon(pen, [17, 9], STAR, 9, 0, colours.goal)]] : []),
+      ...(turns.length ? [["turn", (pen) => polygon(pen, [17, 8], ARROW, 6, 0, colours.ink)]] : []),
     ];
   }
 
@@ -71,40 +73,37 @@ class SceneView {
     return frame ? this.scene.ends.slice(at + 2, at + 4) : this.scene.start;
   }
 
+  // While the plan is driven, its steps come before the states of the search. At one place, the nearest in time wins.
+  frameAt(point, frame) {
+    const nearest = (count, placeOf, timeOf) => {
+      let best, least = Math.max(CLICK_RADIUS, this.camera.scale / 2);
+      for (let index = 0; index < count; index++) {
+        const gap = distance(point, placeOf(index)) + 1e-7 * Math.abs(timeOf(index) - frame);
+        if (gap < least) [best, least] = [index, gap];
+      }
+      return best;
+    };
+    const planFrame = (step) => PLAN_FRAME + step, planPlace = (step) => this.camera.project(...this.focus(planFrame(step)));
+    const step = frame >= PLAN_FRAME ? nearest(plan.length, planPlace, planFrame) : undefined;
+    if (step !== undefined) return planFrame(step);
+    const edge = nearest(countUpTo(edges.born, frame), (each) => this.ends(each)[1], (each) => edges.born[each]);
+    return edge === undefined ? edge : frameOf(edge);
+  }
+
   draw(time) {
     const frame = Math.ceil(time), pen = blank(this.canvas), { camera, scene } = this;
     this.markSize = camera.scale > 9 ? Math.min(3, camera.scale / 9) : 0;
-    if (scene.tiles) this.drawTiles(pen, frame);
+    this.tiles?.draw(pen, frame);
     if (this.reachable?.complete) this.drawImage(pen, this.reachable, scene.reachable.place);
     pen.globalAlpha = frame >= PLAN_FRAME ? 0.55 : 1;
     pen.drawImage(this.searchLayer(frame), 0, 0, camera.width, camera.height);
     pen.globalAlpha = 1;
+    if (shown.has("optimal")) this.drawLines(pen, { ...strokes.optimal, ends: scene.optimal });
     for (const lines of scene.lines) this.drawLines(pen, lines);
     disc(pen, camera.project(...scene.start), 8, colours.start);
     for (const goal of scene.goals) polygon(pen, camera.project(...goal), STAR, scene.goalSize, 0, colours.goal);
     if (isExpansion(frame)) this.drawExpansion(pen, frame);
     else if (frame >= PLAN_FRAME) this.drawPlan(pen, Math.max(time - PLAN_FRAME, 0));
-  }
-
-  drawTiles(pen, frame) {
-    const { size, grid, cellSize, cells, counts } = this.scene.tiles, { scale } = this.camera;
-    const [left, top] = this.camera.project(-0.5, -0.5), yScale = scale * this.camera.ySign;
-    const pixels = new ImageData(...grid), words = new Uint32Array(pixels.data.buffer);
-    const channels = [1, 3, 5].map((at) => parseInt(colours.explored.slice(at, at + 2), 16));
-    pixels.data.set([...channels, scale > 9 ? 70 : 120]);
-    const colour = words[0], count = counts[Math.min(frame, counts.length - 1)];
-    words[0] = 0;
-    for (let index = 0; index < count; index++) words[cells[index]] = colour;
-    this.explored.getContext("2d").putImageData(pixels, 0, 0);
-    pen.save();
-    pen.transform(scale, 0, 0, yScale, left, top);
-    pen.imageSmoothingEnabled = scale < 2;
-    if (this.floor.complete) pen.drawImage(this.floor, 0, 0, ...size);
-    pen.drawImage(this.explored, 0, 0, grid[0] * cellSize, grid[1] * cellSize);
-    useStroke(pen, { colour: "#8b949e60", width: 1 / scale });
-    for (let x = 0; x <= size[0]; x += scale > 9 ? 1 : size[0]) polyline(pen, [[x, 0], [x, size[1]]]);
-    for (let y = 0; y <= size[1]; y += scale > 9 ? 1 : size[1]) polyline(pen, [[0, y], [size[0], y]]);
-    pen.restore();
   }
 
   drawImage(pen, image, place) {
@@ -205,7 +204,17 @@ class SceneView {
     this.drawRoute(pen, [...route, here], { ...strokes.plan, width: 4 });
     const stops = this.scene.headings || this.scene.route.length > MOST_MARKED_STOPS ? [] : route;
     for (const point of stops) disc(pen, point, this.markSize ? 3.5 : 1.5, "white", colours.ink);
+    this.drawTurns(pen, moves);
     this.drawAgent(pen, here, PLAN_FRAME - 1 + Math.ceil(time), strokes.plan.colour);
+  }
+
+  drawTurns(pen, moves) {
+    const { camera } = this, size = Math.min(Math.max(0.4 * camera.scale, 3.5), 9);
+    useStroke(pen, { colour: "white", width: size / 8 });
+    for (const [, x, y, dx, dy] of this.scene.turns.filter(([step]) => step <= moves)) {
+      polygon(pen, camera.project(x, y), ARROW, size, Math.atan2(dy * camera.ySign, dx), colours.ink);
+      pen.stroke();
+    }
   }
 
   drawRoute(pen, points, stroke) {

@@ -1,10 +1,11 @@
-// The recorded search. data.py says what a frame is.
+// The recorded search. timeline.py says what a frame is.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const { edges, steps, plan, strokes, colours } = data;
 const FATES = Object.keys(strokes); // the later are drawn over the earlier
 const PLAN_FRAME = steps.edge.length + 1;
 const LAST_FRAME = steps.edge.length + plan.length;
+const roots = new Set(edges.roots); // the initial state, at the start of each round
 const shown = new Set(FATES); // what the legend has ticked
 
 const kindOf = (edge) => data.kinds[edges.kind[edge]];
@@ -32,10 +33,17 @@ function countUpTo(values, limit) {
 // The edges that the expansion of `frame` led to.
 function edgesBornIn(frame) {
   const found = [];
-  for (let edge = countUpTo(edges.born, frame - 1); edges.born[edge] === frame; edge++) {
-    if (kindOf(edge) !== "expanded") found.push(edge);
+  for (let edge = steps.edge[frame - 1] + 1; edges.born[edge] === frame; edge++) {
+    if (!roots.has(edge)) found.push(edge);
   }
   return found;
+}
+
+// Where a click on the state at the end of `edge` goes: to its expansion, or its step of the plan, or its finding.
+function frameOf(edge) {
+  const state = edges.state[edge], born = edges.born[edge], step = data.planStates.indexOf(state);
+  const frames = steps.edge.flatMap((each, index) => (edges.state[each] === state ? [index + 1] : []));
+  return frames.find((frame) => frame >= born) ?? frames.at(-1) ?? (step < 0 ? born : PLAN_FRAME + step);
 }
 
 // The edges from the state expanded in `frame` back to the start, as far as they were kept.

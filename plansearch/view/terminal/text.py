@@ -4,6 +4,7 @@ from typing import Any
 
 from plansearch.result import Result, Status
 from plansearch.scene import Spatial, describe
+from plansearch.view.columns import width
 from plansearch.wording import number, plain
 
 ENDINGS = {
@@ -32,9 +33,12 @@ def plan_lines(result: Result[Any, Any]) -> list[str]:
         return []
     actions = [plain(action) for action in result.actions]
     if isinstance(result.domain, Spatial):
-        width = max(map(len, actions))
+        widest = max(map(width, actions))
         places = [plain(describe(result.domain, state)) for state in result.states[1:]]
-        actions = [f"{action:{width}}  -> {place}" for action, place in zip(actions, places, strict=True)]
+        actions = [
+            f"{action}{' ' * (widest - width(action))}  -> {place}"
+            for action, place in zip(actions, places, strict=True)
+        ]
     return [f"{step:4}  {action}" for step, action in enumerate(actions, 1)]
 
 

@@ -2,6 +2,7 @@
 
 import sys
 
+from plansearch.problems.traits import Traits
 from plansearch.protocols import Event, EventKind, Node
 from plansearch.scene import describe
 from plansearch.wording import number, plain
@@ -17,6 +18,8 @@ class Trace:
         self._domain = domain
         self._level = level
         self._expansions = 0
+        self._static_facts = Traits(domain).static_facts
+        self._has_shown_static_facts = False
 
     def observe(self, event: Event) -> None:
         """Print one event."""
@@ -39,8 +42,14 @@ class Trace:
         _say(f"expand {self._expansions}: {self._show(event)}")
 
     def _show(self, node: Event | Node) -> str:
-        state = plain(describe(self._domain, node.state))
-        return f"{state}  g={number(node.g)} h={number(node.h)} f={number(node.g + node.h)}"
+        state, note = node.state, ""
+        if self._static_facts and isinstance(state, frozenset):
+            if self._has_shown_static_facts:
+                state -= self._static_facts
+            elif not self._static_facts.isdisjoint(state):
+                self._has_shown_static_facts, note = True, "\n    Facts that never change are left out from here on."
+        values = f"g={number(node.g)} h={number(node.h)} f={number(node.g + node.h)}"
+        return f"{plain(describe(self._domain, state))}  {values}{note}"
 
 
 def _say(line: str) -> None:

@@ -1,0 +1,89 @@
+"""The replay's time, and the words of its panel.
+
+The page's time is a frame: 0 is before the first expansion, then comes one frame for each expansion that was
+kept, then one for each state of the plan. Edges go by column, in order of birth, which keeps the file small.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+from plansearch.protocols import EventKind
+from plansearch.scene import describe
+from plansearch.view.columns import printable, shorten
+from plansearch.view.graph.selection import Gap, estimates
+from plansearch.view.recording import Edge
+from plansearch.view.subject import Subject
+from plansearch.wording import number
+
+COLUMNS = 500
+ROW_COLUMNS = 150  # in the table of edges followed
+Data = dict[str, Any]
+
+
+class Timeline:
+    """The frames of some recorded edges."""
+
+    def __init__(self, subject: Subject, edges: Sequence[Edge]) -> None:
+        self._subject, self._edges = subject, edges
+        self._steps = [index for index, edge in enumerate(edges) if edge.kind is EventKind.EXPANDED]
+        self._numbers = [0, *(edges[index].born for index in self._steps)]
+        self._values = {edge.state: estimates(edge.g, edge.h) for edge in subject.solution}
+        self._ids = {state: index for index, state in enumerate(dict.fromkeys(edge.state for edge in edges))}
+
+    def frame(self, expansion: int) -> int:
+        """The first frame by which that expansion has happened."""
+        return bisect_left(self._numbers, expansion)
+
+    def search(self) -> Data:
+        """The edges, the expansions, and the plans that were found on the way."""
+        edges, recording, numbers = self._edges, self._subject.recording, self._numbers[1:]
+        kinds = list(EventKind)
+        return {
+            "kinds": kinds,
+            "edges": {
+                "kind": [kinds.index(edge.kind) for edge in edges],
+                "state": [self._ids[edge.state] for edge in edges],
+                "born": [self.frame(edge.born) for edge in edges],
+                "left": [0 if edge.left is None else self.frame(edge.left) for edge in edges],
+                "superseded": [int(edge.superseded) for edge in edges],
+                "words": list(map(self._words, edges)),
+                "roots": [index for index, edge in enumerate(edges) if edge.is_root],
+            },
+            "steps": {
+                "edge": self._steps,
+                "number": numbers,
+                "parent": self._parents() if recording.stride == 1 else [],
+                "round": [1 + bisect_right(recording.restarts, each) for each in numbers if recording.restarts],
+                "unrecorded": {each: recording.unrecorded[each] for each in numbers if each in recording.unrecorded},
+            },
+            "found": [{"frame": self.frame(after + 1), "cost": number(cost)} for after, cost in recording.plans],
+        }
+
+    def plan(self, states: Sequence[Any], actions: Sequence[Any]) -> Data:
+        """For each frame of the plan: the state, the action into it and, if known, g, h and f."""
+        words = [
+            [self._name(state, COLUMNS), shorten(action, COLUMNS), *self._values.get(state, ())]
+            for state, action in zip(states, actions, strict=False)
+        ]
+        return {"plan": words, "planStates": [self._ids.get(state, -1) for state in states]}
+
+    def _words(self, edge: Edge) -> list[str]:
+        columns = COLUMNS if edge.kind is EventKind.EXPANDED or edge.is_root else ROW_COLUMNS
+        action = "" if edge.is_root else shorten(edge.action, columns)
+        return [self._name(edge.state, columns), action, *estimates(edge.g, edge.h)]
+
+    def _name(self, state: Any, columns: int) -> str:
+        if isinstance(state, Gap):
+            return f"{state.states:,} states are left out"
+        text = printable(describe(self._subject.domain, state))
+        return text if len(text) <= columns else text[: columns - 1] + "…"
+
+    def _parents(self) -> list[int]:
+        """For each expansion, the latest one of its parent, or -1."""
+        latest: dict[Any, int] = {}
+        parents = []
+        for step, edge in enumerate(self._edges[index] for index in self._steps):
+            parents.append(-1 if edge.is_root else latest.get(edge.parent, -1))
+            latest[edge.state] = step
+        return parents

@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plansearch import FunctionDomain, search
+from plansearch.scene import describe
+from plansearch.view.columns import shorten, width, wrap
+from plansearch.wording import plain
+from tests.view.samples import Roads
+
+
+@pytest.mark.parametrize("text", ["می\u200cخواهم", "a\u3000b\xa0c", "👨\u200d👩\u200d👧", "\U0001fae8"])
+def test_joiners_and_spaces_stay_as_they_are(text):
+    assert (plain(text), plain((text, 1))) == (text, f"('{text}', 1)")
+    assert describe(None, frozenset([text])) == f"{{'{text}'}}"
+
+
+def test_what_steers_a_terminal_is_escaped():
+    assert plain("\x1b[2J\x9b\n\u2028\u202e\ud800") == r"\x1b[2J\x9b\n\u2028\u202e\ud800"
+    assert plain(("\x1b\u202e", r"\u200c")) == r"('\x1b\u202e', '\\u200c')"
+
+
+@given(st.text("ab 東🍎\u0301", max_size=40), st.integers(4, 12))
+def test_text_is_fitted_by_its_width(text, columns):
+    lines = wrap(text, columns)
+    assert all(width(line) <= columns for line in [*lines, shorten(text, columns)])
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+
+
+def test_shortened_actions_keep_their_ends():
+    assert shorten("(carry parcel-with-a-long-name hall room1)", 20) == "(carry par…ll room1)"
+
+
+def test_a_trace_shows_joiners(capsys):
+    search(FunctionDomain(("a\u200cb",), lambda state: [], lambda state: False), verbose=2)
+    assert "('a\u200cb',)" in capsys.readouterr().err
+
+
+def test_a_trace_shows_static_facts_once(capsys):
+    class Facts(Roads):
+        static_facts = frozenset({"road"})
+
+        def initial_state(self):
+            return frozenset({"road", 0})
+
+        def successors(self, state):
+            return [("go", frozenset({"road", 1}), 1)]
+
+    search(Facts(), verbose=2)
+    assert capsys.readouterr().err.splitlines()[:3] == [
+        "expand 1: {'road', 0}  g=0 h=0 f=0",
+        "    Facts that never change are left out from here on.",
+        "expand 2: {1}  g=1 h=0 f=1",
+    ]
