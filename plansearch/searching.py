@@ -172,7 +172,7 @@ class Planner(Generic[State, Action]):
         posed, options = traits.with_ends(start, goal), self._options
         if heuristic is not None:
             return choose(posed, evolve(options, heuristic=heuristic))
-        if goal is None and posed.rules.heuristics_apply:
+        if goal is None and posed.rules.heuristics_apply and posed.default_setup is traits.default_setup:
             return Choice(posed, method, heuristics)
         if options.heuristic is not None:
             own = resolve_heuristic(traits, options.heuristic)

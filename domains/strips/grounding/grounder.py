@@ -16,8 +16,8 @@ from ..numeric.metric import with_costs, without_counters
 from ..numeric.polynomials import ONE
 from ..numeric.scaling import scaled
 from ..numeric.task import Amount, NumericOperator, NumericTask, as_kind
-from ..pddl.atoms import Atom
-from ..pddl.expressions import TOTAL_TIME, expression_text
+from ..pddl.atoms import Atom, atom_text
+from ..pddl.expressions import TOTAL_COST, TOTAL_TIME, terms_in
 from ..pddl.lifted import LiftedProblem, Literal, Rule
 from ..task.ground import UNREACHABLE, Task
 from .actions import ActionGrounder
@@ -103,9 +103,9 @@ def _with_numbers(task: Task, problem: LiftedProblem, database: Database, fluent
     if problem.metric is not None:
         value = fluents.value(problem.metric.expression, {})
         if value is None:
-            raise InputError(
-                f"the metric {expression_text(problem.metric.expression)} has no value", problem.file or None
-            )
+            lacking = [term for term in terms_in(problem.metric.expression) if fluents.value(term, {}) is None]
+            cause = f"reads {atom_text(lacking[0])}, which :init gives no value" if lacking else "divides by zero"
+            raise InputError(f"the metric {cause}", problem.file or None)
         sign = -1 if problem.metric.maximize else 1
         objective = Amount(value.dividend.times(sign), value.divisor, tuple(sorted(value.needs)))
     operators = [one if isinstance(one, NumericOperator) else with_updates(one, ()) for one in task.operators]
@@ -119,7 +119,7 @@ def _with_numbers(task: Task, problem: LiftedProblem, database: Database, fluent
         operators=tuple(operators),
         variables=tuple(fluents.variables),
         comparisons={atom: polynomial for polynomial, atom in fluents.atoms.items()},
-        static_values=fluents.static_values,
+        static_values={term: value for term, value in fluents.static_values.items() if term != TOTAL_COST},
         objective=objective,
     )
     task = without_counters(with_costs(scaled(numeric)))

@@ -9,7 +9,6 @@ from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.rules import Path, Preserve
 from plansearch.result import Plan, Stats
 from plansearch.strategies import Setup
-from plansearch.strategies.setups import OPTIMAL
 
 from ..collector import collector_paused
 from ..domain import Progression, priced_plan
@@ -17,6 +16,7 @@ from ..grounding.relaxation import conjuncts, normal_form
 from ..heuristics import PROGRESSION
 from ..pddl.lifted import Comparison
 from ..validator.sequential import replay
+from .cheapest import CHEAPEST
 from .fast.shortening import shortened
 from .fast.strategy import FAST
 from .heuristics import HEURISTICS
@@ -53,7 +53,7 @@ class NumericProgression(Progression):
     @property
     def default_setup(self) -> Setup:
         """A*, if a cheapest plan is a best one."""
-        return OPTIMAL if self.task.objective is None else IMPROVING
+        return CHEAPEST if self.task.objective is None else IMPROVING
 
     @property
     def why_not_optimal(self) -> str:  # type: ignore[override]

@@ -33,10 +33,15 @@ def simplified(task: NumericTask) -> NumericTask:
 
 
 def _applicable(task: NumericTask, bounds: Bounds) -> tuple[NumericOperator, ...]:
-    """The operators that are reached if deletes are ignored, and a comparison may be whatever the bounds allow."""
+    """The operators that are reached if deletes are ignored, and a comparison may be whatever the bounds allow.
+
+    None is left if the goal is not reached.
+    """
     operators = [one for one in task.operators if not bounds.region(one.preconditions).is_empty()]
     allowed = Operator("", (), tuple([atom for atom in task.comparisons if bounds.allows(2 * atom)]), ())
     marks = reachable(evolve(task, operators=(*operators, allowed)))  # type: ignore[arg-type]
+    if bounds.region(task.goal).is_empty() or not all(marks[literal] for literal in task.goal):
+        return ()
     return tuple(compress(operators, marks[2 * len(task.atoms) :]))
 
 

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from plansearch import search
+from plansearch.domains.strips import Progression
+from plansearch.domains.strips.grounding import grounder
 from plansearch.domains.strips.reader import load, loads
 from plansearch.domains.strips.simplifying.relevance import simplify
 from plansearch.domains.strips.task.ground import UNREACHABLE
@@ -148,3 +151,21 @@ def test_an_undefined_cost_stops_an_action_without_a_metric_too():
         "(define (problem p) (:domain d) (:objects a b) (:init (= (fee a) 5)) (:goal (p a)))",
     )
     assert [(operator.name, operator.cost) for operator in task.operators] == [("(pay a)", 1)]
+
+
+def test_independent_parts_of_an_exists_are_grounded_apart():
+    both = "(:action go :precondition (exists (?a ?b ?c) (and (l ?a) (r ?b) (l ?c))) :effect (done))"
+    task = task_of("(l ?x) (r ?x) (done)", SWITCHES + both, "", "(done)", 20)
+    assert len(task.axioms) == 2 * 20
+
+
+def test_a_huge_task_is_grounded_from_its_goal_and_whole_only_on_demand(monkeypatch):
+    monkeypatch.setattr(grounder, "MAX_ROWS", 50)
+    link = "(:action link :parameters (?a ?b ?c) :effect (and (next ?a ?b) (seen ?c)))"
+    task = task_of("(next ?a ?b) (seen ?a)", link, "", "(next o0 o1)", 5)
+    assert (task.partial, len(task.operators)) == (True, 5)
+    domain = Progression(task)
+    assert ("next", "o0", "o1") in search(domain).states[-1]
+    assert len(domain.operators) == len(list(domain.successors(domain.initial_state()))) == 125
+    assert search(domain, goal=["next o3 o2", "seen o4"]).actions == ["(link o3 o2 o4)"]
+    assert search(domain, goal=lambda state: ("next", "o3", "o2") in state).cost == 1

@@ -90,13 +90,14 @@ class Subgoals:
 
     def _add_updates(self) -> None:
         """Each round finds the steps to the inequalities that the round before has added."""
-        done = 0
+        done, anywhere = 0, self._bounds.region()
         for depth in range(GAIN_DEPTH + 1):
             fresh, done = list(self.inequalities.items())[done:], len(self.inequalities)
             readers: dict[int, list[int]] = {}
             for place, (inequality, _) in enumerate(fresh):
-                for number in inequality.polynomial.variables:
-                    readers.setdefault(number, []).append(place)
+                if anywhere.highest(inequality.polynomial) >= 0:
+                    for number in inequality.polynomial.variables:
+                        readers.setdefault(number, []).append(place)
             for owner, operator in enumerate(self._task.operators):
                 touched = sorted({place for number, _ in operator.updates for place in readers.get(number, ())})
                 if touched:

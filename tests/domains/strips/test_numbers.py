@@ -1,0 +1,214 @@
+"""Numeric fluents as users meet them."""
+
+import pickle
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from plansearch import InputError, Planner, Status, estimator, search
+from plansearch.domains.strips import PlanningGraph, Progression, Regression, Task, load, loads
+from plansearch.domains.strips.numeric.intervals import Ranges
+from plansearch.verify import check_heuristic
+from tests.domains.strength import counts
+
+TANKER = Path(__file__).parents[3] / "examples/pddl/tanker"
+
+
+def task_of(actions, initial, goal, metric="", objects=""):
+    """Each action is its name, precondition and effect. `initial` has values by term."""
+    body = " ".join(f"(:action {name} :precondition {needs or '()'} :effect {does})" for name, needs, does in actions)
+    values = " ".join(f"(= ({term}) {value})" for term, value in initial.items())
+    return loads(
+        f"(define (domain d) (:constants {objects}) (:predicates (p) (q)) (:functions (x) (y) (z) (v ?o)) {body})",
+        f"(define (problem p) (:domain d) (:init {values}) (:goal {goal}) {metric and f'(:metric {metric})'})",
+    )
+
+
+def solve(*arguments, objects="", **options):
+    return search(Progression(task_of(*arguments, objects=objects)), **options)
+
+
+@pytest.fixture(scope="module")
+def tanker():
+    return Progression(load(TANKER / "domain.pddl", TANKER / "problem.pddl"))
+
+
+def test_decimals_add_up_to_one_state():
+    actions = [(f"add{tenths}", "", f"(increase (x) 0.{tenths})") for tenths in (1, 2, 3)]
+    domain = Progression(task_of(actions, {"x": 0}, "(= (x) 0.3)"))
+    tenth, _, three = [state for _, state, _ in domain.successors(domain.initial_state())]
+    assert three in [state for _, state, _ in domain.successors(tenth)]
+    assert three["x"] == Fraction(3, 10)
+    assert domain.is_goal(three)
+
+
+@pytest.mark.parametrize(
+    ("effect", "start", "goal", "steps"),
+    [
+        ("(increase (x) (/ 1 3))", 0, "(= (x) 1)", 3),
+        ("(scale-down (x) 3)", 1, "(= (* 243 (x)) 1)", 5),
+        ("(assign (x) (+ 1 (/ 1 (x))))", 1, "(= (* 5 (x)) 8)", 4),
+        ("(assign (x) (+ 1 (* 1000 (x))))", 1, "(= (- (x) (* 1001001 1000000000000)) 1001001001)", 6),
+        ("(scale-up (x) (x))", 2, "(> (x) (* 1000000000000 1000000000000))", 7),
+        ("(decrease (x) 0.000001)", 0, "(< (x) -0.000003)", 4),
+        ("(forall (?o) (increase (x) 1))", 0, "(= (x) 6)", 3),
+        ("(and (assign (x) (y)) (assign (y) (+ (x) (y))))", 1, "(= (x) 8)", 5),
+    ],
+)
+@pytest.mark.parametrize("fast", [False, True])
+def test_arithmetic_is_exact(effect, start, goal, steps, fast):
+    result = solve([("go", "", effect)], {"x": start, "y": 1}, goal, objects="a b", fast=fast, max_expansions=50)
+    assert result.cost == steps
+
+
+@pytest.mark.parametrize(
+    ("needs", "does"),
+    [
+        ("(>= (z) 0)", "(p)"),
+        ("(not (>= (z) 0))", "(p)"),
+        ("(>= (/ 1 (x)) 0)", "(p)"),
+        ("", "(and (p) (increase (z) 1))"),
+        ("", "(and (p) (assign (y) (/ 1 (x))))"),
+        ("", "(and (p) (assign (y) 1) (increase (y) 1))"),
+    ],
+)
+def test_an_undefined_value_or_a_clash_stops_an_action(needs, does):
+    actions = [("go", needs, does), ("never", "(q)", "(and (q) (assign (z) 0) (assign (x) 1))")]
+    assert solve(actions, {"x": 0, "y": 0}, "(p)", explain=False).status == Status.UNSOLVABLE
+
+
+def test_an_assignment_defines_a_value():
+    result = solve([("set", "", "(assign (z) 0)"), ("add", "", "(increase (z) 1)")], {}, "(>= (z) 0.5)")
+    assert result.actions == ["(set)", "(add)"]
+    assert [dict(state.numbers) for state in result.states] == [{}, {("z",): 0}, {("z",): 1}]
+
+
+def test_static_comparisons_and_counters_leave_a_classical_task():
+    actions = [("light", "(< (y) 5)", "(and (p) (increase (x) (* 2 (y))))"), ("heavy", "(> (y) 5)", "(p)")]
+    task = task_of(actions, {"x": 10, "y": 1.5}, "(p)", "minimize (+ (x) (* 0.5 (total-time)))")
+    assert type(task) is Task
+    result = search(Regression(task))
+    assert (result.actions, result.cost, result.metric, result.optimal) == (["(light)"], 3.5, 13.5, True)
+
+
+def test_an_endless_profit_is_improved_but_not_called_optimal():
+    result = solve([("earn", "", "(increase (x) 1)")], {"x": 0}, "(>= (x) 1)", "maximize (x)", max_expansions=6)
+    assert result.metric == result.cost > 1
+    assert (result.status, result.optimal, result.lower_bound) == (Status.SOLVED, False, 0)
+    assert any("Not proved optimal" in note for note in result.notes)
+
+
+def test_the_fewest_steps_are_not_called_the_best_metric():
+    actions = [("direct", "", "(p)"), ("rebate", "(not (q))", "(and (q) (decrease (x) 1))")]
+    arguments = actions, {"x": 0}, "(p)", "minimize (x)"
+    shortest, best = solve(*arguments, strategy="a*"), solve(*arguments)
+    assert (shortest.metric, shortest.optimal, best.metric, best.optimal) == (0, False, -1, True)
+
+
+def test_a_metric_without_a_value_is_an_error():
+    with pytest.raises(InputError, match=r"the metric reads \(z\), which :init gives no value"):
+        task_of([("go", "", "(and (p) (increase (z) 1))")], {}, "(p)", "minimize (z)")
+
+
+def test_free_steps_do_not_lead_a_star_astray():
+    actions = [(f"up-{o}", "", f"(increase (v {o}) 1)") for o in "abc"] + [("pay", "", "(and (p) (increase (x) 1))")]
+    initial = {"x": 0} | {f"v {o}": 0 for o in "abc"}
+    goal = "(and (p) (forall (?o) (>= (v ?o) 50)))"
+    assert solve(actions, initial, goal, "minimize (x)", objects="a b c", max_expansions=200).optimal
+
+
+def test_bounds_prove_an_endless_task_unsolvable():
+    actions = [("fill", "(<= (x) 7.5)", "(increase (x) 2.5)"), ("drain", "", "(decrease (x) 1)")]
+    task = task_of(actions, {"x": 0}, "(> (x) 10)")
+    assert Ranges(task).of(("x",)) == (float("-inf"), 10)
+    assert search(Progression(task), max_expansions=10, explain=False).status == Status.UNSOLVABLE
+
+
+def test_the_heuristics_count_repetitions():
+    actions = [("slow", "", "(increase (x) 2)"), ("other", "", "(increase (y) 1)")]
+    domain = Progression(task_of(actions, {"x": 0, "y": 0}, "(and (>= (x) 7) (>= (x) 3) (>= (y) 2))"))
+    names = "hmax", "lmcut", "hadd", "hff", "goal-distance"
+    assert [estimator(domain, name)(domain.initial_state()) for name in names] == [4, 6, 8, 6, 15]
+
+
+def test_looking_ahead_sorts_counters_without_a_search():
+    names = [f"c{number}" for number in range(12)]
+    actions = [(f"up-{c}", f"(< (v {c}) 15)", f"(increase (v {c}) 1)") for c in names]
+    actions += [(f"down-{c}", f"(> (v {c}) 0)", f"(decrease (v {c}) 1)") for c in names]
+    goal = " ".join(f"(< (v {one}) (v {other}))" for one, other in pairwise(names))
+    initial = {f"v {c}": 15 - number for number, c in enumerate(names)}
+    assert solve(actions, initial, f"(and {goal})", objects=" ".join(names), fast=True, max_expansions=3)
+
+
+def test_novelty_finds_a_trade_that_first_costs_money():
+    actions = [
+        ("buy", "(and (not (p)) (>= (x) 5) (< (y) 20))", "(and (decrease (x) 5) (increase (y) 1))"),
+        ("sell", "(and (p) (>= (y) 1))", "(and (increase (x) 6) (decrease (y) 1))"),
+        ("out", "(and (not (p)) (>= (x) 7))", "(and (p) (decrease (x) 7))"),
+        ("back", "(and (p) (>= (x) 7))", "(and (not (p)) (decrease (x) 7))"),
+    ]
+    assert solve(actions, {"x": 110, "y": 0}, "(>= (x) 200)", fast=True, max_expansions=100_000)
+
+
+def test_the_default_and_fast_keep_their_strength(tanker):
+    assert counts(tanker) == [(8.5, 18, 43), (23.3, 5, 9)]
+
+
+@pytest.mark.parametrize("strategy", ["uc", "ida*", "anytime", "lazy", "gbf", "beam", "wastar"])
+def test_the_general_strategies_take_numbers(tanker, strategy):
+    result = search(tanker, strategy, max_cost=9)
+    assert result.cost == tanker.validate(result.actions) == result.metric <= 9
+
+
+def test_a_planner_takes_other_numbers_and_goals(tanker):
+    planner, start = Planner(tanker), tanker.initial_state()
+    first = planner.search()
+    assert planner.search(start=first.states[-2]).actions == first.actions[-1:]
+    assert planner.search(start=start.with_numbers({"distance spring north": 4.25})).cost == 8.825
+    assert planner.search(goal=["at south"]).cost == 5
+    assert planner.search(goal=lambda state: state["water south"] == 1).cost == 5.5
+    assert planner.search().cost == 8.5
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda state: ["at spring"], "the start has no numbers"),
+        (lambda state: state.with_numbers({"feul": 1}), "there is no function feul; did you mean fuel"),
+        (lambda state: state.with_numbers({"fuel": float("nan")}), "must be a finite number"),
+        (lambda state: state | {("=", ("fuel",), 1)}, r"gives \(fuel\) two values"),
+    ],
+)
+def test_a_faulty_start_is_refused(tanker, change, message):
+    with pytest.raises(InputError, match=message):
+        search(tanker, start=change(tanker.initial_state()))
+
+
+def test_a_start_may_bring_numbers_into_play():
+    task = loads(
+        "(define (domain d) (:predicates (open) (done)) (:functions (x))"
+        " (:action pay :precondition (and (open) (>= (x) 1)) :effect (and (done) (decrease (x) 1))))",
+        "(define (problem p) (:domain d) (:init (= (x) 1)) (:goal (done)))",
+    )
+    assert Planner(Progression(task)).search(start=["open"]).actions == ["(pay)"]
+
+
+def test_what_cannot_take_numbers_says_so(tanker):
+    for attempt in (Regression, PlanningGraph, lambda _: search(tanker, heuristic="set-level")):
+        with pytest.raises(InputError, match="cannot handle this task's numeric fluents"):
+            attempt(tanker.task)
+
+
+def test_check_refutes_a_heuristic_and_shows_the_numbers(tanker):
+    report = check_heuristic(tanker, lambda state: 9 * (state["water north"] == 0), max_states=2000)
+    assert "(= (fuel) " in str(report)
+    assert "admissible" in report.violations
+
+
+def test_a_result_pickles_with_its_states(tanker):
+    result = search(tanker)
+    copy = pickle.loads(pickle.dumps(result))
+    assert pickle.loads(pickle.dumps(copy.states[-1]))["water north"] == 2
+    assert search(copy.domain).cost == result.cost
