@@ -180,7 +180,13 @@ class Progression(TaskDomain):
     fast = FAST
 
     def __new__(cls, task: Task | None = None, *arguments: Any, **keywords: Any) -> "Progression":
-        """A task with numbers has a subclass of its own."""
+        """A task with numbers has a subclass of its own, and one with durative actions another class."""
+        if isinstance(task, Task) and task.has_durative_actions:
+            from .temporal.domain import TemporalProgression
+
+            if cls is not Progression:
+                raise InputError(f"this task has durative actions, so {cls.__name__} must extend TemporalProgression")
+            return cast(Progression, TemporalProgression(cast(Any, task)))
         if not isinstance(task, NumericTask):
             return super().__new__(cls)
         from .numeric.domain import NumericProgression

@@ -1,6 +1,5 @@
 """From PDDL files, or their texts, to a ground task."""
 
-from plansearch.errors import InputError
 from plansearch.files import FilePath, read_text
 
 from .collector import collector_paused
@@ -23,15 +22,18 @@ def read_domain_file(file: FilePath) -> Domain:
 
 def load(domain_file: FilePath, problem_file: FilePath) -> Task:
     """The ground task of two PDDL files."""
-    return _ground(read(domain_file, problem_file))
+    return ground_any(read(domain_file, problem_file))
 
 
 def loads(domain_text: str, problem_text: str) -> Task:
     """The ground task of two PDDL texts."""
-    return _ground(read_task(domain_text, problem_text))
+    return ground_any(read_task(domain_text, problem_text))
 
 
-def _ground(problem: LiftedProblem) -> Task:
-    if durative := problem.domain.durative_actions:
-        raise InputError("durative actions (:durative-action) are not supported", problem.domain.file, durative[0].line)
-    return ground(problem)
+def ground_any(problem: LiftedProblem) -> Task:
+    """The ground task of a problem that may have durative actions."""
+    if not problem.domain.durative_actions:
+        return ground(problem)
+    from .temporal.task import ground_temporal
+
+    return ground_temporal(problem)

@@ -44,7 +44,8 @@ class Incumbent:
         """The same for a plan that a strategy has finished itself."""
         require_comparable(plan)
         cost = float(plan.cost)
-        is_best = self.plan is None or cost < self.cost_bound
+        # A schedule can cost more than its path, and so more than `max_cost`.
+        is_best = cost < self.cost_bound or (self.plan is None and self.cost_bound == costs.MAX_COST)
         if is_best:
             self._rules.verify(plan)
             self.plan, self.cost_bound = plan, cost
@@ -67,7 +68,9 @@ class Incumbent:
     def audit_bound(self, heuristic: Heuristic) -> None:
         """A plan below the lower bound disproves the heuristic that gave the bound."""
         bound = self._statistics.lower_bound
-        if self.plan is not None and not self._is_refuted and costs.exceeds(bound, self.cost_bound):
+        if self.plan is None or self._is_refuted or self._rules.why_not_optimal:
+            return
+        if costs.exceeds(bound, self.cost_bound):
             self._is_refuted = True
             self.notes.append(
                 f"{heuristic.name} is not admissible: by its estimates no plan costs less than "

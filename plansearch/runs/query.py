@@ -156,7 +156,7 @@ class Query:
         loop.reopen = False
         if not loop.advance(min(max(self.statistics.expanded, MIN_PROBE), 1 << 30)) and loop.goal < 0:
             self.incumbent.raise_bound(inf)
-        elif self.incumbent.is_final:
+        elif self.incumbent.is_final and not self.traits.rules.why_not_unsolvable:
             self.incumbent.notes.append(f"No plan costs {number(max_cost)} or less.")
 
     def _count_as_setup(self, began: float) -> None:

@@ -44,11 +44,17 @@ def supports(rules: Sequence[Rule]) -> dict[str, set[str]]:
     """For each derived predicate, the predicates and functions that its rules mention, directly or through others."""
     direct: dict[str, set[str]] = {rule.predicate: set() for rule in rules}
     for rule in rules:
-        for leaf, _ in leaves(rule.body):
-            atoms = [leaf.atom] if isinstance(leaf, Literal) else [*terms_in(leaf.left), *terms_in(leaf.right)]
-            direct[rule.predicate].update(atom[0] for atom in atoms)
+        direct[rule.predicate] |= names_in(rule.body)
     uses = _uses(rules)
     return {name: set().union(*map(direct.__getitem__, _closure([name], uses))) for name in direct}
+
+
+def names_in(condition: Condition) -> set[str]:
+    """The predicates and functions that a condition mentions."""
+    atoms = []
+    for leaf, _ in leaves(condition):
+        atoms += [leaf.atom] if isinstance(leaf, Literal) else [*terms_in(leaf.left), *terms_in(leaf.right)]
+    return {atom[0] for atom in atoms}
 
 
 def _uses(rules: Sequence[Rule]) -> Uses:

@@ -9,6 +9,7 @@ from .ground import Task
 def beyond_strips(task: Task) -> str:
     """In words, what a ground task has beyond literals as conditions and effects. Empty if nothing."""
     features = {
+        "durative actions": task.has_durative_actions,
         "numeric fluents": isinstance(task, NumericTask),
         "conditional effects": task.has_conditional_effects,
         "derived predicates": task.has_derived_predicates,

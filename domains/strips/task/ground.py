@@ -100,6 +100,11 @@ class Task:
     """Whether it has only the operators and derived atoms that can matter to the goal. A cheapest plan remains."""
 
     @property
+    def has_durative_actions(self) -> bool:
+        """Whether it is a `TemporalTask`."""
+        return self.problem is not None and bool(self.problem.domain.durative_actions)
+
+    @property
     def has_conditional_effects(self) -> bool:
         """Whether any operator has a conditional effect."""
         return any(operator.conditional_effects for operator in self.operators)

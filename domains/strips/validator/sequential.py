@@ -4,6 +4,7 @@ With the other files of this folder, this is a second statement of what PDDL mea
 grounder or the search, so that a fault in those cannot hide here.
 """
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -48,7 +49,9 @@ def replay(problem: LiftedProblem, plan: Iterable[str]) -> Outcome:
     score = Score(problem, world)
     makespan = None
     if problem.domain.durative_actions or not all(step.startswith("(") for step in steps):
-        makespan = Timeline(problem, world, steps).run(score.count)
+        timeline = Timeline(problem, world, steps)
+        deque(timeline.happenings(score.count), maxlen=0)
+        makespan = timeline.makespan
     else:
         _follow(problem, world, steps, score)
     if not world.holds(problem.goal, {}):

@@ -60,8 +60,12 @@ class Timeline:
         self._running: dict[Run, DurativeAction] = {}
         self._recent: deque[tuple[Instant, Footprint]] = deque()
 
-    def run(self, count: Callable[[Number], None]) -> Number:
-        """Apply all the happenings, calling `count` with each event's cost. Returns the time of the last."""
+    @property
+    def makespan(self) -> Number:
+        return self._instants[-1].time if self._instants else 0
+
+    def happenings(self, count: Callable[[Number], None] = lambda cost: None) -> Iterator[list[Instant]]:
+        """Apply each happening, and yield it. `count` is called after each event, with its cost."""
         happenings = [(time, list(group)) for time, group in groupby(self._instants, attrgetter("time"))]
         for index, (time, instants) in enumerate(happenings):
             while self._recent and time - self._recent[0][0].time >= SEPARATION:
@@ -75,7 +79,7 @@ class Timeline:
                     self._world.apply(event.add_to(Change(), self._world), instant.run.number)
                 count(event.cost)
             self._check_invariants(time)
-        return happenings[-1][0] if happenings else 0
+            yield instants
 
     def _test(self, instant: Instant, is_crowded: bool) -> Event:
         """The event, if it can take place in this state."""

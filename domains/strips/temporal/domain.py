@@ -1,0 +1,197 @@
+"""A task with durative actions as a domain."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, cast
+
+from attrs import evolve
+
+from plansearch.engine.space import Evaluator, Space
+from plansearch.errors import InvalidPlan
+from plansearch.problems.heuristics import Heuristic
+from plansearch.problems.packed import PackedDomain
+from plansearch.problems.rules import Path, Preserve, Rules
+from plansearch.result import Plan, Repair, Stats
+from plansearch.scene import Activity
+from plansearch.strategies import LAZY, Setup
+from plansearch.user_code.other_ends import OtherEndsSpace
+
+from ..domain import NamedOperator, Progression
+from ..grounding.grounder import ground
+from ..numeric.task import NumericTask
+from ..pddl.atoms import Atom, atom_text
+from ..pddl.lifted import LiftedProblem, Literal
+from ..pddl.rewriting import conjuncts
+from ..replanning import Replanner
+from ..task.ground import Task
+from ..task.literals import Literals, holds
+from ..validator.sequential import replay
+from ..validator.steps import read_step
+from .compiling import envelopes, splittings
+from .relaxation import relaxed
+from .scheduling import Scheduler
+from .states import TimedStates
+from .strategy import DEFAULT, FAST
+from .task import TemporalTask, ground_temporal, temporal_task
+from .zones import CLOCKS, ZoneEvaluator, ZoneSpace
+
+NO_PROOF = (
+    "That no plan was found is no proof: one may need durative actions to overlap, or events to coincide, "
+    "in a way that this search does not try."
+)
+
+
+class TemporalProgression(PackedDomain[Literals, str]):
+    """What `Progression` gives for a task with durative actions.
+
+    Its states, successors and `operators` are those of the task without time, where a step costs its duration. The
+    actions of a result are the lines of a timed plan, such as `0.000: (move a b) [5.000]`.
+    """
+
+    default_heuristic = "hff"
+    default_setup, fast = DEFAULT, FAST
+    fixed = ("task", "operators")
+    holds = staticmethod(holds)
+    why_not_optimal = "Not proved optimal: another plan may have a better schedule."
+
+    def __init__(self, task: TemporalTask, goal_test: Callable[[Any], object] | None = None) -> None:
+        self.task, self._goal_test = task, goal_test
+        self._problem = cast(LiftedProblem, task.problem)
+        self.heuristics_apply = goal_test is None
+
+    @property
+    def initial(self) -> Literals:
+        """The state at the start."""
+        return self._timeless.initial
+
+    @property
+    def goal(self) -> Literals:
+        """The literals that a plan must make true."""
+        return self._timeless.goal
+
+    @property
+    def operators(self) -> tuple[NamedOperator, ...]:
+        """The ground steps."""
+        return self._timeless.operators
+
+    @cached_property
+    def heuristics(self) -> Sequence[Heuristic]:
+        """Those of the task without time. None is a bound on the makespan."""
+        usable = [each for each in self._timeless.heuristics if not (self.task.split and each.path_dependent)]
+        return [
+            evolve(each, build=partial(_evaluator, each), admissible=False, consistent=False, two_stage=False)
+            for each in usable
+        ]
+
+    @property
+    def refusals(self) -> Mapping[str, str]:
+        """By name, why each other heuristic does not fit."""
+        return self._timeless.refusals
+
+    @property
+    def first_setup(self) -> Setup:
+        """The quickest way to some plan in this space."""
+        return Setup(LAZY, ["hff-steps"]) if self.task.split else self._timeless.fast
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What the reader has to say about the task."""
+        return self._problem.notes
+
+    @property
+    def why_not_unsolvable(self) -> str:  # type: ignore[override]
+        """Only grounding can prove that there is no plan."""
+        return "" if self.task.unsolvable else NO_PROOF
+
+    def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
+        """That of the task without time, with clocks if actions are split."""
+        test = self._goal_test
+        # The clocks need every order of events, and the numbers that durations read.
+        space: Space = self._timeless.space(Preserve.STATES if self.task.split or test else preserve, earlier)
+        if self.task.split:
+            space = ZoneSpace(space, self._problem)
+        return space if test is None else OtherEndsSpace(space, None, lambda state: _is_idle(state) and test(state))
+
+    def split_further(self) -> "TemporalProgression":
+        """The same task with more of its actions split."""
+        return TemporalProgression(ground_temporal(self._problem, self.task.further), self._goal_test)
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        """The task from a state in which no action runs, or to another goal."""
+        task, test = self.task, goal if callable(goal) else self._goal_test if goal is None else None
+        posed = self._replanner.posed(start, [] if callable(goal) else goal)
+        ends = cast(LiftedProblem, posed.problem)
+        values = {term: value for term, value in ends.values.items() if term[0] in self._problem.domain.functions}
+        problem = evolve(
+            self._problem, initial=ends.initial, values=values, goal=self._problem.goal if goal is None else ends.goal
+        )
+        if test is not None and envelopes(problem):  # Nothing can tell whether such a goal needs overlap.
+            return TemporalProgression(ground_temporal(problem, splittings(problem)[-1:]), test)
+        if task.split or task.unsolvable or posed.unsolvable:
+            return TemporalProgression(ground_temporal(problem), test)
+        return TemporalProgression(temporal_task(problem, posed, task.split, task.further), test)
+
+    def finish(self, path: Path, preserve: Preserve) -> Plan:
+        """The steps of the path, scheduled. The validator says what the plan costs."""
+        if isinstance(path.space, ZoneSpace | OtherEndsSpace):
+            steps = path.space.label_path(path.states, path.actions)[0]
+        else:
+            steps = self._timeless.finish(path, preserve).actions
+        lines = Scheduler(self._problem).schedule(steps)
+        try:
+            outcome = replay(self._problem, lines)
+        except InvalidPlan as error:
+            raise RuntimeError(f"the search found an illegal plan: {error}") from error
+        states = TimedStates(self._problem, lines, isinstance(self.task.timeless, NumericTask))
+        return Plan(lines, states, outcome.cost, outcome.metric)
+
+    def verify(self, plan: Plan) -> None:
+        """`finish` has done that."""
+
+    def validate(self, actions: Sequence[str]) -> float:
+        """The cost of a timed plan. Raises `InvalidPlan` at the first step that fails."""
+        return replay(self._problem, actions).cost
+
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        """The goals that are out of reach. If overlap plays no part, the task without time has their cause."""
+        lost = _lost_goals(self._problem, ground(relaxed(self._problem)))
+        has_overlap = self.task.split or envelopes(self._problem)
+        if not has_overlap and lost == _lost_goals(self._problem, self.task):
+            yield from self._timeless.explain(proof)
+        else:
+            yield " ".join(["The goal", *map(atom_text, lost[:1]), "can never hold, however the actions overlap."])
+
+    def describe(self, state: Any) -> str:
+        """A state as PDDL writes it."""
+        return self._timeless.describe(type(state)([atom for atom in state if atom[0] != CLOCKS]))
+
+    def timeline(self, actions: Sequence[str]) -> list[Activity]:
+        """The bars of a Gantt chart."""
+        steps = map(read_step, actions)
+        return [Activity(atom_text(step.words), float(step.time or 0), float(step.duration or 0)) for step in steps]
+
+    @cached_property
+    def _timeless(self) -> Progression:
+        return Progression(self.task.timeless)
+
+    @cached_property
+    def _replanner(self) -> Replanner:
+        return Replanner(self.task.timeless)
+
+
+def _evaluator(heuristic: Heuristic, domain: TemporalProgression, space: Any) -> Evaluator:
+    if isinstance(space, ZoneSpace):
+        return ZoneEvaluator(heuristic.build(domain._timeless, space.inner), space)
+    return heuristic.build(domain._timeless, space)
+
+
+def _lost_goals(problem: LiftedProblem, task: Task) -> list[Atom]:
+    """The basic atoms of the goal that grounding has not reached."""
+    basic = problem.domain.predicates.keys() - {rule.predicate for rule in problem.domain.rules}
+    wanted = [part.atom for part in conjuncts(problem.goal) if isinstance(part, Literal) and not part.negated]
+    reached = task.static_facts.union(task.atoms)
+    return [atom for atom in wanted if atom[0] in basic and atom not in reached]
+
+
+def _is_idle(state: Any) -> bool:
+    return all(atom[0] != CLOCKS for atom in state)

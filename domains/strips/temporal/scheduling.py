@@ -1,0 +1,165 @@
+"""From an order of events to a timed plan.
+
+Only events that interfere keep their order (Bäckström 1998). With the durations, that is a simple temporal network
+(Dechter, Meiri and Pearl 1991), and each event gets the earliest time that the network allows.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from heapq import heappop, heappush
+from math import inf
+
+from attrs import define, field
+
+from plansearch.engine.limits import budget
+
+from ..pddl.atoms import atom_text
+from ..pddl.expressions import DURATION, Number
+from ..pddl.lifted import Action, DurativeAction, LiftedProblem
+from ..pddl.rewriting import Binding, map_reads
+from ..validator.events import Access, Change, Event, Variable, mentioned
+from ..validator.history import History
+from ..validator.timed import footprint
+from .compiling import Part, Step
+from .durations import GAP, Duration, Span, time_text
+
+
+class Network:
+    """Events, numbered from 0, and lower bounds on the time from one to another."""
+
+    def __init__(self) -> None:
+        self._edges: list[dict[int, int]] = []
+
+    def add_event(self) -> int:
+        self._edges.append({})
+        return len(self._edges) - 1
+
+    def require(self, before: int, after: int, ticks: int) -> None:
+        if before != after:
+            self._edges[before][after] = max(ticks, self._edges[before].get(after, ticks))
+
+    def earliest(self) -> list[int]:
+        """Longest paths. Most edges lead to a later event, so taking the lowest number first seldom goes back."""
+        times = [0] * len(self._edges)
+        depths = [0] * len(times)
+        waiting = list(range(len(times)))
+        queued = set(waiting)
+        while waiting:
+            budget.tick()
+            queued.remove(before := heappop(waiting))
+            if depths[before] > len(times):
+                raise RuntimeError("the search found an order of events that cannot be scheduled")
+            for after, ticks in self._edges[before].items():
+                if times[before] + ticks > times[after]:
+                    times[after], depths[after] = times[before] + ticks, depths[before] + 1
+                    if after not in queued:
+                        queued.add(after)
+                        heappush(waiting, after)
+        return times
+
+
+@define
+class Uses:
+    """The latest events that have used one variable alike, and those before them that used it otherwise."""
+
+    access: Access | None = None
+    latest: list[int] = field(factory=list)
+    before: list[int] = field(factory=list)
+
+    def enter(self, event: int, access: Access) -> list[int]:
+        """Returns the events that this one must follow."""
+        if access is not self.access or access is Access.EXCLUSIVE:
+            self.access, self.before, self.latest = access, self.latest, []
+        self.latest.append(event)
+        return self.before
+
+
+@define
+class Run:
+    """A step of the plan."""
+
+    step: Step
+    binding: Binding
+    start: int
+    end: int
+    span: Span = (0, 0)
+    duration: Number = 0
+    watched: list[Variable] = field(factory=list)
+    """What its invariant mentions."""
+
+
+class Scheduler:
+    """Follows the events in the order of the search, and notes which of that order matters."""
+
+    def __init__(self, problem: LiftedProblem) -> None:
+        self._actions, self._world = problem.domain.actions_by_name(), History(problem)
+        self._network = Network()
+        self._uses: dict[Variable, Uses] = defaultdict(Uses)
+        self._watches: dict[Hashable, Uses] = defaultdict(Uses)  # An invariant reads; any change is an ADD.
+        self._runs: list[Run] = []
+        self._running: dict[tuple[str, tuple[str, ...]], Run] = {}
+
+    def schedule(self, operator_names: Iterable[str]) -> list[str]:
+        """The lines of the timed plan, in the order of their times."""
+        for step in map(Step.of, operator_names):
+            budget.tick()
+            action = self._actions[step.name]
+            if step.part is not Part.END:
+                self._start(step, action)
+            if step.part is not Part.START and isinstance(action, DurativeAction):
+                self._end(self._running.pop(step[1:]), action)
+        times = self._network.earliest()
+        return [_line(run, times) for run in sorted(self._runs, key=lambda run: times[run.start])]
+
+    def _start(self, step: Step, action: Action | DurativeAction) -> None:
+        node, world = self._network.add_event(), self._world
+        binding = {parameter.name: name for parameter, name in zip(action.parameters, step.arguments, strict=True)}
+        self._runs.append(run := Run(step, binding, node, node))
+        if isinstance(action, Action):
+            self._happen(node, action, None, run)
+            return
+        duration = Duration(action)
+        run.span = duration.span(lambda expression: world.value(expression, binding))
+        run.duration = world.value(duration.chosen, binding)
+        self._happen(node, action.start, action, run)
+        run.watched = mentioned(action.invariant, binding, world)
+        self._watch(node, run.watched)
+        self._running[step[1:]] = run
+
+    def _end(self, run: Run, action: DurativeAction) -> None:
+        run.end = self._network.add_event()
+        least, most = run.span
+        self._network.require(run.start, run.end, least)
+        if most < inf:
+            self._network.require(run.end, run.start, -int(most))
+        self._watch(run.end, run.watched)
+        self._happen(run.end, action.end, None, run)
+
+    def _happen(self, node: int, action: Action, starting: DurativeAction | None, run: Run) -> None:
+        event = Event(
+            map_reads(action, lambda term: run.duration if term == DURATION else term), run.binding, self._world
+        )
+        used = footprint(event, starting, self._world)
+        for variable, access in used.items():
+            self._follow(self._uses[variable].enter(node, access), node, GAP)
+            if access is not Access.READ:
+                self._follow(self._watches[variable].enter(node, Access.ADD), node, 0)
+        # An invariant was tested on the changes in this order: with `(or p q)`, q must come before p goes.
+        for other in self._running.values():
+            if any(used.get(variable, Access.READ) is not Access.READ for variable in other.watched):
+                self._follow(self._watches[other.start].enter(node, Access.EXCLUSIVE), node, 0)
+        self._world.apply(event.add_to(Change(), self._world), 0)
+
+    def _watch(self, node: int, variables: Iterable[Variable]) -> None:
+        """Changes stay on their side of this edge of an invariant. They may fall on it."""
+        for variable in variables:
+            self._follow(self._watches[variable].enter(node, Access.READ), node, 0)
+
+    def _follow(self, earlier: Iterable[int], node: int, ticks: int) -> None:
+        for before in earlier:
+            self._network.require(before, node, ticks)
+
+
+def _line(run: Run, times: list[int]) -> str:
+    duration = f" [{time_text(times[run.end] - times[run.start])}]" if run.end != run.start else ""
+    return f"{time_text(times[run.start])}: {atom_text((run.step.name, *run.step.arguments))}{duration}"

@@ -1,0 +1,229 @@
+"""Durative actions: reading, validating, planning and scheduling."""
+
+import pickle
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from plansearch import InputError, InvalidPlan, Planner, Status, search
+from plansearch.domains.strips import Progression, Regression, load, loads, validate
+from plansearch.domains.strips.pddl.reader import read_task
+from plansearch.domains.strips.pddl.writer import domain_text, problem_text
+from plansearch.domains.strips.temporal.task import ground_temporal
+
+ROBOTS = [Path(__file__).parents[3] / "examples/pddl/robots" / name for name in ("domain.pddl", "problem.pddl")]
+CELLAR = """(define (domain cellar) (:types match fuse)
+  (:predicates (free) (unused ?m - match) (light ?m - match) (mended ?f - fuse))
+  (:durative-action strike :parameters (?m - match) :duration (= ?duration 5) :condition (at start (unused ?m))
+    :effect (and (at start (not (unused ?m))) (at start (light ?m)) (at end (not (light ?m)))))
+  (:durative-action mend :parameters (?f - fuse ?m - match) :duration (= ?duration 2)
+    :condition (and (at start (free)) (over all (light ?m)))
+    :effect (and (at start (not (free))) (at end (mended ?f)) (at end (free)))))"""
+
+
+def cellar(matches, fuses, domain=CELLAR):
+    objects = f"{' '.join(f'm{n}' for n in range(matches))} - match {' '.join(f'f{n}' for n in range(fuses))} - fuse"
+    init = " ".join(f"(unused m{n})" for n in range(matches))
+    return (
+        domain,
+        f"(define (problem p) (:objects {objects}) (:init (free) {init}) (:goal (forall (?f - fuse) (mended ?f))))",
+    )
+
+
+def texts(actions, goal, init="", rest=""):
+    """Each action is its name, duration, condition and effect."""
+    bodies = []
+    for name, duration, condition, effect in actions:
+        bounds = duration if isinstance(duration, str) else f"(= ?duration {duration})"
+        parts = f":duration {bounds} :condition (and {condition}) :effect (and {effect})"
+        bodies.append(f"(:durative-action {name} :parameters () {parts})")
+    head = "(:requirements :adl :fluents :durative-actions :duration-inequalities) (:predicates (p) (q) (r) (s))"
+    domain = f"(define (domain d) {head} (:functions (x) (y)) {' '.join(bodies)})"
+    return domain, f"(define (problem t) (:domain d) (:init (= (x) 0) (= (y) 0) {init}) (:goal (and {goal})) {rest})"
+
+
+def solved(*arguments, **options):
+    return search(Progression(loads(*texts(*arguments))), **options)
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [
+        ("0: (strike m0) [5]|3.001: (mend f0 m0) [2]", "over all condition (light m0) is false after time 5"),
+        ("1: (strike m0) [5]|0: (mend f0 m0) [2]", "step 2, 0: (mend f0 m0) [2]: the over all condition"),
+        ("0: (strike m0) [5]|0: (mend f0 m0) [2]|1: (mend f0 m0) [2]", "at start condition (free) is false"),
+        ("0: (strike m0) [5]|0: (mend f0 m0) [2]|2.0005: (mend f0 m0) [2]", "must be at least 0.001 apart"),
+        ("0: (strike m0) [5.01]", "its duration must be 5, not 5.01"),
+        ("(strike m0)", "needs a time and a duration"),
+        ("0: (strike m0) [5]", "the goal (mended f0) is false"),
+    ],
+)
+def test_a_faulty_timed_plan_is_named(plan, message):
+    with pytest.raises(InvalidPlan, match=re.escape(message)):
+        validate(read_task(*cellar(1, 1)), plan.split("|"))
+
+
+def test_an_invariant_need_not_hold_at_the_two_ends():
+    plan = ["3: (mend f0 m0) [2]", "0: (mend f1 m0) [2]", "0: (strike m0) [5]"]
+    assert validate(read_task(*cellar(1, 2)), plan) == 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("(at start (free))", "(free)", "say when (free) must hold"),
+        ("(at end (free))", "(over all (free))", "takes effect: (at start ...) or (at end ...)"),
+        ("(at start (free))", "(at start (free) (free))", "put (and ...) around several"),
+        ("(at start (free))", "(at start (fre))", "did you mean free?"),
+        (":duration (= ?duration 5)", "", "has no :duration"),
+        ("(= ?duration 5)", "5", "expected (= ?duration EXPRESSION)"),
+        (":condition (at", ":precondition (at", "did you mean :condition?"),
+    ],
+)
+def test_a_slip_in_a_durative_action_is_named(old, new, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        loads(*cellar(1, 1, CELLAR.replace(old, new)))
+
+
+def test_independent_steps_overlap_and_nothing_is_called_optimal():
+    domain = Progression(load(*ROBOTS))
+    result = pickle.loads(pickle.dumps(search(domain)))
+    assert (result.cost, result.metric, result.optimal, result.lower_bound) == (10.5, 10.5, False, 0)
+    assert "2.000: (move hare gate office) [7.500]" in result.actions
+    assert (result.states[0], len(result.states)) == (domain.initial_state(), 7)
+    assert domain.is_goal(result.states[-1])
+    assert max(bar.start + bar.duration for bar in domain.timeline(result.actions)) == 10.5
+
+
+@pytest.mark.parametrize("options", [{}, {"strategy": "a*"}, {"strategy": "anytime"}, {"heuristic": lambda state: 0}])
+def test_actions_that_must_overlap(options):
+    result = search(Progression(loads(*cellar(2, 4))), **options)
+    assert (len(result.actions), result.optimal) == (6, False)
+    assert "no plan costs less" not in " ".join(result.notes)
+
+
+def test_too_little_time_is_incomplete_and_not_unsolvable():
+    result = search(Progression(loads(*cellar(1, 3))))
+    assert (result.status, "no proof" in " ".join(result.notes)) == (Status.INCOMPLETE, True)
+
+
+def test_a_goal_that_nothing_gives_is_unsolvable():
+    result = solved([("a", 1, "(over all (p))", "(at end (q))")], "(q)")
+    assert (result.status, "(q)" in " ".join(result.notes)) == (Status.UNSOLVABLE, True)
+
+
+def test_an_action_that_breaks_its_own_invariant_is_not_used():
+    actions = [("rash", 1, "(over all (p))", "(at start (not (p))) (at end (q))"), ("slow", 9, "", "(at end (q))")]
+    assert solved(actions, "(q)", "(p)").actions == ["0.000: (slow) [9.000]"]
+
+
+@pytest.mark.parametrize(
+    ("actions", "goal", "cost"),
+    [
+        (
+            [("a", 2, "(at end (q))", "(at start (p)) (at end (r))"), ("b", 1, "(at start (p))", "(at end (q))")],
+            "(r)",
+            2,
+        ),
+        ([("a", 3, "", "(at start (p)) (at end (not (p)))"), ("b", 3, "(over all (p))", "(at end (q))")], "(q)", 3),
+        (
+            [
+                ("a", "(<= ?duration 9)", "", "(at start (p)) (at end (not (p)))"),
+                ("b", 4, "(over all (p))", "(at end (q))"),
+            ],
+            "(q)",
+            4,
+        ),
+        (
+            [
+                ("a", 3, "", "(at start (increase (x) 1)) (at end (decrease (x) 1))"),
+                ("b", 2, "(over all (> (x) 0))", "(at end (q))"),
+            ],
+            "(q)",
+            3,
+        ),
+        (
+            [("a", "(= ?duration (/ (- 10 (x)) 3))", "", "(at end (increase (x) (* 3 ?duration)))")],
+            "(= (x) 10)",
+            3.333333333,
+        ),
+        ([("a", 0, "(at start (not (p)))", "(at start (p)) (at end (not (p))) (at end (q))")], "(q)", 0.001),
+    ],
+    ids=["end needs another", "tight", "stretched", "borrowed number", "computed", "instant"],
+)
+def test_shapes_of_overlap_and_duration(actions, goal, cost):
+    assert solved(actions, goal).cost == pytest.approx(cost)
+
+
+def test_the_metric_and_max_cost_are_obeyed():
+    actions = [
+        ("a", 1, "", "(at end (p)) (at end (increase (x) 7))"),
+        ("b", 5, "", "(at end (p)) (at end (increase (x) 2))"),
+    ]
+    assert solved(actions, "(p)").cost == 1
+    assert solved(actions, "(p)", "", "(:metric minimize (x))").cost == 2
+    both = [("a", 4, "", "(at end (p))"), ("b", 5, "", "(at end (q))")]
+    assert [solved(both, "(p) (q)", max_cost=most).cost for most in (5, 4.9)] == [5, None]
+    assert "No plan costs" not in " ".join(solved(both, "(p) (q)", max_cost=6, strategy="uc").notes)
+
+
+@pytest.mark.parametrize("goal", [["mended f1"], lambda state: ("mended", "f1") in state])
+def test_other_ends(goal):
+    domain = Progression(loads(*cellar(2, 4)))
+    result = Planner(domain).search(start=domain.initial_state() - {("unused", "m0")}, goal=goal)
+    assert result.actions == ["0.000: (strike m1) [5.000]", "0.000: (mend f1 m1) [2.000]"]
+
+
+def test_a_state_carries_its_clocks():
+    domain = Progression(loads(*cellar(1, 3)))
+    state = domain.initial_state()
+    for wanted in ("strike", "mend", "mend"):
+        state = next(child for name, child, _ in domain.successors(state) if wanted in name)
+    assert [name for name, _, _ in domain.successors(state)] == ["(<end>strike m0)"]
+
+
+def test_regression_refuses_durative_actions():
+    with pytest.raises(InputError, match="durative actions"):
+        Regression(load(*ROBOTS))
+
+
+def random_texts(seed):
+    random = Random(seed)
+
+    def literal():
+        return random.choice(["({})", "({})", "(not ({}))"]).format(random.choice("pqrs"))
+
+    def condition():
+        return random.choice([literal()] * 4 + [f"(or {literal()} {literal()})", "(< (x) 2)", "(>= (x) (y))"])
+
+    def effect():
+        return random.choice(
+            [literal()] * 8
+            + ["(assign (x) 1)", "(assign (y) (x))", "(assign (y) ?duration)", f"(when {literal()} {literal()})"]
+        )
+
+    def action(name):
+        duration = random.choice(
+            [1, 2, 2, 5, "(and (>= ?duration 1) (<= ?duration 3))", "(= ?duration (+ 1 (/ (x) 4)))"]
+        )
+        conditions = [f"({time} {condition()})" for time in ("at start", "over all", "at end") if random.random() < 0.5]
+        effects = [f"(at {time} {effect()})" for time in ("start", "end", random.choice(["start", "end"]))]
+        return name, duration, " ".join(conditions), " ".join(effects)
+
+    return texts([action(name) for name in "abcd"], f"(p) {literal()}", "(s) (r)")
+
+
+def test_random_tasks_get_legal_schedules_under_every_splitting():
+    """A search validates its plan, and raises if the order of events cannot be scheduled."""
+    outcomes = []
+    for seed in range(40):
+        task = loads(*random_texts(seed))
+        copy = read_task(domain_text(task.problem.domain), problem_text(task.problem))
+        first = search(Progression(task), fast=True, max_expansions=200, explain=False)
+        split = search(Progression(ground_temporal(task.problem, [frozenset("abcd")])), "df", max_expansions=200)
+        assert not (split and first.status is Status.UNSOLVABLE)
+        assert not split or validate(copy, split.actions) == split.cost
+        outcomes.append(bool(split))
+    assert 8 < sum(outcomes) < 40
