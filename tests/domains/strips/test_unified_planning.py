@@ -212,22 +212,147 @@ def test_dead_ends_on_a_callbacks_word_prove_nothing():
     assert solve(tour(), heuristic=lambda state: None).status == Outcome.UNSOLVABLE_INCOMPLETELY
 
 
-def test_a_numeric_problem_is_not_supported():
+def test_a_feature_beyond_the_engines_is_named():
     problem = tour()
-    problem.add_goal(up.LE(fare(*problem.all_objects[:2]), 3))
+    problem.add_state_invariant(~seen(problem.object("a")))
     assert not up.OneshotPlanner(name="plansearch").supports(problem.kind)
     with pytest.warns(UserWarning, match="cannot establish"):
         result = solve(problem)
     assert result.status == Outcome.UNSUPPORTED_PROBLEM
-    assert "REAL_FLUENTS" in result.log_messages[0].message
+    assert "STATE_INVARIANTS" in result.log_messages[0].message
 
 
-def test_a_negative_cost_is_not_supported():
-    problem = tour(cost=lambda go: fare(go.origin, go.end) - 5)
-    (anytime,) = up.AnytimePlanner(name="plansearch").get_solutions(problem)
-    for result in (solve(problem), anytime):
-        assert result.status == Outcome.UNSUPPORTED_PROBLEM
-        assert "a cost must be between 0" in result.log_messages[0].message
+def jugs(goal):
+    """Each jug holds from 0 to 3. To pour from a jug into itself changes nothing, and so keeps within the bounds."""
+    problem, level = up.Problem("jugs"), up.Fluent("level", up.IntType(0, 3), where=Place)
+    problem.add_fluent(level, default_initial_value=0)
+    big, small = up.Object("big", Place), up.Object("small", Place)
+    problem.add_objects([big, small])
+    fill, pour = up.InstantaneousAction("fill"), up.InstantaneousAction("pour", a=Place, b=Place)
+    fill.add_increase_effect(level(big), 2)
+    pour.add_decrease_effect(level(pour.a), 1)
+    pour.add_increase_effect(level(pour.b), 1)
+    problem.add_actions([fill, pour])
+    problem.add_goal(goal(level(big), level(small)))
+    return problem, level(big), level(small)
+
+
+def test_numbers_keep_within_the_bounds_of_their_type():
+    problem, big, _ = jugs(lambda big, small: up.Equals(big, 3))
+    problem.add_quality_metric(up.MinimizeSequentialPlanLength())
+    result = solve(problem)
+    assert (result.status, checked_cost(problem, result.plan)) == (Outcome.SOLVED_OPTIMALLY, 3)
+    levels = set()
+    solve(problem, heuristic=lambda state: levels.add(state.get_value(big).constant_value()) or 0)
+    assert levels == {0, 1, 2, 3}
+    problem, *_ = jugs(lambda big, small: up.GE(big + small, 7))
+    assert solve(problem).status == Outcome.UNSOLVABLE_PROVEN
+
+
+def test_one_value_may_be_assigned_twice():
+    problem, big, _ = jugs(lambda big, small: up.Equals(big, 3))
+    problem.clear_actions()
+    both = up.InstantaneousAction("both", a=Place, b=Place)
+    both.add_precondition(up.Equals(both.a, both.b))
+    both.add_effect(big.fluent()(both.a), 3)
+    both.add_effect(big.fluent()(both.b), 3)
+    problem.add_action(both)
+    assert checked_cost(problem, solve(problem).plan) == 1
+
+
+def test_a_final_value_gets_better_and_only_the_fast_engine_offers_that():
+    problem, big, small = jugs(lambda big, small: up.GE(small, 1))
+    problem.add_quality_metric(up.MaximizeExpressionOnFinalState(big + 2 * small))
+    assert not up.OneshotPlanner(name="plansearch-opt").supports(problem.kind)
+    *earlier, last = up.AnytimePlanner(name="plansearch").get_solutions(problem)
+    values = [checked_cost(problem, result.plan) for result in earlier]
+    assert values == sorted(set(values))
+    assert (last.status, checked_cost(problem, last.plan)) == (Outcome.SOLVED_OPTIMALLY, 9)
+    assert solve(problem, "plansearch").status == Outcome.SOLVED_SATISFICING
+
+
+def test_costs_may_be_negative():
+    problem = tour(3)
+    go = problem.actions[0]
+    go.add_precondition(~seen(go.end))
+    problem.clear_quality_metrics()
+    problem.add_quality_metric(up.MinimizeActionCosts({go: fare(go.origin, go.end) - 20}))
+    result = solve(problem)
+    assert checked_cost(problem, result.plan) == float(result.metrics["metric"]) == -40
+
+
+def checked_makespan(problem, plan):
+    with up.PlanValidator(name="up_time_triggered_validator") as validator:
+        validator.skip_checks = True
+        assert validator.validate(problem, plan).status.name == "VALID"
+    return max(start + (duration or 0) for start, _, duration in plan.timed_actions)
+
+
+def cellar(mending=Fraction(10, 3), burning=7):
+    """Two fuses are mended one after the other, while a match burns. Then a bell is rung."""
+    problem, mended = up.Problem("cellar"), up.Fluent("mended", where=Place)
+    problem.add_fluent(mended, default_initial_value=False)
+    light, rung = (problem.add_fluent(name, default_initial_value=False) for name in ("light", "rung"))
+    unused, free = (problem.add_fluent(name, default_initial_value=True) for name in ("unused", "free"))
+    fuses = [problem.add_object(name, Place) for name in ("one", "two")]
+    burn, mend, ring = up.DurativeAction("burn"), up.DurativeAction("mend", fuse=Place), up.InstantaneousAction("ring")
+    start, end = up.StartTiming(), up.EndTiming()
+    burn.set_fixed_duration(burning)
+    mend.set_closed_duration_interval(mending, 9)
+    for action, resource in ((burn, unused), (mend, free)):
+        action.add_condition(start, resource)
+        action.add_effect(start, resource, False)
+    burn.add_effect(start, light, True)
+    burn.add_effect(end, light, False)
+    mend.add_condition(up.OpenTimeInterval(start, end), light)
+    mend.add_effect(end, free, True)
+    mend.add_effect(end, mended(mend.fuse), True)
+    ring.add_precondition(up.And(map(mended, fuses)))
+    ring.add_effect(rung, True)
+    problem.add_actions([burn, mend, ring])
+    problem.add_goal(rung)
+    problem.add_quality_metric(up.MinimizeMakespan())
+    return problem
+
+
+def test_durative_actions_overlap_and_take_their_exact_time():
+    problem = cellar()
+    assert not up.OneshotPlanner(name="plansearch-opt").supports(problem.kind)
+    results = [solve(problem, "plansearch"), *up.AnytimePlanner(name="plansearch").get_solutions(problem)]
+    assert results[0].status == results[-1].status == Outcome.SOLVED_SATISFICING
+    for result in results:
+        assert checked_makespan(problem, result.plan) == float(result.metrics["cost"]) == 7
+        assert {duration for *_, duration in result.plan.timed_actions} == {7, Fraction(10, 3), None}
+
+
+def test_events_are_an_epsilon_apart_or_there_is_no_plan():
+    problem = cellar(mending=3)
+    problem.epsilon = Fraction(1, 4)
+    assert solve(problem, "plansearch").plan.extract_epsilon(problem) == problem.epsilon
+    problem.epsilon = 2
+    result = solve(problem, "plansearch")
+    assert (result.status, result.plan) == (Outcome.UNSOLVABLE_INCOMPLETELY, None)
+    assert solve(cellar(burning=6), "plansearch").status == Outcome.UNSOLVABLE_INCOMPLETELY
+
+
+def test_two_steps_do_not_set_one_fact_at_the_same_time():
+    problem = tour(3)
+    problem.clear_actions()
+    problem.clear_quality_metrics()
+    look = up.DurativeAction("look", where=Place)
+    look.set_fixed_duration(1)
+    look.add_effect(up.EndTiming(), seen(look.where), True)
+    look.add_effect(up.EndTiming(), problem.add_fluent("tired", default_initial_value=False), True)
+    problem.add_action(look)
+    assert checked_makespan(problem, solve(problem, "plansearch").plan) == Fraction("1.002")
+
+
+def test_a_durative_problem_that_the_library_read_from_pddl():
+    from unified_planning.io import PDDLReader
+
+    problem = PDDLReader().parse_problem(*(str(EXAMPLES / "robots" / name) for name in ("domain.pddl", "problem.pddl")))
+    problem.set_initial_value(problem.fluent("speed")(problem.object("hare")), 7)
+    assert checked_makespan(problem, solve(problem, "plansearch").plan) >= 3 + Fraction(30, 7)
 
 
 @pytest.mark.parametrize(
@@ -257,7 +382,7 @@ def test_a_cost_may_not_use_the_parameter_of_another_action():
 
 def test_a_message_shows_a_state_under_the_problems_own_names():
     (message,) = solve(tour(3), heuristic=lambda state: 1).log_messages
-    assert "seen(A), seen(a), seen(the (old) town)}" in message.message
+    assert "seen(a) seen(A) seen(the (old) town)" in message.message
 
 
 def test_what_is_ignored_or_misspelt_is_told():

@@ -1,0 +1,127 @@
+"""Our timed plans, under the library's stricter rules.
+
+It takes a duration only if it is exact, where ours are rounded to thousandths. It refuses two events that set one fact
+at the same time, even alike. So the events keep their order, and are scheduled anew in fractions.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby, permutations
+from typing import Any
+
+import networkx as nx
+from attrs import define, field
+
+from ..pddl.expressions import Number
+from ..pddl.lifted import Action, DurativeAction, LiftedProblem, Literal
+from ..pddl.rewriting import Binding, conjuncts
+from ..temporal.durations import Duration
+from ..temporal.scheduling import Uses
+from ..validator.events import Access, Change, Event, Variable, mentioned
+from ..validator.history import History
+from ..validator.steps import Step, look_up, read_step
+from ..validator.timed import footprint
+
+ORIGIN = -1
+
+
+@define
+class Run:
+    """A step of the plan, whose events are numbered `start` and `start + 1`."""
+
+    action: Action | DurativeAction
+    binding: Binding
+    start: int
+    watched: list[Variable] = field(factory=list)
+    """What its invariant mentions."""
+    changers: list[int] = field(factory=list)
+    """The events that have last changed some of that."""
+
+
+def retimed(problem: LiftedProblem, lines: Sequence[str], gap: Number) -> list[Step] | None:
+    """The steps, with `gap` between events that interfere. None if the plan holds only under our rules."""
+    steps, actions = [read_step(line) for line in lines], problem.domain.actions_by_name()
+    runs = [Run(*look_up(step, actions, problem), 2 * number) for number, step in enumerate(steps)]
+    events = [(step.time or 0, 2 * number) for number, step in enumerate(steps)]
+    events += [(time + length, start + 1) for time, start in events if (length := steps[start // 2].duration)]
+    order = Order(problem, runs, gap)
+    for _, simultaneous in groupby(sorted(events), key=lambda event: event[0]):
+        order.enter([event for _, event in simultaneous])
+    if (times := order.earliest()) is None:
+        return None
+    return [
+        Step(step.words, times[run.start], times[run.start + 1] - times[run.start] if step.duration else None)
+        for step, run in zip(steps, runs, strict=True)
+    ]
+
+
+class Order:
+    """Follows a valid timed plan instant by instant, and notes the least time from one event to another."""
+
+    def __init__(self, problem: LiftedProblem, runs: Sequence[Run], gap: Number) -> None:
+        self._world, self._runs, self._gap = History(problem), runs, gap
+        self._network: Any = nx.MultiDiGraph()
+        self._network.add_node(ORIGIN)
+        self._uses: dict[Variable, Uses] = defaultdict(Uses)
+        self._watches: dict[Variable, Uses] = defaultdict(Uses)  # An invariant reads; any change is an ADD.
+        self._guarded: dict[int, Run] = {}  # the running steps whose invariant is more than basic literals
+
+    def enter(self, events: Sequence[int]) -> None:
+        """Invariants end just before their instant, and begin just after it."""
+        for end in (event for event in events if event % 2):
+            self._watch(end)
+            self._guarded.pop(end - 1, None)
+        changes = {event: self._happen(event) for event in events}
+        # With `(or p q)`, q must come no later than p goes. So such changes keep their order, and their ties.
+        for run in self._guarded.values():
+            if changers := [event for event in events if not changes[event].isdisjoint(run.watched)]:
+                self._require(run.changers, changers[0], 0)
+                for one, other in permutations(changers, 2):
+                    self._require([one], other, 0)
+                run.changers = changers
+        for start in (event for event in events if not event % 2):
+            run = self._runs[start // 2]
+            if isinstance(run.action, DurativeAction):
+                run.watched = mentioned(run.action.invariant, run.binding, self._world)
+                self._watch(start)
+                if not all(isinstance(part, Literal) for part in conjuncts(run.action.invariant)):
+                    self._guarded[start] = run
+
+    def earliest(self) -> dict[int, Number] | None:
+        """The time of each event: its longest path, found as the shortest under negated weights."""
+        try:
+            lengths: dict[int, Any] = nx.single_source_bellman_ford_path_length(self._network, ORIGIN)
+        except nx.NetworkXUnbounded:
+            return None
+        return {event: -length for event, length in lengths.items()}
+
+    def _happen(self, number: int) -> set[Variable]:
+        """Returns what the event changes."""
+        run, world = self._runs[number // 2], self._world
+        action, starting = run.action, None
+        self._require([ORIGIN], number, 0)
+        if isinstance(action, DurativeAction):
+            action, starting = (action.end, None) if number % 2 else (action.start, action)
+        if starting is not None:
+            duration = Duration(starting)
+            for bound in duration.lower:
+                self._require([number], number + 1, world.value(bound, run.binding))
+            for bound in duration.upper:
+                self._require([number + 1], number, -world.value(bound, run.binding))
+            self._require([number], number + 1, self._gap)
+        event = Event(action, run.binding, world)
+        used = footprint(event, starting, world)
+        for variable, access in used.items():
+            strict = Access.EXCLUSIVE if access in (Access.ADD, Access.DELETE) else access
+            self._require(self._uses[variable].enter(number, strict), number, self._gap)
+            if access is not Access.READ:
+                self._require(self._watches[variable].enter(number, Access.ADD), number, 0)
+        world.apply(event.add_to(Change(), world), 0)
+        return {variable for variable, access in used.items() if access is not Access.READ}
+
+    def _watch(self, event: int) -> None:
+        for variable in self._runs[event // 2].watched:
+            self._require(self._watches[variable].enter(event, Access.READ), event, 0)
+
+    def _require(self, earlier: Iterable[int], later: int, time: Number) -> None:
+        self._network.add_weighted_edges_from((event, later, -time) for event in earlier if event != later)
