@@ -3,7 +3,8 @@
     python benchmarks/slips.py [--slips N] [--seed N] [--verbose] FOLDER...
 
 Each folder holds the files of one domain. One of its first tasks loses an initial fact or an add effect, by turns,
-drawn anew until the task is proved unsolvable. Times are CPU seconds. A slip takes about half a second.
+drawn anew until the task is proved unsolvable. To drop the only goal does not count as a repair. Times are CPU seconds.
+A slip takes about half a second.
 """
 
 import argparse
@@ -17,9 +18,9 @@ from measuring import print_table
 from plansearch import InputError, Status, search
 from plansearch.domains.strips import Progression
 from plansearch.domains.strips.explaining.explanation import explain
-from plansearch.domains.strips.grounding.grounder import ground
 from plansearch.domains.strips.pddl.finding import find
-from plansearch.domains.strips.reader import read
+from plansearch.domains.strips.pddl.rewriting import conjuncts
+from plansearch.domains.strips.reader import ground_any, read
 
 TASKS = 3  # the smallest of each folder
 DRAWS = 25
@@ -29,7 +30,7 @@ SECONDS = 0.5  # to solve a task, and to prove a broken one unsolvable
 def verdict(problem):
     """The status, the task and the seconds."""
     began = time.process_time()
-    task = ground(problem)
+    task = ground_any(problem)
     status = search(Progression(task), fast=True, time_limit=SECONDS, explain=False).status
     return status, task, time.process_time() - began
 
@@ -43,7 +44,8 @@ def solvable_tasks(folder):
         status, _, seconds = verdict(problem)
         if status is not Status.SOLVED or seconds > SECONDS:
             return
-        yield problem
+        if can_slip(problem):
+            yield problem
 
 
 def without_a_fact(problem, generator):
@@ -52,21 +54,32 @@ def without_a_fact(problem, generator):
 
 
 def without_an_effect(problem, generator):
-    actions = problem.domain.actions
-    adds = [(a, e, one) for a in actions for e in a.effects for one in e.literals if not one.negated]
+    domain = problem.domain
+    adds = [(a, e, one) for a in domain.events() for e in a.effects for one in e.literals if not one.negated]
     action, effect, literal = generator.choice(adds)
     less = evolve(effect, literals=tuple(one for one in effect.literals if one is not literal))
     changed = evolve(action, effects=tuple(less if one is effect else one for one in action.effects))
-    domain = evolve(problem.domain, actions=tuple(changed if one is action else one for one in actions))
+
+    def swapped(event):
+        return changed if event is action else event
+
+    durative = tuple(evolve(one, start=swapped(one.start), end=swapped(one.end)) for one in domain.durative_actions)
+    domain = evolve(domain, actions=tuple(map(swapped, domain.actions)), durative_actions=durative)
     return evolve(problem, domain=domain), literal.atom, action.name
+
+
+def can_slip(problem):
+    """A purely numeric task has nothing to lose."""
+    effects = [literal for action in problem.domain.events() for one in action.effects for literal in one.literals]
+    return bool(problem.initial) and any(not literal.negated for literal in effects)
 
 
 def broken_tasks(folder, count, seed):
     """Unsolvable tasks, each with the seconds of its proof, the atom that it lost, and from where."""
     generator, problems = random.Random(f"{seed} {Path(folder).name}"), list(solvable_tasks(folder))
     for number in range(count if problems else 0):
+        slip = without_an_effect if number % 2 else without_a_fact
         for _ in range(DRAWS):
-            slip = without_an_effect if number % 2 else without_a_fact
             problem, atom, place = slip(generator.choice(problems), generator)
             status, task, seconds = verdict(problem)
             if status is Status.UNSOLVABLE:
@@ -85,7 +98,8 @@ def judge(task, proof_seconds, atom, place, verbose):
     if verbose:
         print(f"\n{task.problem.domain.name} {task.name}: {place} lost ({' '.join(atom)}); {seconds:.2f} s")
         print(*[f"  {item}" for item in items if isinstance(item, str)], sep="\n")
-    return bool(repairs) and seconds <= max(2, 2 * proof_seconds), any(hits[:3]), exact, seconds
+    real = [one for one in repairs if one.kind != "goal" or len(set(conjuncts(task.problem.goal))) > 1]
+    return bool(real) and seconds <= max(2, 2 * proof_seconds), any(hits[:3]), exact, seconds
 
 
 def row(name, outcomes):

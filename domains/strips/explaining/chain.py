@@ -7,8 +7,10 @@ chains, the one to tell is the shortest that ends at the likeliest repair.
 from collections import deque
 from collections.abc import Set
 
+from ..pddl.atoms import atom_text
+from ..pddl.expressions import terms_in
 from ..pddl.lifted import EQUALS, Literal
-from .formulas import listing, opposite
+from .formulas import Leaf, listing, opposite
 from .near_misses import NearMiss, NearMisses
 from .reach import Reach
 
@@ -16,11 +18,11 @@ MAX_VISITS = 150
 MAX_BRANCHES = 8
 FIRST_STEPS, LAST_STEPS = 2, 3  # that are told of a long chain
 
-Link = tuple[NearMiss, Literal]
+Link = tuple[NearMiss, Leaf]
 """A step that would give the literal before it, and one that it lacks."""
 
 
-def chain(start: Literal, reach: Reach, hope: Reach | None = None, supplied: Set[Literal] = frozenset()) -> list[str]:
+def chain(start: Leaf, reach: Reach, hope: Reach | None = None, supplied: Set[Literal] = frozenset()) -> list[str]:
     """Sentences to follow one that names `start`. A repair has `supplied` some literals, and brought `hope` of more."""
     misses = NearMisses(reach, hope)
     links = _search(start, misses, supplied)
@@ -31,12 +33,19 @@ def chain(start: Literal, reach: Reach, hope: Reach | None = None, supplied: Set
     if len(links) > FIRST_STEPS + LAST_STEPS + 1:
         skipped = links[FIRST_STEPS:-LAST_STEPS]
         sentences[FIRST_STEPS:-LAST_STEPS] = [f"{len(skipped)} steps further back, {skipped[-1][1]} is lacking."]
-    return [*sentences, _end(links[-1][1] if links else start, misses, reach)]
+    last = links[-1][1] if links else start
+    if isinstance(last, Literal):
+        return [*sentences, _end(last, misses, reach)]
+    stuck = [
+        (term, miss) for side in (last.left, last.right) for term in terms_in(side) for miss in misses.of_term(term)
+    ]
+    changes = [f"{miss.step} would change {atom_text(term)}, but lacks {listing(miss.lacks)}." for term, miss in stuck]
+    return [*sentences, reach.numbers.why_not(last), *changes[:1]]
 
 
-def _search(start: Literal, misses: NearMisses, supplied: Set[Literal]) -> list[Link]:
+def _search(start: Leaf, misses: NearMisses, supplied: Set[Literal]) -> list[Link]:
     """Breadth first, to what the repair supplies, or else to the first dead end, or else as far as it goes."""
-    paths: dict[Literal, list[Link]] = {start: []}
+    paths: dict[Leaf, list[Link]] = {start: []}
     waiting, dead_ends, literal = deque([start]), [], start
     for _ in range(MAX_VISITS):
         if not waiting:
@@ -44,7 +53,8 @@ def _search(start: Literal, misses: NearMisses, supplied: Set[Literal]) -> list[
         literal = waiting.popleft()
         if literal in supplied:
             return paths[literal]
-        links = [(miss, lacked) for miss in misses.closest(literal) for lacked in miss.lacks]
+        closest = misses.closest(literal) if isinstance(literal, Literal) else []
+        links = [(miss, lacked) for miss in closest for lacked in miss.lacks]
         if not links:
             dead_ends.append(literal)
         links.sort(key=lambda link: (link[1] not in supplied, len(link[0].lacks)))

@@ -6,8 +6,9 @@ from plansearch.result import Repair
 
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.lifted import Action, Condition, Effect, LiftedProblem, Literal
+from ..pddl.rewriting import conjuncts, substitute
 from ..task.ground import Task
-from .formulas import binding_of, conjuncts, on_line, operators_by_action, substitute, with_goals
+from .formulas import binding_of, on_line, operators_by_action, with_goals
 
 
 @frozen
@@ -37,19 +38,24 @@ class AddFact:
 
 @frozen(eq=False)
 class AddEffect:
-    """One more effect of an action."""
+    """One more effect of an action. A durative one, of which `action` is the merged form, gets it `at_end`."""
 
     action: Action
     literal: Literal
+    at_end: bool = False
 
     @property
     def subject(self) -> str:
         return self.literal.atom[0]
 
     def apply(self, problem: LiftedProblem) -> LiftedProblem:
-        changed = evolve(self.action, effects=(*self.action.effects, Effect((self.literal,))))
-        actions = tuple(changed if action is self.action else action for action in problem.domain.actions)
-        return evolve(problem, domain=evolve(problem.domain, actions=actions))
+        def changed(action: Action, name: str) -> Action:
+            more = (Effect((self.literal,)),)
+            return evolve(action, effects=action.effects + more) if name == self.action.name else action
+
+        actions = tuple(changed(one, one.name) for one in problem.domain.actions)
+        durative = tuple(evolve(one, end=changed(one.end, one.name)) for one in problem.domain.durative_actions)
+        return evolve(problem, domain=evolve(problem.domain, actions=actions, durative_actions=durative))
 
     def repair(self) -> Repair:
         return Repair("effect", str(self.literal), self.action.name)
@@ -61,7 +67,8 @@ class AddEffect:
         return {Literal(atom, self.literal.negated) for atom in atoms}
 
     def __str__(self) -> str:
-        return f"add the effect {self.literal} to {self.action.name}{on_line(self.action.line)}"
+        effect = f"(at end {self.literal})" if self.at_end else self.literal
+        return f"add the effect {effect} to {self.action.name}{on_line(self.action.line)}"
 
 
 @frozen

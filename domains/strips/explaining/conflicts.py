@@ -9,9 +9,10 @@ from plansearch.engine.limits import budget
 from plansearch.result import Status
 
 from ..pddl.atoms import atom_text
-from ..pddl.lifted import Action, Condition, LiftedProblem, Literal
+from ..pddl.lifted import Action, And, Comparison, Condition, LiftedProblem, Literal
+from ..pddl.rewriting import conjuncts
 from ..task.ground import ConditionalEffect, Operator, Task
-from .formulas import conjuncts, effects_of, listing, on_line, with_goals
+from .formulas import effects_of, functions_in, listing, on_line, with_goals
 from .reach import Reach
 from .trials import Trials
 
@@ -86,11 +87,34 @@ def used_up(task: Task, problem: LiftedProblem, suspects: Collection[str], trial
         if trials.solve(trials.ground(lasting), PER_TRIAL) is Status.SOLVED:
             own = [atom_text(fact) for fact in facts if fact[0] == predicate]
             takers = [one.name + on_line(one.line) for one in domain.actions if one not in actions]
-            goals = "that goal" if len(conjuncts(problem.goal)) == 1 else "those goals"
             return (
-                f"Once used up, {listing(own)} can never come back; {goals} could be reached if "
+                f"Once used up, {listing(own)} can never come back; {_those(problem)} could be reached if "
                 f"{listing(takers, 2)} did not delete {predicate}."
             )
+    return None
+
+
+def unmet_comparisons(problem: LiftedProblem, trials: Trials) -> str | None:
+    """A sentence on the preconditions that compare one function, and without which there would be a plan."""
+    limit, domain = trials.work + 2 * BLAMING, problem.domain
+    tests = [
+        (one, part) for one in domain.actions for part in conjuncts(one.precondition) if isinstance(part, Comparison)
+    ]
+    functions = dict.fromkeys(function for _, test in tests for function in functions_in(test))
+    groups = [[pair] for pair in tests] + [[one for one in tests if name in functions_in(one[1])] for name in functions]
+    for group in (one for number, one in enumerate(groups) if one not in groups[:number]):
+        if trials.work >= limit:
+            break
+        actions = [
+            evolve(
+                one, precondition=And(tuple(part for part in conjuncts(one.precondition) if (one, part) not in group))
+            )
+            for one in domain.actions
+        ]
+        lenient = evolve(problem, domain=evolve(domain, actions=tuple(actions)))
+        if trials.solve(trials.ground(lenient), PER_TRIAL) is Status.SOLVED:
+            named = [f"{test} in {action.name}{on_line(test.line)}" for action, test in group]
+            return f"What stands in the way is {listing(named, 2)}; otherwise {_those(problem)} could be reached."
     return None
 
 
@@ -112,6 +136,10 @@ def mutex_group(pair: Sequence[Literal], reach: Reach) -> str | None:
     return (
         f"At most one of {listing(group)} holds at a time, whatever {listing(movers, 2)} may add." if movers else None
     )
+
+
+def _those(problem: LiftedProblem) -> str:
+    return "that goal" if len(conjuncts(problem.goal)) == 1 else "those goals"
 
 
 def _without_deletes(action: Action, predicate: str) -> Action:

@@ -1,25 +1,28 @@
 """What is said after the verdict "unsolvable"."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 
-from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.engine.limits.budget import LimitReached
 from plansearch.result import Repair
 
+from ..grounding.grounder import ground, whole
 from ..pddl.lifted import And, Condition, LiftedProblem, Literal, leaves
-from ..simplifying.mutexes import reachable_pairs
+from ..pddl.rewriting import conjuncts
 from ..task.ground import Task
+from ..temporal.relaxation import relaxed
 from .chain import chain
 from .changes import AddFact, Change, DropGoal, Guesses
-from .conflicts import Conflict, mutex_goals, mutex_group, smallest_conflict, used_up
-from .formulas import Kind, conjuncts, kind_of, kinds_behind, listing, literals_in, with_goals
+from .conflicts import Conflict, mutex_goals, mutex_group, smallest_conflict, unmet_comparisons, used_up
+from .durations import with_merged_actions
+from .formulas import Kind, kinds_behind, kinds_in, listing, with_goals
 from .missing_effects import missing_effects
 from .missing_facts import missing_facts
-from .reach import Reach
+from .reach import Reach, TimedReach
 from .repairs import confirmed
 from .screening import screened
 from .sorts import Sorts
-from .trials import Trials
+from .trials import Clock, Trials
 
 MAX_NAMED = 12
 LEAST_SECONDS = 1.6
@@ -31,23 +34,34 @@ def explain(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
 
     The work is counted. Only on a large task does the clock end it: after as long again, or `LEAST_SECONDS`.
     """
-    if task.problem is not None:
-        yield from Explanation(task, task.problem, max(seconds, LEAST_SECONDS)).items()
+    if (problem := task.problem) is None:
+        return
+    clock = Clock(max(seconds, LEAST_SECONDS))
+    reach: Reach | None = None
+    with clock.until(REPAIRING) if task.partial else nullcontext():
+        if problem.domain.durative_actions:
+            reach = TimedReach(whole(ground(relaxed(problem))), problem)
+        else:
+            reach = Reach(whole(task), problem)
+    if reach is None:
+        yield "The task is too large to look for the cause."
+    else:
+        yield from Explanation(problem, reach, clock).items()
 
 
 class Explanation:
     """The cause is told first, but worked out last: which chain to tell depends on the likeliest repair."""
 
-    def __init__(self, task: Task, problem: LiftedProblem, seconds: float) -> None:
-        self._task, self._problem = task, problem
-        self._clock, self._seconds = Budget(), seconds
+    def __init__(self, problem: LiftedProblem, reach: Reach, clock: Clock) -> None:
+        self._problem = problem
+        self._clock = clock
         self._trials = Trials()
         self._goals = list(dict.fromkeys(conjuncts(problem.goal)))
-        self._reach = Reach(task, problem)
+        self._reach = reach
         self._lost = self._lost_goals()
         self._needs_deletes = not self._lost
-        if self._needs_deletes and (found := reachable_pairs(task)):
-            self._reach = Reach(task, problem, found[0])
+        if self._needs_deletes:
+            reach.heed_mutexes()
             self._lost = self._lost_goals()
         self._mutex = [] if self._lost else mutex_goals(self._goals, self._reach)
         self._conflict = Conflict(self._lost[:1] or list(self._mutex) or self._goals)
@@ -58,11 +72,11 @@ class Explanation:
 
     def items(self) -> Iterator[str | Repair]:
         try:
-            with self._until(REPAIRING):
+            with self._clock.until(REPAIRING):
                 self._find_repairs()
             if self._lost:
                 self._follow_chain()
-            with self._until(1):
+            with self._clock.until(1):
                 self._find_conflict()
         except (LimitReached, KeyboardInterrupt):
             yield from self._report()
@@ -72,29 +86,20 @@ class Explanation:
     def _lost_goals(self) -> list[Condition]:
         return [goal for goal in self._goals if self._reach.obstacles(goal, {})]
 
-    @contextmanager
-    def _until(self, share: float) -> Iterator[None]:
-        """Leave the block once this share of the time is gone."""
-        own = Budget(max(0, share * self._seconds - self._clock.elapsed()))
-        try:
-            with own:
-                yield
-        except LimitReached as limit:
-            if limit.owner is not own:
-                raise
-
     def _find_repairs(self) -> None:
         for change, task in confirmed(self._problem, self._guesses(), self._trials):
-            if not self._repairs and task.problem is not None and not isinstance(change, DropGoal):
-                self._hope, self._supplied = Reach(task, task.problem), change.supplies(task)
             self._repairs.append(change)
+            if len(self._repairs) == 1 and self._lost and not isinstance(change, DropGoal):
+                repaired = with_merged_actions(change.apply(self._problem))
+                timeless = ground(repaired) if self._problem.domain.durative_actions else task
+                self._hope, self._supplied = Reach(timeless, repaired), change.supplies(timeless)
 
     def _guesses(self) -> Guesses:
-        problem, sorts = self._problem, Sorts(self._problem)
+        problem, sorts = self._reach.problem, Sorts(self._reach.problem)
         wanted = self._kinds_that_may_help()
         guesses = missing_facts(problem, sorts, [predicate for predicate, negated in wanted if not negated])
-        guesses |= missing_effects(problem, sorts, wanted)
-        with self._until(SCREENING):
+        guesses |= missing_effects(problem, sorts, wanted, {one.name for one in self._problem.domain.durative_actions})
+        with self._clock.until(SCREENING):
             guesses = screened(problem, guesses, sorts, self._trials)
         for change in guesses:
             guesses[change] -= 4 * (isinstance(change, AddFact) and self._reach.clashes_with_start(change.atom))
@@ -105,8 +110,8 @@ class Explanation:
 
     def _kinds_that_may_help(self) -> list[Kind]:
         """One change must bring every lost goal within reach, so it must lie behind each."""
-        domain = self._problem.domain
-        goals = {frozenset(map(kind_of, literals_in(goal))): goal for goal in self._lost or [self._problem.goal]}
+        domain = self._reach.problem.domain
+        goals = {frozenset(kinds_in(goal)): goal for goal in self._lost or [self._problem.goal]}
         common = set.intersection(*[kinds_behind(goal, domain) for goal in goals.values()])
         basic = domain.predicates.keys() - {rule.predicate for rule in domain.rules}
         return sorted(kind for kind in common if kind[0] in basic)
@@ -124,7 +129,9 @@ class Explanation:
             self._conflict = conflict
         # Much is used up in a sound model too. Where a chain gave a cause, only the repair's own fact is of interest.
         suspects = [change.subject for change in self._repairs[:1]] if self._lost else self._problem.domain.predicates
-        cause = used_up(self._task, with_goals(self._problem, self._conflict.goals), suspects, self._trials)
+        problem = with_goals(self._problem, self._conflict.goals)
+        cause = None if self._lost or self._mutex else unmet_comparisons(problem, self._trials)
+        cause = cause or used_up(self._reach.task, problem, suspects, self._trials)
         if cause is None and self._conflict.goals == self._mutex:
             cause = mutex_group(self._mutex, self._reach)
         self._details += filter(None, [cause])
@@ -132,7 +139,9 @@ class Explanation:
     def _report(self) -> Iterator[str | Repair]:
         yield self._verdict()
         yield from self._details
-        for number, change in enumerate(self._repairs):
+        # To drop the only goal says nothing of the slip.
+        repairs = sorted(self._repairs, key=lambda change: isinstance(change, DropGoal) and len(self._goals) == 1)
+        for number, change in enumerate(repairs):
             yield f"{'Or' if number else 'There is a plan if you'} {change}."
             yield change.repair()
 

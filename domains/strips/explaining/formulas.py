@@ -1,25 +1,20 @@
 """Looking into the lifted model: its literals, their instances, and how sentences name its parts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from attrs import evolve
 
-from ..pddl.atoms import Atom
-from ..pddl.lifted import Action, And, Condition, Domain, LiftedProblem, Literal, Not, leaves
+from ..pddl.expressions import replacing, terms_in
+from ..pddl.lifted import Action, And, Comparison, Condition, Domain, LiftedProblem, Literal, Not, leaves
+from ..pddl.rewriting import Binding, conjuncts, substitute
 from ..task.ground import Operator, Task
 
-Binding = Mapping[str, str]
+Leaf = Literal | Comparison
 Kind = tuple[str, bool]
 """A predicate, and whether it is negated."""
 MAX_LISTED = 4
-
-
-def conjuncts(condition: Condition) -> list[Condition]:
-    """The parts that must all hold, as they were written."""
-    if isinstance(condition, And):
-        return [conjunct for part in condition.parts for conjunct in conjuncts(part)]
-    return [condition]
 
 
 def literals_in(*conditions: Condition) -> Iterator[Literal]:
@@ -45,8 +40,15 @@ def changing_predicates(domain: Domain) -> set[str]:
     return changed | {rule.predicate for rule in domain.rules}
 
 
-def kind_of(literal: Literal) -> Kind:
-    return literal.atom[0], literal.negated
+def functions_in(comparison: Comparison) -> list[str]:
+    return [term[0] for side in (comparison.left, comparison.right) for term in terms_in(side)]
+
+
+def kinds_in(*conditions: Condition) -> set[Kind]:
+    """The kinds of literal that the conditions need. A function that they read counts as a predicate."""
+    compared = [leaf for leaf, _ in leaves(And(conditions)) if isinstance(leaf, Comparison)]
+    kinds = {(literal.atom[0], literal.negated) for literal in literals_in(*conditions)}
+    return kinds | {(function, False) for comparison in compared for function in functions_in(comparison)}
 
 
 def kinds_behind(condition: Condition, domain: Domain) -> set[Kind]:
@@ -54,14 +56,16 @@ def kinds_behind(condition: Condition, domain: Domain) -> set[Kind]:
     needs: dict[Kind, set[Kind]] = defaultdict(set)
     for action in domain.actions:
         for effect in action.effects:
-            own = set(map(kind_of, literals_in(action.precondition, effect.condition)))
+            own = kinds_in(action.precondition, effect.condition)
             for literal in effect.literals:
-                needs[kind_of(literal)] |= own
+                needs[literal.atom[0], literal.negated] |= own
+            for assignment in effect.assignments:
+                needs[assignment.target[0], False] |= own | {(term[0], False) for term in terms_in(assignment.value)}
     for rule in domain.rules:
-        needs[rule.predicate, False].update(map(kind_of, literals_in(rule.body)))
-        needs[rule.predicate, True].update(map(kind_of, literals_in(Not(rule.body))))
+        needs[rule.predicate, False] |= kinds_in(rule.body)
+        needs[rule.predicate, True] |= kinds_in(Not(rule.body))
     found: set[Kind] = set()
-    new = set(map(kind_of, literals_in(condition)))
+    new = kinds_in(condition)
     while new:
         found |= new
         new = {need for kind in new for need in needs[kind]} - found
@@ -72,8 +76,11 @@ def opposite(literal: Literal) -> Literal:
     return evolve(literal, negated=not literal.negated)
 
 
-def substitute(atom: Atom, binding: Binding) -> Atom:
-    return tuple([binding.get(term, term) for term in atom])
+def instance(comparison: Comparison, binding: Binding) -> Comparison:
+    left, right = (
+        replacing(side, partial(substitute, binding=binding)) for side in (comparison.left, comparison.right)
+    )
+    return evolve(comparison, left=left, right=right)
 
 
 def with_goals(problem: LiftedProblem, goals: Iterable[Condition]) -> LiftedProblem:

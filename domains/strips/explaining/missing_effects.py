@@ -6,8 +6,10 @@ each action and each parameter is there for a purpose. A forgotten effect breaks
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, permutations, product
+
+from attrs import evolve
 
 from plansearch.engine.limits import budget
 
@@ -25,14 +27,15 @@ Link = tuple[str, str, bool, tuple[tuple[int, int], ...]]
 """How two effects go together: their predicates, whether their signs agree, and which arguments they share."""
 
 
-def missing_effects(problem: LiftedProblem, sorts: Sorts, wanted: Iterable[Kind]) -> Guesses:
-    """The likeliest effects of the `wanted` kinds."""
+def missing_effects(problem: LiftedProblem, sorts: Sorts, wanted: Iterable[Kind], durative: Collection[str]) -> Guesses:
+    """The likeliest effects of the `wanted` kinds. The actions named in `durative` are merged ones."""
     habits = Habits(problem)
     suspects = [Suspect(action, problem, sorts, habits) for action in problem.domain.actions]
     # In a domain that was written out ground, only the likeliest predicates get their turn.
     kinds = sorted(wanted, key=habits.score, reverse=True)
     scored = (guess for kind in kinds for suspect in suspects for guess in suspect.guesses(kind))
-    return dict(sorted(islice(scored, MAX_SCORED), key=lambda guess: -guess[1])[:MAX_GUESSES])
+    best = sorted(islice(scored, MAX_SCORED), key=lambda guess: -guess[1])[:MAX_GUESSES]
+    return {evolve(change, at_end=change.action.name in durative): score for change, score in best}
 
 
 class Habits:

@@ -39,7 +39,7 @@ def missing_facts(problem: LiftedProblem, sorts: Sorts, wanted: Iterable[str]) -
     for predicate in wanted:
         budget.check()
         relation = Relation(predicate, stated[predicate], problem, sorts, peers)
-        bonus = 0 if stated[predicate] or predicate in added else 3
+        bonus = 0 if stated[predicate] or predicate in added else 1.5
         scores = {atom: relation.score(atom) + bonus - 6 * (atom in goals) for atom in relation.absent()}
         best = sorted(scores, key=scores.__getitem__, reverse=True)
         for atom in best[: MAX_CHANGING if predicate in changing else MAX_STATIC]:
@@ -96,9 +96,14 @@ class Relation:
         self._predicate, self._facts = predicate, facts
         positions = range(1, len(problem.domain.predicates[predicate]) + 1)
         self._shares = cache(lambda name, position: peers.shares(name, (predicate, position)))
+        columns = {position: {fact[position] for fact in facts} for position in positions}
+        self._keys = {at: names for at, names in columns.items() if len(names) == len(facts) > 1 and len(positions) > 1}
         self._ranges = [
-            sorted(sorted(sorts.of_place(predicate, position)), key=lambda name: -sum(self._shares(name, position)))
-            for position in positions
+            sorted(
+                sorts.of_place(predicate, at),
+                key=lambda name: (name in self._keys.get(at, ()), -sum(self._shares(name, at)), name),
+            )
+            for at in positions
         ]
         self._unmirrored: dict[tuple[int, int], set[tuple[str, str]]] = {}
         for one, other in combinations(positions, 2):
@@ -133,6 +138,8 @@ class Relation:
         shares = [self._shares(name, position) for position, name in enumerate(atom[1:], 1)]
         lacks = [once_more for once_more, _ in shares]
         score += 3 * max(lacks) + 2 * sum(lacks) / len(lacks) + sum(log(0.1 + 0.9 * at_all) for _, at_all in shares)
+        # Where no object stands twice, as in (next n1 n2), none is likely to.
+        score += sum(-1 if atom[position] in names else 1 for position, names in self._keys.items())
         for (one, other), lacking in self._unmirrored.items():
             score += 4 if (atom[one], atom[other]) in lacking else -2
         return score

@@ -10,8 +10,10 @@ from attrs import frozen
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom, atom_text
-from ..pddl.lifted import EQUALS, Action, And, Condition, Literal, Parameter, Rule
-from .formulas import Binding, conjuncts, on_line, substitute
+from ..pddl.expressions import terms_in
+from ..pddl.lifted import EQUALS, TRUE, Action, And, Condition, Literal, Parameter, Rule
+from ..pddl.rewriting import Binding, conjuncts, substitute
+from .formulas import Leaf, changing_predicates, on_line
 from .reach import Reach
 
 MAX_BINDINGS = 60
@@ -40,7 +42,7 @@ class NearMiss:
 
     instance: str
     line: int
-    lacks: list[Literal]
+    lacks: list[Leaf]
     fault: str = ""
 
     @property
@@ -54,26 +56,29 @@ class NearMisses:
     def __init__(self, reach: Reach, hope: Reach | None) -> None:
         self._reach, self._hope = reach, hope or reach
         domain = reach.problem.domain
+        self._changing = changing_predicates(domain)
         self._objects_of = cache(lambda types: dict.fromkeys(reach.problem.objects_of(types)))
         self._facts: dict[str, list[Atom]] = defaultdict(list)
         for atom in self._hope.atoms():
             self._facts[atom[0]].append(atom)
         self._indexes: dict[tuple[str, tuple[int, ...]], dict[Atom, list[Atom]]] = {}
         self._givers: dict[tuple[str, bool], list[Giver]] = defaultdict(list)
+        self._changers: dict[str, list[Giver]] = defaultdict(list)
         for action in domain.actions:
             for effect in action.effects:
                 parameters = (*action.parameters, *effect.parameters)
+                condition = And((action.precondition, effect.condition))
                 for literal in effect.literals:
-                    giver = Giver(action, literal, parameters, And((action.precondition, effect.condition)))
-                    self._givers[literal.atom[0], literal.negated].append(giver)
+                    self._givers[literal.atom[0], literal.negated].append(Giver(action, literal, parameters, condition))
+                for one in effect.assignments:
+                    self._changers[one.target[0]].append(Giver(action, Literal(one.target), parameters, condition))
         for rule in domain.rules:
             head = Literal((rule.predicate, *[parameter.name for parameter in rule.parameters]))
             self._givers[rule.predicate, False].append(Giver(rule, head, rule.parameters, rule.body))
 
     def givers(self, wanted: Literal) -> list[Giver]:
         """Those whose literal and types fit."""
-        givers = self._givers[wanted.atom[0], wanted.negated]
-        return [giver for giver in givers if self._match(giver.literal.atom, wanted.atom, {}, giver) is not None]
+        return self._fitting(self._givers[wanted.atom[0], wanted.negated], wanted.atom)
 
     def closest(self, wanted: Literal) -> list[NearMiss]:
         """The instances that lack least."""
@@ -85,14 +90,22 @@ class NearMisses:
         giver = Giver(action, Literal((action.name,)), action.parameters, action.precondition)
         return self._least([self._miss(giver, binding) for binding in self._bind(giver, giver.literal)])
 
+    def of_term(self, term: Atom) -> list[NearMiss]:
+        """Those of the actions that would change a function term, if they could apply."""
+        givers = self._fitting(self._changers[term[0]], term)
+        tried = [[self._miss(giver, binding) for binding in self._bind(giver, Literal(term))] for giver in givers]
+        return self._least([miss for misses in tried if all(one.lacks for one in misses) for miss in misses])
+
+    def _fitting(self, givers: list[Giver], atom: Atom) -> list[Giver]:
+        return [giver for giver in givers if self._match(giver.literal.atom, atom, {}, giver) is not None]
+
     def _least(self, misses: list[NearMiss]) -> list[NearMiss]:
         misses = [miss for miss in misses if miss.fault or miss.lacks]
         best = min(map(self._distance, misses), default=None)
         return [miss for miss in misses if self._distance(miss) == best]
 
     def _distance(self, miss: NearMiss) -> tuple[int, int]:
-        hopeless = [literal for literal in miss.lacks if not self._hope.is_possible(literal)]
-        return sum(literal.atom[0] not in self._reach.changing for literal in hopeless), len(hopeless)
+        return self._reach.hardness([literal for literal in miss.lacks if not self._hope.is_possible(literal)])
 
     def _miss(self, giver: Giver, binding: Binding) -> NearMiss:
         source = giver.source
@@ -101,11 +114,8 @@ class NearMisses:
             step = atom_text((source.name, *[binding[one.name] for one in source.parameters]))
         if lacks := self._reach.obstacles(giver.condition, binding):
             return NearMiss(step, source.line, lacks)
-        for cost in source.costs if isinstance(source, Action) else ():
-            if isinstance(cost, tuple) and substitute(cost, binding) not in self._reach.problem.values:
-                return NearMiss(
-                    step, source.line, [], f"costs {atom_text(substitute(cost, binding))}, which has no value"
-                )
+        if isinstance(source, Action) and (term := self._reach.numbers.undefined(*_reads(source, binding))):
+            return NearMiss(step, source.line, [], f"reads {atom_text(term)}, which has no value")
         needs = [Literal(substitute(one.atom, binding), one.negated) for one in _literals(giver.condition)]
         for one, other in combinations(needs, 2):
             if self._reach.are_mutex(one, other) or (one.atom == other.atom and one.negated != other.negated):
@@ -130,7 +140,7 @@ class NearMisses:
     def _urgency(self, pattern: Atom, binding: Binding) -> tuple[bool, bool, bool, int]:
         """Tests come first, then patterns that share a term with what is bound, and static ones before others."""
         free = sum(term[0] == "?" and term not in binding for term in pattern[1:])
-        return free > 0, free == len(pattern) - 1, pattern[0] in self._reach.changing, free
+        return free > 0, free == len(pattern) - 1, pattern[0] in self._changing, free
 
     def _extensions(self, pattern: Atom, binding: Binding, giver: Giver) -> Iterator[Binding]:
         budget.tick()
@@ -151,6 +161,14 @@ class NearMisses:
                 return None
         typed = [one for one in giver.parameters if one.name in more and one.name not in binding]
         return more if all(more[one.name] in self._objects_of(one.types) for one in typed) else None
+
+
+def _reads(action: Action, binding: Binding) -> Iterator[Atom]:
+    """The function terms that every application of the action reads."""
+    yield from (substitute(cost, binding) for cost in action.costs if isinstance(cost, tuple))
+    for effect in action.effects:
+        for one in effect.assignments if effect.condition == TRUE and not effect.parameters else ():
+            yield from (substitute(term, binding) for term in (one.target, *terms_in(one.value)))
 
 
 def _literals(condition: Condition) -> Sequence[Literal]:

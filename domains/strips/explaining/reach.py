@@ -1,45 +1,64 @@
 """What a ground task proves can never hold, in the terms of the lifted model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
+
+from attrs import evolve
 
 from plansearch.engine.limits import budget
 
+from ..numeric.task import NumericTask
 from ..pddl.atoms import Atom
-from ..pddl.lifted import EQUALS, And, Condition, Exists, Forall, Imply, LiftedProblem, Literal, Not, Or
+from ..pddl.lifted import EQUALS, And, Comparison, Condition, Exists, Forall, Imply, LiftedProblem, Literal, Not, Or
+from ..pddl.rewriting import Binding, substitute
+from ..simplifying.mutexes import reachable_pairs
 from ..simplifying.propagation import reachable
 from ..spaces.pairs import Pairs
 from ..task.ground import Operator, Task
-from .formulas import Binding, changing_predicates, substitute
+from .durations import with_merged_actions
+from .formulas import Leaf, changing_predicates, instance
+from .numbers import Numbers, without_numbers
 
 MAX_INSTANCES = 5000  # of a quantifier; past this, an `exists` is taken to be possible
 
 
 class Reach:
-    """The literals that can be reached if deletes are ignored or, given the `pairs` of h², if mutexes are heeded.
+    """The literals that can be reached if deletes are ignored.
 
     "Possible" only means "not proved impossible". The task must be whole and not simplified.
     """
 
-    def __init__(self, task: Task, problem: LiftedProblem, pairs: Pairs | None = None) -> None:
-        self.problem, self.changing = problem, changing_predicates(problem.domain)
-        self._task, self._pairs = task, pairs
+    def __init__(self, task: Task, problem: LiftedProblem) -> None:
+        self.problem, self._changing = problem, changing_predicates(problem.domain)
+        self.numbers = Numbers(task, problem)
+        # Without its comparison, a conditional delete would pass for a certain one.
+        self._deletes_are_known = not (isinstance(task, NumericTask) and (task.has_conditional_effects or task.axioms))
+        self.task = task = without_numbers(task)
+        self._pairs: Pairs | None = None
         self._numbers = {atom: 2 * number for number, atom in enumerate(task.atoms[: task.first_helper])}
-        literals = range(2 * len(task.atoms))
-        self._reached = reachable(task) if pairs is None else bytes([pairs.has(one, one) for one in literals])
+        self._reached: Sequence[int] = reachable(task)
+
+    def heed_mutexes(self) -> None:
+        """Rule out more by the mutexes of h², where they can be had."""
+        if self._deletes_are_known and (found := reachable_pairs(_without_helpers(self.task))):
+            self._pairs = pairs = found[0]
+            self._reached = bytes([pairs.has(one, one) for one in range(2 * self.task.first_helper)])
 
     def atoms(self) -> list[Atom]:
         """Those that may come to hold."""
         changing = [atom for atom, number in self._numbers.items() if self._reached[number]]
-        return sorted(self._task.static_facts) + changing
+        return sorted(self.task.static_facts) + changing
 
-    def is_possible(self, literal: Literal) -> bool:
+    def is_possible(self, literal: Leaf) -> bool:
+        if isinstance(literal, Comparison):
+            return self.numbers.allows(literal)
         atom = literal.atom
         if atom in self._numbers:
             return bool(self._reached[self._numbers[atom] + literal.negated])
-        return (atom[1] == atom[2] if atom[0] == EQUALS else atom in self._task.static_facts) != literal.negated
+        return (atom[1] == atom[2] if atom[0] == EQUALS else atom in self.task.static_facts) != literal.negated
 
     def may_apply(self, operator: Operator) -> bool:
+        """For an operator of `task`."""
         needs = operator.preconditions
         if self._pairs is None:
             return all(self._reached[need] for need in needs)
@@ -56,10 +75,10 @@ class Reach:
         number = self._numbers.get(atom)
         if self._pairs is None or number is None or not self._reached[number]:
             return False
-        return not self._pairs.goes_with(number, tuple([2 * fact for fact in self._task.initial]))
+        return not self._pairs.goes_with(number, tuple([2 * fact for fact in self.task.initial]))
 
-    def obstacles(self, condition: Condition, binding: Binding, negated: bool = False) -> list[Literal]:
-        """Impossible literals that keep the condition, or its negation, from holding. Empty if it may hold.
+    def obstacles(self, condition: Condition, binding: Binding, negated: bool = False) -> list[Leaf]:
+        """What is impossible, and keeps the condition or its negation from holding. Empty if it may hold.
 
         Where there are alternatives, these are the obstacles of the one that comes closest.
         """
@@ -68,6 +87,9 @@ class Reach:
             case Literal(atom):
                 literal = Literal(substitute(atom, binding), condition.negated != negated)
                 return [] if self.is_possible(literal) else [literal]
+            case Comparison():
+                comparison = evolve(instance(condition, binding), negated=condition.negated != negated)
+                return [] if self.is_possible(comparison) else [comparison]
             case Not(body):
                 return self.obstacles(body, binding, not negated)
             case Imply(premise, conclusion):
@@ -76,17 +98,37 @@ class Reach:
                 found = [self.obstacles(part, binding, negated) for part in parts]
             case Exists(_, body) | Forall(_, body):
                 found = [self.obstacles(body, inner, negated) for inner in self._instances(condition, binding)]
-            case _:
-                return []
         if isinstance(condition, And | Forall) != negated:
             return list(dict.fromkeys([obstacle for part in found for obstacle in part]))
-        return min(found, key=self._hardness) if 0 < len(found) < MAX_INSTANCES else []
+        return min(found, key=self.hardness) if 0 < len(found) < MAX_INSTANCES else []
 
-    def _hardness(self, obstacles: list[Literal]) -> tuple[int, int]:
-        return sum(obstacle.atom[0] not in self.changing for obstacle in obstacles), len(obstacles)
+    def hardness(self, obstacles: list[Leaf]) -> tuple[int, int]:
+        """How many of them are static facts, and how many there are."""
+        return sum(isinstance(one, Literal) and one.atom[0] not in self._changing for one in obstacles), len(obstacles)
 
     def _instances(self, quantifier: Exists | Forall, outer: Binding) -> Iterator[Binding]:
         names = [parameter.name for parameter in quantifier.parameters]
         ranges = [self.problem.objects_of(parameter.types) for parameter in quantifier.parameters]
         for objects in islice(product(*ranges), MAX_INSTANCES):
             yield {**outer, **dict(zip(names, objects, strict=True))}
+
+
+class TimedReach(Reach):
+    """The basic atoms that can be reached however durative actions overlap. All else that can change is possible.
+
+    Its `task` is that of the `relaxed` problem, with a step for each start and each end. Its `problem` has them merged.
+    """
+
+    def __init__(self, task: Task, problem: LiftedProblem) -> None:
+        super().__init__(without_numbers(task), with_merged_actions(problem))
+        self._deletes_are_known = False
+        self._derived = {rule.predicate for rule in problem.domain.rules}
+
+    def is_possible(self, literal: Leaf) -> bool:
+        unknown = self._changing if literal.negated else self._derived
+        return (isinstance(literal, Literal) and literal.atom[0] in unknown) or super().is_possible(literal)
+
+
+def _without_helpers(task: Task) -> Task:
+    """Where there are no axioms, helper atoms are only what comparisons have left behind."""
+    return task if task.axioms else evolve(task, atoms=task.atoms[: task.first_helper])

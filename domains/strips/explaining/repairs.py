@@ -11,11 +11,11 @@ from ..task.ground import Task
 from .changes import Change, DropGoal, Guesses
 from .trials import Trials
 
-FOR_THE_FIRST, FOR_MORE = 1_300_000, 300_000  # work
+FOR_THE_FIRST, FOR_MORE = 2_000_000, 300_000  # work
 FIRST_TRIAL, PER_TRIAL = 500_000, 40_000  # likelier guesses get longer searches
 MIN_TRIES = 4  # however large the task
 MAX_CHANGES, MAX_GOALS = 3, 2
-FAILED, CONFIRMED = 0.4, 3  # what each outcome takes from the scores of the guesses that are like it
+FAILED, CONFIRMED = 0.4, 5  # what each outcome takes from the scores of the guesses that are like it
 FAR_BEHIND = 6  # a score this much below the best repair's is not worth telling
 
 

@@ -20,10 +20,11 @@ from ..task.ground import Operator, Task
 from ..task.literals import effect_literals
 from .changes import AddEffect, AddFact, Change, Guesses
 from .formulas import binding_of, changing_predicates, operators_by_action
+from .numbers import without_numbers
 from .sorts import Sorts
 from .trials import Trials
 
-LEAST_STATIC = 0.5  # the score that a guess needs on a static predicate, where it multiplies the operators
+LEAST_STATIC = 0.5  # the score that a static guess needs in the first round, since it multiplies the operators
 MAX_ATOMS = 2000  # that one guessed effect may set
 MAX_INSTANCES = 150_000  # of guessed effects
 
@@ -34,9 +35,14 @@ Step = tuple[list[int], list[int], list[tuple[int, int]]]
 def screened(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
     """The guesses that pass. Those that leave more actions useless than others do lose some of their score."""
     changing = changing_predicates(problem.domain)
-    changes = [change for change, score in guesses.items() if change.subject in changing or score >= LEAST_STATIC]
+    likely = {change: score for change, score in guesses.items() if change.subject in changing or score >= LEAST_STATIC}
+    return _passing(problem, likely, sorts, trials) or _passing(problem, guesses, sorts, trials)
+
+
+def _passing(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
+    changes = list(guesses)
     bits = {change: 1 << place for place, change in enumerate(changes)}
-    task = trials.ground(_widened(problem, changes, sorts))
+    task = without_numbers(trials.ground(_widened(problem, changes, sorts)))
     worlds = Worlds(task, problem, bits)
     passed = worlds.all_of(task.goal)
     dead = {change: sum(not alive & bit for alive in worlds.actions) for change, bit in bits.items() if passed & bit}

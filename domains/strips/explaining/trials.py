@@ -3,13 +3,18 @@
 Work is counted, not timed, so that an explanation is the same on every run. A unit is roughly a microsecond.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
 from plansearch.engine.limits import budget
+from plansearch.errors import InputError
 from plansearch.result import Status
 from plansearch.searching import search
 
 from ..domain import Progression
-from ..grounding.grounder import ground
 from ..pddl.lifted import LiftedProblem
+from ..reader import ground_any
 from ..task.ground import Task
 from .formulas import effects_of, needs_of
 
@@ -17,6 +22,24 @@ PER_LITERAL, PER_FACT, PER_OPERATOR = 15, 2, 3  # to ground
 PER_SEARCH, PER_SEARCHED_OPERATOR = 1000, 15  # to set a search up
 OPERATORS_PER_UNIT = 50  # in the evaluation of one state
 MIN_EXPANSIONS = 300
+
+
+class Clock:
+    """Shares out the seconds that an explanation may take at most."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._began = seconds, monotonic()
+
+    @contextmanager
+    def until(self, share: float) -> Iterator[None]:
+        """Leave the block once this share of the time is gone."""
+        own = budget.Budget(max(0, self._began + share * self._seconds - monotonic()))
+        try:
+            with own:
+                yield
+        except budget.LimitReached as limit:
+            if limit.owner is not own:
+                raise
 
 
 class Trials:
@@ -27,8 +50,8 @@ class Trials:
 
     def ground(self, problem: LiftedProblem) -> Task:
         budget.check()
-        task = ground(problem)
-        literals = sum(len(needs_of(action)) + len(effects_of(action)) for action in problem.domain.actions)
+        task = ground_any(problem)
+        literals = sum(len(needs_of(action)) + len(effects_of(action)) for action in problem.domain.events())
         self.work += PER_LITERAL * literals + PER_FACT * len(problem.initial) + PER_OPERATOR * len(task.operators)
         return task
 
@@ -38,6 +61,10 @@ class Trials:
             return Status.UNSOLVABLE
         per_state = 5 + (len(task.operators) + len(task.axioms)) // OPERATORS_PER_UNIT
         most = max(MIN_EXPANSIONS, allowance // per_state)
-        result = search(Progression(task), fast=True, max_expansions=most, explain=False)
+        try:
+            result = search(Progression(task), fast=True, max_expansions=most, explain=False)
+        except InputError:  # a variant may outgrow the numbers that a state can hold
+            self.work += allowance
+            return Status.INCOMPLETE
         self.work += PER_SEARCH + PER_SEARCHED_OPERATOR * len(task.operators) + per_state * result.stats.expanded
         return result.status if result.status in (Status.SOLVED, Status.UNSOLVABLE) else Status.INCOMPLETE

@@ -6,6 +6,7 @@ from plansearch.plugins import Finding
 
 from ..grounding.grounder import ground
 from ..pddl.lifted import Domain, LiftedProblem
+from ..temporal.relaxation import relaxed
 from .deletes import forgotten_deletes
 from .idle_actions import contradictory_actions, unreachable_actions
 from .unused import unset_and_unread, unused_objects, unused_parameters
@@ -21,7 +22,6 @@ def _findings(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding
     yield from unused_parameters(domain)
     yield from forgotten_deletes(domain, problem)
     yield from contradictory_actions(domain)
-    if problem is not None:
-        task = ground(problem)
+    if problem is not None and not (task := ground(relaxed(problem) if domain.durative_actions else problem)).partial:
         yield from unreachable_actions(task, problem)
         yield from unused_objects(task, problem)

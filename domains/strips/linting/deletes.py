@@ -9,14 +9,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from plansearch.engine.limits import budget
 from plansearch.plugins import Finding
 
+from ..explaining.durations import merged
 from ..explaining.formulas import changing_predicates, effects_of, listing, needs_of, on_line, opposite
 from ..pddl.atoms import Atom
-from ..pddl.lifted import Action, Domain, LiftedProblem, Literal
+from ..pddl.lifted import Action, Domain, DurativeAction, LiftedProblem, Literal
 
 MAX_PREDICATES = 5  # in a group
 
@@ -47,6 +48,7 @@ class Flow:
 
 
 def forgotten_deletes(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding]:
+    domain = merged(evolve(domain, durative_actions=tuple(map(_lasting, domain.durative_actions))))
     basic = changing_predicates(domain) - {rule.predicate for rule in domain.rules}
     flows = [Flow.of(action) for action in domain.actions]
     adders: dict[str, list[Flow]] = defaultdict(list)
@@ -58,6 +60,16 @@ def forgotten_deletes(domain: Domain, problem: LiftedProblem | None) -> Iterator
             if kept.atom[0] in basic and (reason := next(_reasons(flow, kept, adders, problem), None)):
                 message = f"{flow.action.name} {reason}; is the effect {opposite(kept)} missing?"
                 yield Finding(domain.file, flow.action.line, "forgotten-delete", message)
+
+
+def _lasting(action: DurativeAction) -> DurativeAction:
+    """Without the effects of its start that its end undoes."""
+    undone = set(map(opposite, effects_of(action.end)))
+    effects = [
+        evolve(effect, literals=tuple(one for one in effect.literals if one not in undone))
+        for effect in action.start.effects
+    ]
+    return evolve(action, start=evolve(action.start, effects=tuple(effects)))
 
 
 def _reasons(flow: Flow, kept: Literal, adders: dict[str, list[Flow]], problem: LiftedProblem | None) -> Iterator[str]:

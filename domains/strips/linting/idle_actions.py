@@ -6,28 +6,34 @@ from plansearch.plugins import Finding
 
 from ..explaining.formulas import listing, needs_of, operators_by_action, opposite
 from ..explaining.near_misses import NearMisses
-from ..explaining.reach import Reach
-from ..pddl.lifted import EQUALS, Action, Domain, LiftedProblem
-from ..simplifying.mutexes import reachable_pairs
+from ..explaining.reach import Reach, TimedReach
+from ..pddl.lifted import EQUALS, Action, Domain, DurativeAction, LiftedProblem
 from ..task.ground import Task
+from ..temporal.compiling import Part
 
 CHECK = "never-applies"
 
 
 def contradictory_actions(domain: Domain) -> Iterator[Finding]:
     """Those that apply in no problem at all."""
-    for action in domain.actions:
+    for action in domain.actions_by_name().values():
         if reason := _contradiction(action):
             yield Finding(domain.file, action.line, CHECK, f"{action.name} can never apply: {reason}")
 
 
 def unreachable_actions(task: Task, problem: LiftedProblem) -> Iterator[Finding]:
-    """Those of which this problem has instances, all of them out of reach or with mutex preconditions."""
-    domain, found = problem.domain, reachable_pairs(task)
-    reach = Reach(task, problem, None if found is None else found[0])
-    misses, instances = NearMisses(reach, None), operators_by_action(task, domain)
-    for action in domain.actions:
-        if _contradiction(action) or any(map(reach.may_apply, instances[action.name])):
+    """Those of which this problem has instances, all of them out of reach or with mutex preconditions.
+
+    With durative actions, the task is the relaxed one, and such an action applies if it can end.
+    """
+    assert task.problem is not None
+    domain, written = problem.domain, problem.domain.actions_by_name()
+    reach = TimedReach(task, problem) if domain.durative_actions else Reach(task, problem)
+    reach.heed_mutexes()
+    misses, instances = NearMisses(reach, None), operators_by_action(reach.task, task.problem.domain)
+    for action in reach.problem.domain.actions:
+        last_step = action.name if action.name in instances else Part.END.value + action.name
+        if _contradiction(written[action.name]) or any(map(reach.may_apply, instances[last_step])):
             continue
         # A problem without objects of some type just leaves that part of the domain out.
         if all(problem.objects_of(parameter.types) for parameter in action.parameters):
@@ -39,7 +45,9 @@ def unreachable_actions(task: Task, problem: LiftedProblem) -> Iterator[Finding]
             yield Finding(domain.file, action.line, CHECK, message)
 
 
-def _contradiction(action: Action) -> str:
+def _contradiction(action: Action | DurativeAction) -> str:
+    if isinstance(action, DurativeAction):
+        return _contradiction(action.start) or _contradiction(action.end)
     needs = needs_of(action)
     for need in needs:
         if need.negated and opposite(need) in needs:

@@ -7,13 +7,13 @@ from plansearch.plugins import Finding
 from ..explaining.formulas import effects_of, literals_in
 from ..pddl.atoms import Atom
 from ..pddl.expressions import TOTAL_COST, terms_in
-from ..pddl.lifted import ROOT_TYPE, Action, And, Comparison, Condition, Domain, LiftedProblem, leaves
+from ..pddl.lifted import ROOT_TYPE, Action, And, Comparison, Condition, Domain, DurativeAction, LiftedProblem, leaves
 from ..task.ground import Task
 
 
 def unset_and_unread(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding]:
     conditions = [*domain.conditions(), *([problem.goal] if problem else [])]
-    effects = [effect for action in domain.actions for effect in effects_of(action)]
+    effects = [effect for action in domain.events() for effect in effects_of(action)]
     changed = {effect.atom[0] for effect in effects} | {rule.predicate for rule in domain.rules}
     given = {effect.atom[0] for effect in effects if not effect.negated} | {rule.predicate for rule in domain.rules}
     given |= {atom[0] for atom in problem.initial} if problem else set()
@@ -59,7 +59,7 @@ def unused_parameters(domain: Domain) -> Iterator[Finding]:
     """Those of a type that no predicate takes are left alone: they ask that there be a machine, say."""
     taken = {name for places in domain.predicates.values() for place in places for name in place.types}
     taken |= {ROOT_TYPE}
-    for action in domain.actions:
+    for action in domain.actions_by_name().values():
         used = {term for atom in _atoms_of(action) for term in atom[1:]}
         for parameter in action.parameters:
             above = {kind for name in parameter.types for kind in domain.types[name] - {ROOT_TYPE}} or {ROOT_TYPE}
@@ -72,7 +72,7 @@ def unused_objects(task: Task, problem: LiftedProblem) -> Iterator[Finding]:
     """Those that the files name only to declare them, and that take part in no action that can apply."""
     domain = problem.domain
     atoms = [*problem.initial, *problem.values, *task.atoms, *_atoms_in(And((problem.goal, *domain.conditions())))]
-    atoms += [atom for action in domain.actions for atom in _atoms_of(action)]
+    atoms += [atom for action in domain.events() for atom in _atoms_of(action)]
     used = {name for atom in atoms for name in atom[1:]}
     used.update(name for operator in task.operators for name in operator.name[1:-1].split()[1:])
     # A constant may be there for other problems.
@@ -81,7 +81,11 @@ def unused_objects(task: Task, problem: LiftedProblem) -> Iterator[Finding]:
         yield Finding(problem.file, line, "unused-object", f"the object {name} is in no fact, goal or possible step")
 
 
-def _atoms_of(action: Action) -> Iterator[Atom]:
+def _atoms_of(action: Action | DurativeAction) -> Iterator[Atom]:
+    if isinstance(action, DurativeAction):
+        yield from _atoms_in(And((*action.duration, action.invariant)))
+        yield from (*_atoms_of(action.start), *_atoms_of(action.end))
+        return
     yield from _atoms_in(action.precondition)
     yield from (cost for cost in action.costs if isinstance(cost, tuple))
     for effect in action.effects:

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from plansearch import Repair, Status, search
 from plansearch.domains.strips import Progression, Regression, action, loads, make_task
 from plansearch.domains.strips.explaining import explanation
-from plansearch.domains.strips.explaining.formulas import conjuncts
 from plansearch.domains.strips.grounding.grounder import ground
 from plansearch.domains.strips.pddl.lifted import And, Effect, Literal
+from plansearch.domains.strips.pddl.rewriting import conjuncts
 from plansearch.domains.strips.testing import tasks
 from plansearch.engine.limits import budget
 from tests.domains.strips.brute_force import Lifted, state_graph
@@ -114,7 +114,7 @@ def test_a_cost_without_a_value_is_named():
            (:action buy :effect (and (done) (increase (total-cost) (price)))))""",
         "(define (problem p) (:domain d) (:init) (:goal (done)) (:metric minimize (total-cost)))",
     )
-    assert explained(task).notes[1] == "(buy) on line 2 would give it, but costs (price), which has no value."
+    assert explained(task).notes[1] == "(buy) on line 2 would give it, but reads (price), which has no value."
 
 
 def test_a_conflict_that_no_pair_shows_is_shrunk_by_search():
@@ -129,6 +129,71 @@ def test_a_conflict_that_no_pair_shows_is_shrunk_by_search():
         "delete has.",
     )
     assert result.repairs[0] == Repair("init", "(has z)")
+
+
+def driven(init, goal="(at z)", more=""):
+    """A van that burns fuel on the road from x through y to z."""
+    return loads(
+        f"""(define (domain d) (:predicates (at ?p) (road ?a ?b) (pump ?p)) (:functions (fuel) (length ?a ?b))
+            (:action drive :parameters (?a ?b)
+             :precondition (and (at ?a) (road ?a ?b) (>= (fuel) (length ?a ?b)))
+             :effect (and (not (at ?a)) (at ?b) (decrease (fuel) (length ?a ?b)))) {more})""",
+        f"""(define (problem p) (:domain d) (:objects x y z)
+            (:init (at x) (road x y) (road y z) (= (fuel) 5) (= (length x y) 3) {init}) (:goal {goal}))""",
+    )
+
+
+REFUEL = "(:action refuel :parameters (?p) :precondition (and (at ?p) (pump ?p)) :effect (assign (fuel) 9))"
+
+
+def test_a_comparison_that_is_never_met_is_named_with_its_values():
+    notes, repairs = said(driven("(= (length y z) 7.5)", more=REFUEL))
+    assert tuple(notes[1:4]) == (
+        "(drive y z) on line 2 would give it, but lacks (>= (fuel) (length y z)).",
+        "(fuel) stays between 0 and 5, and (length y z) is 7.5.",
+        "(refuel y) on line 4 would change (fuel), but lacks (pump y).",
+    )
+    assert [repair.atom for repair in repairs] == ["(pump ?b)", "(pump y)", "(at z)"]
+    assert said(driven(""))[0][2] == "(length y z) has no value in :init, and no action assigns one."
+    assert said(driven("", "(> (fuel) 5)"))[0][0] == "The goal (> (fuel) 5) on line 2 can never hold."
+
+
+def test_a_comparison_that_fails_only_in_the_end_is_named_too():
+    assert said(driven("(= (length y z) 3)"))[0][1] == (
+        "What stands in the way is (>= (fuel) (length ?a ?b)) in drive on line 3; otherwise that goal could be reached."
+    )
+
+
+def said(task):
+    """The notes and the repairs."""
+    items = list(explanation.explain(task))
+    return [one for one in items if isinstance(one, str)], [one for one in items if isinstance(one, Repair)]
+
+
+def test_durative_actions_are_explained_in_their_own_words():
+    notes, repairs = said(slipped("(at end (holds ?r ?p))", model="robots"))
+    assert notes[1:4] == [
+        "(drop hare tea office) on line 21 would give it, but lacks (holds hare tea).",
+        "(holds hare tea) is not in :init, and no action adds it.",
+        "There is a plan if you add the effect (at end (holds ?r ?p)) to grab on line 15.",
+    ]
+    assert repairs[0] == Repair("effect", "(holds ?r ?p)", "grab")
+    assert said(slipped("(lies mail gate)", model="robots"))[1][0].atom.startswith("(lies mail")
+
+
+def test_what_only_overlap_gives_is_not_said_to_be_lacking():
+    actions = """(:durative-action outer :duration (= ?duration 3) :condition (at end (b))
+                   :effect (and (at start (a)) (at end (not (a)))))
+                 (:durative-action inner :duration (= ?duration 1) :condition (over all (a)) :effect (at end (b)))
+                 (:durative-action last :duration (<= ?duration 1) :effect (at end (d))
+                   :condition (and (at start (b)) (at start (c)) (at end (not (e))) (at start (< ?duration 1))))"""
+    notes, repairs = said(tiny(actions, "", "(and (b) (d))"))
+    assert notes[:3] == [
+        "The goal (d) on line 1 can never hold.",
+        "(last) on line 4 would give it, but lacks (c).",
+        "(c) is not in :init, and no action adds it.",
+    ]
+    assert repairs
 
 
 def test_a_limit_during_the_explanation_keeps_the_verdict_and_what_was_found(monkeypatch):
@@ -159,7 +224,7 @@ def test_another_start_is_explained_as_itself():
 @st.composite
 def unsolvable_tasks(draw):
     """A generated task whose goal has grown until no state satisfies it."""
-    task = draw(st.booleans().flatmap(lambda adl: tasks(adl=adl)))
+    task = draw(st.one_of(tasks(), tasks(adl=True)))
     problem, world = task.problem, Lifted(task.problem)
     states, goals = list(state_graph(world)), conjuncts(problem.goal)
     for atom in draw(st.permutations(sorted(set().union(*states)))):

@@ -14,11 +14,11 @@ EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
 
 @pytest.fixture
 def findings(cli, tmp_path):
-    """Those of the courier with pieces of its text replaced, as (file, line, check, message)."""
+    """Those of an example with pieces of its text replaced, as (file, line, check, message)."""
 
-    def run(*replacements, files=("domain", "problem")):
+    def run(*replacements, files=("domain", "problem"), model="courier"):
         for name in files:
-            text = (EXAMPLES / "courier" / f"{name}.pddl").read_text()
+            text = (EXAMPLES / model / f"{name}.pddl").read_text()
             for old, new in replacements:
                 text = text.replace(old, new, 1)
             (tmp_path / f"{name}.pddl").write_text(text)
@@ -32,7 +32,7 @@ def findings(cli, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("model", ["blocks", "courier", "lamps", "logistics"])
+@pytest.mark.parametrize("model", ["blocks", "courier", "lamps", "logistics", "robots", "tanker"])
 @pytest.mark.parametrize("files", [["domain"], ["domain", "problem"]])
 def test_sound_models_get_no_finding(cli, model, files):
     outcome = cli("lint", *[EXAMPLES / model / f"{name}.pddl" for name in files])
@@ -78,6 +78,29 @@ def test_what_is_unset_unread_or_unused_is_found(findings):
         ("domain", 7, "unused-parameter"),
         ("problem", 2, "unused-object"),
     ]
+
+
+def test_numbers_that_are_unset_unread_or_out_of_reach_are_found(findings):
+    (found,) = findings(("(>= (load) 1)", "(>= (load) 5)"), model="tanker")
+    assert found[3] == "pour can never apply in this problem: (pour north), for one, lacks (>= (load) 5)"
+    found = findings(("(= (capacity) 3)", ""), ("(:functions", "(:functions (spare)"), model="tanker")
+    assert [one[2] for one in found] == ["never-read", "never-set", "never-applies", "never-applies"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("(at start (not (in ?r ?a)))", "", [(9, "forgotten-delete")]),
+        ("(at start (not (holds ?r ?p)))", "", [(21, "forgotten-delete")]),
+        ("(at end (holds ?r ?p))", "", [(6, "never-set"), (21, "never-applies")]),
+        ("(?r - robot ?a ?b - room)", "(?r - robot ?a ?b ?c - room)", [(10, "unused-parameter")]),
+        ("(at start (free ?r))", "(at start (free ?r)) (at start (not (free ?r)))", [(15, "never-applies")]),
+        ("(at start (free ?r))", "(at start (free ?r)) (at end (not (free ?r)))", []),
+        ("tea mail -", "tea mail cake -", [(3, "unused-object")]),
+    ],
+)
+def test_slips_in_durative_actions_are_found(findings, old, new, expected):
+    assert [one[1:3] for one in findings((old, new), model="robots")] == expected
 
 
 def test_bad_input_is_refused(cli):

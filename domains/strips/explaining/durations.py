@@ -1,0 +1,34 @@
+"""A model with durative actions, seen as one without."""
+
+from attrs import evolve
+
+from ..pddl.expressions import DURATION
+from ..pddl.lifted import Action, And, Condition, Domain, DurativeAction, LiftedProblem
+from ..pddl.rewriting import conjuncts, map_reads
+from ..pddl.strata import names_in
+from ..temporal.durations import Duration
+
+
+def merged(domain: Domain) -> Domain:
+    """Each durative action as one action with the conditions and effects of both its events.
+
+    This serves guesses and wording. It proves nothing, since it leaves no room for steps to overlap.
+    """
+    return evolve(domain, actions=(*domain.actions, *map(_merged, domain.durative_actions)), durative_actions=())
+
+
+def with_merged_actions(problem: LiftedProblem) -> LiftedProblem:
+    return evolve(problem, domain=merged(problem.domain), metric=None) if problem.domain.durative_actions else problem
+
+
+def _merged(action: DurativeAction) -> Action:
+    given = [literal for effect in action.start.effects for literal in effect.literals]
+    later = [part for part in conjuncts(And((action.invariant, action.end.precondition))) if part not in given]
+    precondition = _timeless(And((action.start.precondition, *later)))
+    effects = [evolve(one, condition=_timeless(one.condition)) for one in (*action.start.effects, *action.end.effects)]
+    whole = Action(action.name, action.parameters, precondition, tuple(effects), line=action.line)
+    return map_reads(whole, lambda term: Duration(action).chosen if term == DURATION else term)
+
+
+def _timeless(condition: Condition) -> Condition:
+    return And(tuple([part for part in conjuncts(condition) if DURATION[0] not in names_in(part)]))
