@@ -110,7 +110,8 @@ def check_parents(section: Form, types: Types, others: Iterable[Form]) -> None:
         unused.difference_update(word.removeprefix("-") for form in others for word in _words_in(form))
     for index, word in enumerate(section):
         if isinstance(word, str) and (parent := word.removeprefix("-")) in unused:
-            meant = [name for name, above in types.items() if parent not in above and name not in unused]
+            # A misspelt `object` loses nothing, and the competitions' crew-planning has one.
+            meant = [name for name, above in types.items() if parent not in above and name not in (*unused, ROOT_TYPE)]
             if near := next((name for name in meant if is_near(parent, name)), None):
                 cause = f"the type {parent} is only named as a parent, and never used; did you mean {near}?"
                 section.source.report(Fault(cause, section, index))

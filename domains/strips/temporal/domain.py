@@ -74,6 +74,11 @@ class TemporalProgression(PackedDomain[Literals, str]):
         """The ground steps."""
         return self._timeless.operators
 
+    @property
+    def static_facts(self) -> Literals:
+        """The atoms that hold in every state. A trace shows them only once."""
+        return self.task.static_facts
+
     @cached_property
     def heuristics(self) -> Sequence[Heuristic]:
         """Those of the task without time. None is a bound on the makespan."""

@@ -10,7 +10,9 @@ from ..validator.timed import SEPARATION
 
 TICKS = 10**9  # in one unit of time
 GAP = int(SEPARATION * TICKS)
-"""Between events that interfere. No action is shorter, since its own start and end may interfere."""
+"""Between events that interfere."""
+INSTANT = GAP // 2
+"""What an action without duration takes: its end then follows its start, and VAL still takes it for 0."""
 
 Span = tuple[int, float]
 """The least and the most ticks that a step may take."""
@@ -50,7 +52,8 @@ class Duration:
             ticks = round(value_of(self.chosen) * TICKS)
             return ticks, ticks
         least = max([GAP, *[_to_thousandths(value_of(bound)) for bound in self.lower]])
-        return least, max(least, min([_to_thousandths(value_of(bound)) for bound in self.upper], default=inf))
+        most = min([_to_thousandths(value_of(bound)) for bound in self.upper], default=inf)
+        return (least, most) if most else (INSTANT, INSTANT)
 
 
 def time_text(ticks: int) -> str:

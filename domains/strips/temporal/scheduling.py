@@ -141,7 +141,7 @@ class Scheduler:
         )
         used = footprint(event, starting, self._world)
         for variable, access in used.items():
-            self._follow(self._uses[variable].enter(node, access), node, GAP)
+            self._follow([one for one in self._uses[variable].enter(node, access) if one != run.start], node, GAP)
             if access is not Access.READ:
                 self._follow(self._watches[variable].enter(node, Access.ADD), node, 0)
         # An invariant was tested on the changes in this order: with `(or p q)`, q must come before p goes.

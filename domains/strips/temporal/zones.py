@@ -33,6 +33,13 @@ class Timer(NamedTuple):
     step: str
     least: int
     most: float
+    is_instant: bool = False
+    """Whether nothing may come between its start and its end."""
+
+    @staticmethod
+    def of(step: str, span: Span) -> "Timer":
+        """An action without duration is given a slot in which it lies clear of the events on both sides."""
+        return Timer(step, 2 * GAP, 2 * GAP, True) if span[1] < GAP else Timer(step, *span)
 
 
 class Zone(NamedTuple):
@@ -45,6 +52,8 @@ class Zone(NamedTuple):
 
     def after(self, uses: Sequence[tuple[str, bool]], starting: Timer | None = None, ending: str = "") -> "Zone | None":
         """The zone after one more event, or None if that cannot come before the running actions must end."""
+        if any(timer.is_instant and timer.step != ending for timer in self.timers):
+            return None
         clashes = any((name, True) in self.uses or (changes and (name, False) in self.uses) for name, changes in uses)
         bounds, timers = self.bounds, self.timers
         into = [row[-1] + GAP * clashes for row in bounds]
@@ -155,7 +164,7 @@ class ZoneSpace(Space):
         name = " ".join((step.name, *step.arguments))
         is_durative = step.name in self._durations
         if zone and step.part is not Part.END:
-            zone = zone.after(self._uses[step.name, Part.START], Timer(name, *span) if is_durative else None)
+            zone = zone.after(self._uses[step.name, Part.START], Timer.of(name, span) if is_durative else None)
         if zone and step.part is not Part.START and is_durative:
             zone = zone.after(self._uses[step.name, Part.END], ending=name)
         return zone

@@ -26,7 +26,7 @@ from .steps import look_up, read_step
 from .world import Undefined
 
 SEPARATION = Fraction(1, 1000)
-"""The least time between events that interfere, and the most by which a written duration may be off."""
+"""The least time between events that interfere, and the tolerance for a written duration."""
 ROUNDING = Fraction(1, 10**8)
 """A duration that is this near to the computed one stands for it, as 3.333333333 does for 10/3."""
 
@@ -111,7 +111,8 @@ class Timeline:
             except ZeroDivisionError:
                 raise InvalidPlan("its duration divides by zero") from None
             excess = run.duration - value
-            if (excess > SEPARATION and bound.operator != ">=") or (-excess > SEPARATION and bound.operator != "<="):
+            faults = {"=": abs(excess) >= SEPARATION, "<=": excess > SEPARATION, ">=": -excess > SEPARATION}
+            if faults[bound.operator]:
                 limit = {"=": "", ">=": "at least ", "<=": "at most "}[bound.operator]
                 raise InvalidPlan(f"its duration must be {limit}{_text(value)}, not {_text(run.duration)}")
             if -ROUNDING < excess < ROUNDING:
@@ -119,7 +120,8 @@ class Timeline:
 
     def _check_interference(self, instant: Instant, used: Footprint) -> None:
         for other, its in self._recent:
-            if variable := conflict(used, its):
+            follows_own_start = other.run is instant.run and other.time < instant.time
+            if not follows_own_start and (variable := conflict(used, its)):
                 who = "its own start" if other.run is instant.run else f"step {other.run.number}, {other.run.text},"
                 cause = f"at time {_text(instant.time)} it interferes with {who} over {atom_text(variable[0])}"
                 raise InvalidPlan(f"{cause}; they must be at least {_text(SEPARATION)} apart")
