@@ -17,18 +17,14 @@ from plansearch.strategies import LAZY, Setup
 from plansearch.user_code.other_ends import OtherEndsSpace
 
 from ..domain import NamedOperator, Progression
-from ..grounding.grounder import ground
 from ..numeric.task import NumericTask
-from ..pddl.atoms import Atom, atom_text
-from ..pddl.lifted import LiftedProblem, Literal
-from ..pddl.rewriting import conjuncts
+from ..pddl.atoms import atom_text
+from ..pddl.lifted import LiftedProblem
 from ..replanning import Replanner
-from ..task.ground import Task
 from ..task.literals import Literals, holds
 from ..validator.sequential import replay
 from ..validator.steps import read_step
 from .compiling import envelopes, splittings
-from .relaxation import relaxed
 from .scheduling import Scheduler
 from .states import TimedStates
 from .strategy import DEFAULT, FAST
@@ -158,13 +154,10 @@ class TemporalProgression(PackedDomain[Literals, str]):
         return replay(self._problem, actions).cost
 
     def explain(self, proof: Stats) -> Iterator[str | Repair]:
-        """The goals that are out of reach. If overlap plays no part, the task without time has their cause."""
-        lost = _lost_goals(self._problem, ground(relaxed(self._problem)))
-        has_overlap = self.task.split or envelopes(self._problem)
-        if not has_overlap and lost == _lost_goals(self._problem, self.task):
-            yield from self._timeless.explain(proof)
-        else:
-            yield " ".join(["The goal", *map(atom_text, lost[:1]), "can never hold, however the actions overlap."])
+        """The cause in the model's own words, and the smallest changes that give a plan."""
+        from ..explaining.explanation import explain  # few runs need it
+
+        return explain(self.task, proof.setup_seconds + proof.search_seconds)
 
     def describe(self, state: Any) -> str:
         """A state as PDDL writes it."""
@@ -188,14 +181,6 @@ def _evaluator(heuristic: Heuristic, domain: TemporalProgression, space: Any) ->
     if isinstance(space, ZoneSpace):
         return ZoneEvaluator(heuristic.build(domain._timeless, space.inner), space)
     return heuristic.build(domain._timeless, space)
-
-
-def _lost_goals(problem: LiftedProblem, task: Task) -> list[Atom]:
-    """The basic atoms of the goal that grounding has not reached."""
-    basic = problem.domain.predicates.keys() - {rule.predicate for rule in problem.domain.rules}
-    wanted = [part.atom for part in conjuncts(problem.goal) if isinstance(part, Literal) and not part.negated]
-    reached = task.static_facts.union(task.atoms)
-    return [atom for atom in wanted if atom[0] in basic and atom not in reached]
 
 
 def _is_idle(state: Any) -> bool:

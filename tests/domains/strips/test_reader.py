@@ -167,6 +167,7 @@ def test_an_error_points_at_the_caret(old, new, cause):
         ("minimize (total-cost)", "minimize total-cost"),
         ("(postage ?l))))", "1) (increase (total-cost) 2)))"),
         ("(:domain post)", ""),
+        ("(:types letter box)", "(:types letter box - objects)"),
         ("(define (domain", "\ufeff(define (domain"),
         ("(define (problem", "\ufeff(define (problem"),
     ],

@@ -56,6 +56,7 @@ def solved(*arguments, **options):
         ("0: (strike m0) [5]|0: (mend f0 m0) [2]|1: (mend f0 m0) [2]", "at start condition (free) is false"),
         ("0: (strike m0) [5]|0: (mend f0 m0) [2]|2.0005: (mend f0 m0) [2]", "must be at least 0.001 apart"),
         ("0: (strike m0) [5.01]", "its duration must be 5, not 5.01"),
+        ("0: (strike m0) [5.001]", "its duration must be 5, not 5.001"),
         ("(strike m0)", "needs a time and a duration"),
         ("0: (strike m0) [5]", "the goal (mended f0) is false"),
     ],
@@ -149,7 +150,7 @@ def test_an_action_that_breaks_its_own_invariant_is_not_used():
             "(= (x) 10)",
             3.333333333,
         ),
-        ([("a", 0, "(at start (not (p)))", "(at start (p)) (at end (not (p))) (at end (q))")], "(q)", 0.001),
+        ([("a", 0, "(at start (not (p)))", "(at start (p)) (at end (not (p))) (at end (q))")], "(q)", 0.0005),
     ],
     ids=["end needs another", "tight", "stretched", "borrowed number", "computed", "instant"],
 )
@@ -184,6 +185,18 @@ def test_a_state_carries_its_clocks():
     assert [name for name, _, _ in domain.successors(state)] == ["(<end>strike m0)"]
 
 
+def test_a_trace_shows_static_facts_once(capsys):
+    solved(
+        [("a", 1, "(over all (s))", "(at end (p))"), ("b", 1, "(at start (p))", "(at end (q))")],
+        "(q)",
+        "(s)",
+        fast=True,
+        verbose=2,
+    )
+    output = "".join(capsys.readouterr())
+    assert (output.count("(s)"), "(p)" in output) == (1, True)
+
+
 def test_regression_refuses_durative_actions():
     with pytest.raises(InputError, match="durative actions"):
         Regression(load(*ROBOTS))
@@ -206,7 +219,7 @@ def random_texts(seed):
 
     def action(name):
         duration = random.choice(
-            [1, 2, 2, 5, "(and (>= ?duration 1) (<= ?duration 3))", "(= ?duration (+ 1 (/ (x) 4)))"]
+            [0, 1, 2, 5, "(and (>= ?duration 1) (<= ?duration 3))", "(= ?duration (+ 1 (/ (x) 4)))"]
         )
         conditions = [f"({time} {condition()})" for time in ("at start", "over all", "at end") if random.random() < 0.5]
         effects = [f"(at {time} {effect()})" for time in ("start", "end", random.choice(["start", "end"]))]
