@@ -23,12 +23,19 @@ class Preserve(IntEnum):
     STATES = 4  # as the user wrote them: an observer or a user's heuristic looks at them
 
 
-class Path(NamedTuple):
+class Path:
     """States of a space from its start to a goal, and the codes of the actions between them."""
 
-    space: Space
-    states: list[int]
-    actions: list[int]
+    __slots__ = ("_labels", "actions", "space", "states")
+
+    def __init__(self, space: Space, states: list[int], actions: list[int]) -> None:
+        self.space, self.states, self.actions = space, states, actions
+        self._labels: tuple[list[Any], list[Any]] | None = None
+
+    def labels(self) -> tuple[list[Any], list[Any]]:
+        """The actions and their costs, as users see them."""
+        self._labels = self._labels or self.space.label_path(self.states, self.actions)
+        return self._labels
 
 
 class Rules:
@@ -74,7 +81,7 @@ class Rules:
 
     def finish(self, path: Path, preserve: Preserve) -> Plan:
         """The plan to report for a path. A domain may reverse, shorten or translate it."""
-        actions, step_costs = path.space.label_path(path.states, path.actions)
+        actions, step_costs = path.labels()
         return Plan(actions, path.space.decode_path(path.states), total_cost(step_costs))
 
     def verify(self, plan: Plan) -> None:

@@ -21,10 +21,10 @@ def last_overestimate(
 ) -> Overestimate | None:
     """The one nearest the goal. It disproves admissibility, and takes no further evaluation to find."""
     remaining = 0.0
-    for state, estimate, cost in zip(path[::-1], estimates[::-1], [0, *step_costs[::-1]], strict=True):
-        remaining += float(cost)
-        if estimate > remaining and costs.exceeds(estimate, remaining):
-            return Overestimate(state, estimate, remaining)
+    for step in range(len(path) - 1, -1, -1):
+        if estimates[step] > remaining and costs.exceeds(estimates[step], remaining):
+            return Overestimate(path[step], estimates[step], remaining)
+        remaining += float(step_costs[step - 1]) if step else 0.0
     return None
 
 

@@ -111,10 +111,7 @@ class Incumbent:
         return self._rules.why_not_unsolvable if self._proved == inf else ""
 
     def _audit(self, heuristic: Heuristic, path: Path, estimates: Sequence[float]) -> None:
-        if not any(estimates):
-            return
-        step_costs = list(map(path.space.cost, path.states, path.actions))
-        if found := last_overestimate(path.states, estimates, step_costs):
+        if found := last_overestimate(path.states, estimates, path.labels()[1]):
             self._is_refuted |= heuristic.admissible
             state = describe(self._rules.domain, path.space.decode(found.state))
             self.notes.append(

@@ -39,8 +39,8 @@ def stats_of(counts: Statistics, stored: int, setup_seconds: float | None, budge
     """With `setup_seconds` None, all the time so far was set-up."""
     elapsed = budget.elapsed()
     setup = elapsed if setup_seconds is None else setup_seconds
-    times = round(setup, 6), round(elapsed - setup, 6)
-    peak = round(budget.peak_megabytes(), 1)
+    times = int(1e6 * setup) / 1e6, int(1e6 * (elapsed - setup)) / 1e6  # `round` would be a tenth of a small query
+    peak = int(10 * budget.peak_megabytes()) / 10
     return Stats(counts.expanded, counts.generated, counts.reopened, counts.evaluated, stored, *times, peak)
 
 

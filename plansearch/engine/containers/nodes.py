@@ -36,7 +36,7 @@ class Nodes:
         self.width = len(evaluators)
         self.size = 0
         self._is_whole = True
-        self._whole_g, self._real_g = IntVector(), FloatVector()  # the first has -1 for infinity
+        self._whole_g = IntVector()  # -1 for infinity; `_widen` replaces it with `_real_g`
         self.parent = IntVector()
         self.action = IntVector()
         self._standing = ByteVector()
@@ -62,7 +62,10 @@ class Nodes:
 
     def truncate(self, size: int) -> None:
         size = min(size, self.size)
-        self._whole_g.size, self._real_g.size = min(size, self._whole_g.size), min(2 * size, self._real_g.size)
+        if self._is_whole:
+            self._whole_g.size = size
+        else:
+            self._real_g.size = 2 * size
         self.size = self.parent.size = self.action.size = self._standing.size = size
         self._estimates.size = size * self.width
 
@@ -173,6 +176,7 @@ class Nodes:
         return costs.rounding_error(g, cost) + self._real_g.items[2 * parent + 1] if parent >= 0 else 0.0
 
     def _widen(self) -> None:
+        self._real_g = FloatVector()
         for state in range(self.size):
             self._real_g.append(self.g(state))
             self._real_g.append(0.0)

@@ -11,6 +11,7 @@ from typing import Any
 from plansearch.engine.limits import budget
 
 MIN_GROWTH = 64
+_FIRST_BLOCKS = {code: array(code, [0]) * MIN_GROWTH for code in "BiQd"}  # a copy is the quickest way to a new array
 
 
 def ints(size: int, value: int = 0) -> "array[int]":
@@ -30,8 +31,8 @@ class Vector:
 
     def __init__(self, typecode: str, capacity: int = 0) -> None:
         self.size = 0
-        self.capacity = capacity
-        self._storage: array[Any] = filled(typecode, capacity) if capacity else array(typecode)
+        self.capacity = max(capacity, MIN_GROWTH)
+        self._storage: array[Any] = filled(typecode, capacity) if capacity > MIN_GROWTH else _FIRST_BLOCKS[typecode][:]
         self._view(self._storage)
 
     def __len__(self) -> int:
