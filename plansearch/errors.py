@@ -1,4 +1,4 @@
-"""What is raised about users' input."""
+"""The exceptions that users meet."""
 
 import os
 from collections.abc import Sequence
@@ -69,3 +69,11 @@ class InvalidPlan(Exception):
     def at(self, step: int, action: str) -> "InvalidPlan":
         """This cause, as the verdict on a step."""
         return InvalidPlan(f"step {step}, {action}: {self}", step, action, self.false)
+
+
+class LimitError(Exception):
+    """A limit ended a call that has no partial answer to give. `status` names it, as in a result."""
+
+    def __init__(self, message: str, status: str = "") -> None:
+        super().__init__(message)
+        self.status = status

@@ -265,6 +265,10 @@ class Regression(TaskDomain):
         found = mutexes.reachable_pairs(task)
         return RegressionSpace(task, None if found is None else found[0])
 
+    def for_every_plan(self) -> Rules:
+        """Progression. Regression takes only the steps that the goal needs, and so would miss plans."""
+        return Progression(self.task)
+
     def finish(self, path: Path, preserve: Preserve) -> Plan:
         """The plan in the order of execution."""
         names, step_costs = _names_and_costs(cast(RegressionSpace, path.space).task, path.actions[::-1])

@@ -66,7 +66,10 @@ class Space:
         return names, step_costs
 
     def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
-        """The action that leads from `state` to `child`, and its cost, as users see them."""
+        """The action that leads from `state` to `child`, and its cost, as users see them.
+
+        Of parallel actions it may name a cheaper one, unless `result` was just asked about `state`.
+        """
         raise NotImplementedError
 
     def compiled(self, function: Any, extras: tuple[Any, ...], floor: float) -> "Evaluator | None":
@@ -97,6 +100,9 @@ class Evaluator:
     def evaluate(self, state: int, parent: int, action: int) -> float:
         """The estimate for `state`, reached from `parent` by `action`; both are -1 if there is no path."""
         return 0.0
+
+    def prefetch(self, states: list[int]) -> None:
+        """These states are about to be evaluated, and one call for them all may be cheaper."""
 
     def bound(self, parent: int, action: int) -> float:
         """Quickly, an admissible estimate for the state that `action` leads to from the evaluated `parent`."""

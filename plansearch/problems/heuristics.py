@@ -13,6 +13,7 @@ from plansearch.errors import InputError
 from plansearch.problems.rules import space_of
 from plansearch.problems.traits import Traits
 from plansearch.user_code.adapters import PythonEvaluator, with_extras
+from plansearch.user_code.batches import BatchEvaluator, call_on_batch
 from plansearch.user_code.loading import is_reference, load_reference
 from plansearch.wording import brief, did_you_mean
 
@@ -36,6 +37,7 @@ class Heuristic:
     safe: bool = field()
     path_dependent: bool = False
     two_stage: bool = False  # whether its evaluator has a cheap `bound`, so that A* can put off `evaluate`
+    batched: bool = False  # whether its evaluator gains from `prefetch`
     aliases: tuple[str, ...] = ()
     function: Callable[..., float] | None = field(default=None, repr=False)  # the same as a plain function
     built_in: bool = True  # false for a user's function, which sees decoded states
@@ -45,7 +47,7 @@ class Heuristic:
         return self.admissible
 
 
-HeuristicChoice = str | Heuristic | Callable[..., float]
+HeuristicChoice = str | Heuristic | Callable[..., Any]
 BLIND = Heuristic("blind", "0 everywhere", lambda domain, space: Evaluator(), admissible=True, consistent=True)
 
 
@@ -56,11 +58,20 @@ def admissible(function: Callable[Parameters, Estimate]) -> Callable[Parameters,
     `plansearch check`.
     """
 
+    return _marked(function, "admissible")
+
+
+def batched(function: Callable[Parameters, Estimate]) -> Callable[Parameters, Estimate]:
+    """Mark a heuristic that takes a list of states and returns as many numbers, as NumPy and networks do best."""
+    return _marked(function, "batched")
+
+
+def _marked(function: Callable[Parameters, Estimate], mark: str) -> Callable[Parameters, Estimate]:
     @wraps(function)
     def marked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Estimate:
         return function(*arguments, **keywords)
 
-    marked.__dict__["admissible"] = True
+    marked.__dict__[mark] = True
     return marked
 
 
@@ -101,16 +112,25 @@ def from_function(function: Callable[..., float]) -> Heuristic:
     def build(domain: Any, space: Space) -> Evaluator:
         # A negative estimate at a goal would let A* stop early, and 0 is admissible too.
         extras, floor = _extras(function, required, domain), 0.0 if marked else -inf
+        if _is_batched(function):
+            return BatchEvaluator(with_extras(function, extras), space, floor)
         return space.compiled(function, extras, floor) or PythonEvaluator(with_extras(function, extras), space, floor)
 
     name = getattr(function, "__name__", type(function).__name__)
     summary = (function.__doc__ or "").strip().partition("\n")[0]
-    return Heuristic(name, summary, build, admissible=marked, function=function, built_in=False)
+    return Heuristic(
+        name, summary, build, admissible=marked, batched=_is_batched(function), function=function, built_in=False
+    )
 
 
 def bind(function: Callable[..., float], domain: Any) -> Callable[[Any], float]:
     """`function` as a function of the state alone. The forms differ in their number of required parameters."""
-    return with_extras(function, extra_arguments(function, domain))
+    bound = with_extras(function, extra_arguments(function, domain))
+    return (lambda state: call_on_batch(bound, [state])[0]) if _is_batched(function) else bound
+
+
+def _is_batched(function: Callable[..., float]) -> bool:
+    return getattr(function, "batched", False) is True
 
 
 def extra_arguments(function: Callable[..., float], domain: Any) -> tuple[Any, ...]:

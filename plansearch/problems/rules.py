@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 from plansearch.engine.space import Space, SuccessorFilter
 from plansearch.errors import DomainError, InputError
@@ -12,6 +12,7 @@ from plansearch.user_code.other_ends import OtherEndsSpace
 from plansearch.wording import brief
 
 METHODS = ("initial_state", "successors", "is_goal")
+Labels = tuple[list[Any], list[Any]]
 
 
 class Preserve(IntEnum):
@@ -28,11 +29,11 @@ class Path:
 
     __slots__ = ("_labels", "actions", "space", "states")
 
-    def __init__(self, space: Space, states: list[int], actions: list[int]) -> None:
+    def __init__(self, space: Space, states: list[int], actions: list[int], labels: Labels | None = None) -> None:
         self.space, self.states, self.actions = space, states, actions
-        self._labels: tuple[list[Any], list[Any]] | None = None
+        self._labels = labels
 
-    def labels(self) -> tuple[list[Any], list[Any]]:
+    def labels(self) -> Labels:
         """The actions and their costs, as users see them."""
         self._labels = self._labels or self.space.label_path(self.states, self.actions)
         return self._labels
@@ -42,6 +43,8 @@ class Rules:
     """A compiled domain inherits from this, or has a method `compiled_rules()`. Any other is put into `PythonRules`."""
 
     heuristics_apply = True  # false if the domain's heuristics aim at other ends than these
+    other_start: Any = None  # the ends that a query gave, if the domain itself does not know of them
+    other_goal: Any = None
     why_not_optimal = ""  # a reason, if a cheapest path of the space need not be a best plan
     why_not_unsolvable = ""  # a reason, if there may be plans that the space lacks
 
@@ -74,6 +77,14 @@ class Rules:
     def for_many_queries(self) -> "Rules":
         """The rules for a `Planner`, which may prepare what would not pay for one query."""
         return self
+
+    def for_every_plan(self) -> "Rules":
+        """Rules whose paths are just the problem's plans, if these search it in some other way."""
+        return self
+
+    def backward_space(self, space: Any) -> Space | None:
+        """The edges of `space` reversed, on the same ids, if there is a faster way than the domain's `predecessors`."""
+        return None
 
     def successor_filter(self, space: Any) -> SuccessorFilter | None:
         """A filter that leaves a cheapest plan, if one pays. It serves for as long as the space does."""
@@ -125,7 +136,7 @@ class OtherEnds(Rules):
     """Any problem from another state, or to another goal: a function of the state, a state, or a list of states."""
 
     def __init__(self, rules: Rules, start: Any, goal: Any, heuristics_apply: bool = False) -> None:
-        self._rules, self._start = rules, start
+        self._rules, self.other_start, self.other_goal = rules, start, goal
         self._goal_test = goal_test_of(goal)
         self.heuristics_apply = heuristics_apply
         self.why_not_optimal, self.why_not_unsolvable = rules.why_not_optimal, rules.why_not_unsolvable
@@ -140,7 +151,10 @@ class OtherEnds(Rules):
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
         inner = self._rules.space(Preserve.STATES, earlier.inner if isinstance(earlier, OtherEndsSpace) else None)
-        return OtherEndsSpace(inner, self._start, self._goal_test)
+        return OtherEndsSpace(inner, self.other_start, self._goal_test)
+
+    def backward_space(self, space: Any) -> Space | None:
+        return self._rules.backward_space(space.inner)
 
 
 def rules_of(domain: Any) -> Rules:
@@ -157,11 +171,12 @@ def space_of(domain: Any) -> Space:
 
 def goal_test_of(goal: Any) -> Callable[[Any], object] | None:
     """A `goal` argument as a function of the state."""
-    return goal if goal is None or callable(goal) else _as_set(goal).__contains__
+    return goal if goal is None or callable(goal) else goal_set(goal).__contains__
 
 
-def _as_set(goal: Any) -> frozenset[Any]:
+def goal_set(goal: Any) -> dict[Any, None]:
+    """A state, or a list or set of them, as the keys of a dict: their order stays."""
     try:
-        return frozenset(goal if isinstance(goal, list | set) else [goal])
+        return dict.fromkeys(goal if isinstance(goal, list | set) else [goal])
     except TypeError:
         raise InputError(f"a goal is a function of the state, a state or a list of states; not {brief(goal)}") from None

@@ -7,7 +7,11 @@ On a user's class one of these names may stand for something else: `heuristics` 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from plansearch.problems.rules import Rules, rules_of
+from plansearch.engine.space import Space
+from plansearch.errors import InputError
+from plansearch.problems.rules import Rules, goal_set, rules_of
+from plansearch.user_code.blame import users_code
+from plansearch.user_code.predecessors import PredecessorSpace
 
 
 class Traits:
@@ -26,6 +30,44 @@ class Traits:
             return self
         rules = self.rules.with_ends(start, goal)
         return Traits(rules.domain, rules)
+
+    def for_every_plan(self) -> "Traits":
+        rules = self.rules.for_every_plan()
+        return self if rules is self.rules else Traits(rules.domain, rules)
+
+    def goal_states(self) -> Iterable[Any]:
+        """Raises `InputError` if they cannot be listed."""
+        if callable(goal := self.rules.other_goal):
+            raise InputError("a search from both ends needs the goal as states, not as a function")
+        if goal is not None:
+            return goal_set(goal)
+        if not callable(listing := getattr(self.domain, "goal_states", None)):
+            raise InputError(f"{self._needs} goal_states(), a method that lists the states for which is_goal holds")
+        with users_code("goal_states()"):
+            return list(listing())
+
+    def backward_space(self, space: Space) -> Space:
+        """The edges of `space` reversed, on the same ids. Raises `InputError` if the domain does not know them."""
+        if (compiled := self.rules.backward_space(space)) is not None:
+            return compiled
+        if callable(getattr(self.domain, "predecessors", None)):
+            return PredecessorSpace(space, self.domain)
+        if getattr(self.domain, "reversible", None) is True:
+            return space
+        raise InputError(
+            f"{self._needs} predecessors(state), a method that yields (action, previous_state, cost); "
+            "or `reversible = True`, if every step can be undone at the same cost"
+        )
+
+    @property
+    def _needs(self) -> str:
+        return f"to be searched from both ends, {type(self.domain).__name__} needs"
+
+    @property
+    def heuristic_to_start(self) -> Any:
+        """An estimate of the cost from the start to a state: a function or a `Heuristic`; None if there is none."""
+        is_valid = self.rules.other_start is None and self.rules.other_goal is None
+        return getattr(self.domain, "heuristic_to_start", None) if is_valid else None
 
     @property
     def default_heuristic(self) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from math import inf
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypedDict
 
 from attrs import Attribute, field, frozen
 
@@ -37,6 +37,14 @@ def _observing(_: object, __: object, observers: Sequence[object]) -> None:
             raise InputError(f"an observer's kinds are a set of {', '.join(EventKind)}; not {brief(kinds)}")
 
 
+class Limits(TypedDict, total=False):
+    """The keywords that every question takes."""
+
+    time_limit: float | None
+    memory_limit: float | None
+    max_expansions: int | None
+
+
 @frozen(kw_only=True)
 class Options:
     """The keyword arguments of `search`, which says what they mean."""
@@ -55,3 +63,10 @@ class Options:
     observers: Sequence[Observer] = field(default=(), validator=_observing)
     on_plan: Callable[[Result[Any, Any]], object] | None = None
     progress: Callable[[Result[Any, Any]], object] | None = None
+
+    @classmethod
+    def limited(cls, limits: Limits, max_cost: float | None = None) -> "Options":
+        """The options of a question that has no strategy to choose, and gives no cause."""
+        if unknown := limits.keys() - Limits.__annotations__.keys():
+            raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+        return cls(**limits, max_cost=max_cost, explain=False)

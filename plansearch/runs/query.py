@@ -83,12 +83,21 @@ class Query:
 
     def conclude(self, loop: Loop, heuristics: Sequence[Heuristic], *, optimal: bool) -> None:
         """Take the outcome of a finished loop; `optimal` says whether a plan that it found is the cheapest."""
-        if loop.goal < 0:
+        if loop.goal >= 0:
+            self.conclude_at(loop, loop.goal, heuristics, optimal=optimal)
+        elif loop.is_exhaustive():
+            self.conclude_without_plan(loop.least_pruned)
+        else:
             self._was_cut_short |= loop.least_pruned < inf
-            if loop.is_exhaustive():
-                self.incumbent.raise_bound(loop.least_pruned)
-            return
-        states, actions = loop.nodes.path_to(loop.goal)
+
+    def conclude_without_plan(self, bound: float) -> None:
+        """A search has shown that no plan costs less. If that is finite, only the cost bound has ended it."""
+        self._was_cut_short |= bound < inf
+        self.incumbent.raise_bound(bound)
+
+    def conclude_at(self, loop: Loop, goal: int, heuristics: Sequence[Heuristic], *, optimal: bool) -> None:
+        """Offer the path to `goal` that a loop has recorded."""
+        states, actions = loop.nodes.path_to(goal)
         estimates = [
             (heuristic, loop.nodes.estimates_along(states, index))
             for index, heuristic in enumerate([each for each in heuristics if each is not BLIND])
@@ -107,8 +116,9 @@ class Query:
     def account_for_failure(self) -> None:
         """After a search without a plan: find out whether there is none at all, and why."""
         if self._was_cut_short and not self.incumbent.is_unsolvable:
+            self._was_cut_short = False
             self._look_beyond_bound()
-        if self.incumbent.is_unsolvable and self.options.explain:
+        if self.incumbent.is_unsolvable and self.options.explain and self._proof is None:
             self._proof = self._stats()
             for finding in self.traits.rules.explain(self._proof):
                 if isinstance(finding, Repair):

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from plansearch.engine.containers.frontier import Alternation, Beam, Frontier, Ranked, Stack
 from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.loops.batched import BatchedLoop
 from plansearch.engine.loops.best_first import BestFirstLoop, DeferredLoop, TwoStageLoop
 from plansearch.problems.heuristics import Heuristic, resolve_heuristic
 from plansearch.problems.traits import Traits
@@ -42,15 +43,18 @@ class BestFirst(Method):
     def loop(self, query: Query, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
         """A loop that has not started, for plans cheaper than the incumbent."""
         two_stage, admissible = self.two_stage and query.watcher is None, self.optimal_if == "admissible"
+        kind = None
         for heuristic in heuristics:
             two_stage, admissible = two_stage and heuristic.two_stage, admissible and heuristic.admissible
-        loop = self.loop_on(query, query.nodes(heuristics), two_stage=two_stage)
+            if heuristic.batched and not self.deferred:
+                kind = BatchedLoop
+        loop = self.loop_on(query, query.nodes(heuristics), TwoStageLoop if two_stage else kind)
         loop.proves_bounds = admissible
         return loop
 
-    def loop_on(self, query: Query, nodes: Nodes, *, two_stage: bool = False) -> BestFirstLoop:
+    def loop_on(self, query: Query, nodes: Nodes, kind: type[BestFirstLoop] | None = None) -> BestFirstLoop:
         """Such a loop on an empty node table that the caller has. It proves no bounds."""
-        kind = TwoStageLoop if two_stage else DeferredLoop if self.deferred else BestFirstLoop
+        kind = kind or (DeferredLoop if self.deferred else BestFirstLoop)
         loop = kind(query.space, nodes, query.statistics, self.frontier(nodes))
         # Under `max_cost` the first path to a state may be too dear where a later one is not.
         loop.reopen = self.reopen or query.options.max_cost is not None

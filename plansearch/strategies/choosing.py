@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic, resolve_heuristic
+from plansearch.problems.rules import Preserve
 from plansearch.problems.traits import Traits
 from plansearch.runs.options import Options
 from plansearch.strategies.anytime import ANYTIME
@@ -52,6 +53,8 @@ def choose(traits: Traits, options: Options) -> Choice:
         method = resolve_strategy(options.strategy, [each.strategy for each in setups])
         if method.name not in named_strategies():  # a domain's own strategy comes with its heuristics
             setup = next((each for each in setups if each.strategy is method), setup)
+    if method.preserves is Preserve.EVERY_PLAN:
+        traits = traits.for_every_plan()
     if options.heuristic is not None:
         heuristics: Sequence[Heuristic] = [resolve_heuristic(traits, options.heuristic)]  # a typo is an error anyway
     elif not method.informed:

@@ -11,13 +11,14 @@ from plansearch.problems.traits import Traits
 from plansearch.protocols import Frontier, Node, Strategy
 from plansearch.strategies import best_first
 from plansearch.strategies.base import Method
+from plansearch.strategies.bidirectional import BIDIRECTIONAL
 from plansearch.strategies.custom import wrap
 from plansearch.strategies.deepening import IDA_STAR
 from plansearch.user_code.loading import is_reference, load_reference
 from plansearch.wording import did_you_mean
 
 StrategyChoice = str | Method | Strategy | type[Strategy] | type[Frontier] | Callable[[Node], Any]
-SINGLE_SEARCHES = (*best_first.STRATEGIES, IDA_STAR)
+SINGLE_SEARCHES = (*best_first.STRATEGIES, IDA_STAR, BIDIRECTIONAL)
 """The strategies that a `Setup` may name. "anytime" is not one: it begins with a set-up."""
 
 

@@ -8,7 +8,7 @@ from plansearch.engine.containers.vector cimport FloatVector, IntVector
 cdef double INFINITY, MAX_COST
 
 cdef class PythonSpace(Space):
-    cdef object _initial_state, _successors, _is_goal
+    cdef object _method, _initial_state, _successors, _is_goal
     cdef dict _ids
     cdef list _states, _edges
     cdef FloatVector _costs
@@ -59,4 +59,5 @@ cdef class PythonEdges(EdgeStack):
     cdef bint meet(self, int edge, int other) except -1
     cdef int intern(self, int edge) except -1
 
+cpdef double checked_estimate(answer, state) except? -1
 cdef double _number(value) except? -1

@@ -29,9 +29,10 @@ class PythonSpace(Space):
     An action of infinite cost does not apply.
     """
 
-    def __init__(self, domain: Any) -> None:
+    def __init__(self, domain: Any, method: str = "successors") -> None:
+        self._method = method
         self._initial_state = domain.initial_state
-        self._successors = domain.successors
+        self._successors = getattr(domain, method)
         self._is_goal = domain.is_goal
         self._ids: dict[Any, int] = {}
         self._capacity = 5  # of `_ids`: two thirds of a power of two
@@ -148,14 +149,15 @@ class PythonSpace(Space):
                 budget.tick()
                 edges.append(edge if type(edge) is tuple and len(edge) == 3 else self._as_triple(edge, state))
         except Exception as error:
-            blame_user(error, f"successors(), at the state {brief(state)}")
+            blame_user(error, f"{self._method}(), at the state {brief(state)}")
             raise
         return edges
 
     def _as_triple(self, edge: Any, state: Any) -> Any:
         if not isinstance(edge, (tuple, list)) or len(edge) != 3:
+            other = "next" if self._method == "successors" else "previous"
             raise DomainError(
-                f"successors({brief(state)}) gave {brief(edge)}; it must yield (action, next_state, cost)"
+                f"{self._method}({brief(state)}) gave {brief(edge)}; it must yield (action, {other}_state, cost)"
             )
         return tuple(edge)
 
@@ -184,11 +186,7 @@ class PythonEvaluator(Evaluator):
         except Exception as error:
             blame_user(error, f"heuristic, at the state {brief(decoded)}")
             raise
-        estimate = _number(answer)
-        if math.isnan(estimate):
-            shown = "NaN" if isinstance(answer, float) else brief(answer)
-            raise DomainError(f"the heuristic gave {shown} for the state {brief(decoded)}: not a number")
-        return max(estimate, self._floor)
+        return max(checked_estimate(answer, decoded), self._floor)
 
 
 class PythonEdges(EdgeStack):
@@ -234,6 +232,14 @@ class PythonEdges(EdgeStack):
 def with_extras(function: Callable[..., float], extras: tuple[Any, ...]) -> Callable[[Any], float]:
     """`function(state, *extras)` as a function of the state."""
     return (lambda state: function(state, *extras)) if extras else function
+
+
+def checked_estimate(answer: Any, state: Any) -> float:
+    estimate = _number(answer)
+    if math.isnan(estimate):
+        shown = "NaN" if isinstance(answer, float) else brief(answer)
+        raise DomainError(f"the heuristic gave {shown} for the state {brief(state)}: not a number")
+    return estimate
 
 
 def _number(value: Any) -> float:

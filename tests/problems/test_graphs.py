@@ -137,7 +137,8 @@ def test_a_missing_node_is_refused():
 def test_the_explored_graph_is_part_of_the_domain(strategy):
     explored = ExploredGraph()
     result = search(GraphDomain(roads(), "s", "t"), strategy, observer=explored)
-    assert set(explored.graph.edges(data="weight")) <= set(roads().edges(data="weight"))
+    known = nx.compose(roads(), roads().reverse()) if strategy == "bidirectional" else roads()
+    assert set(explored.graph.edges(data="weight")) <= set(known.edges(data="weight"))
     assert all(explored.graph.edges[edge]["kind"] == "solution" for edge in nx.utils.pairwise(result.states))
 
 

@@ -1,6 +1,7 @@
 cimport cython
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 
+cdef double INFINITY
 cdef int CACHE_MASK, NONE
 
 cdef int _run_to(int last) noexcept
@@ -20,6 +21,7 @@ cdef class BucketQueue:
     cpdef void push(self, int item, double major, double minor)
     @cython.locals(bucket=Py_ssize_t, link=Py_ssize_t, following=Py_ssize_t)
     cpdef int pop(self) except -2
+    cdef double first_major(self) noexcept
     cdef Py_ssize_t _first_link(self, Py_ssize_t position) noexcept
     cdef tuple _rank(self, Py_ssize_t position)
     cdef inline Py_ssize_t _new_link(self, int item) except -1

@@ -15,6 +15,7 @@ from heapq import heappop, heappush
 
 from plansearch.engine.containers.vector import FloatVector, IntVector, ints
 
+INFINITY = float("inf")
 CACHE_MASK = 4095
 NONE = -1
 
@@ -83,6 +84,10 @@ class BucketQueue:
             self._spare_buckets.append(bucket)
             self._remove_top()
         return item
+
+    def first_major(self) -> float:
+        """The major key of the first item; infinite if there is none."""
+        return self._keys.items[3 * self._heap.items[0]] if self._heap.size else INFINITY
 
     def __iter__(self) -> Iterator[int]:
         """The items in the order in which they would be popped."""

@@ -33,6 +33,14 @@ class Frontier:
         """Whether every item pushed so far was kept."""
         return True
 
+    def is_layered(self) -> bool:
+        """Whether what is pushed now comes out only after all of the present layer."""
+        return False
+
+    def is_layer_done(self) -> bool:
+        """Whether the next `pop` begins a new layer."""
+        return False
+
 
 class Ranked(Frontier):
     """Lowest `g_weight * g + h_weight * h` first, then lowest tie-breaker, then oldest.
@@ -111,6 +119,12 @@ class Beam(Frontier):
 
     def is_lossless(self) -> bool:
         return self._lossless
+
+    def is_layered(self) -> bool:
+        return True
+
+    def is_layer_done(self) -> bool:
+        return self._layer.first_major() > 0
 
     def _descend(self) -> None:
         kept = 0

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from plansearch.engine import costs
-from plansearch.engine.containers.vector import ByteVector, FloatVector, IntVector
+from plansearch.engine.containers.vector import ByteVector, FloatVector, IntVector, filled
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator
 
@@ -111,6 +111,10 @@ class Nodes:
             if estimate == INFINITY and self._trust[index] != UNKNOWN:
                 break
 
+    def prefetch(self, states: list[int]) -> None:
+        for evaluator in self._evaluators:
+            evaluator.prefetch(states)
+
     def bound(self, state: int, parent: int, action: int) -> None:
         """Take the evaluators' cheap bounds as the estimates, for now."""
         for index in range(self.width):
@@ -170,6 +174,13 @@ class Nodes:
 
     def estimates_along(self, states: list[int], index: int) -> list[float]:
         return [self.estimate(state, index) for state in states]
+
+    def closed_costs(self, others: float) -> "array[float]":
+        """By id, the g of each closed state, and `others` for the rest."""
+        table = filled("d", self.size)
+        for state in range(self.size):
+            table[state] = self.g(state) if self.is_closed(state) else others
+        return table
 
     def _lost(self, parent: int, g: float, cost: float) -> float:
         """What rounding has taken from `g + cost`, on the path to `parent` and in this sum."""

@@ -64,6 +64,11 @@ class Budget:
     def elapsed(self) -> float:
         return monotonic() - self.began
 
+    def skip(self, seconds: float) -> None:
+        """Do not count that much time, which was spent outside."""
+        self.began += seconds
+        self.deadline += seconds
+
     def peak_megabytes(self) -> float:
         return max(self.peak_bytes, memory.recently_resident(SECONDS_PER_AUDIT)) / MEGABYTE
 

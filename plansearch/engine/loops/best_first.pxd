@@ -18,9 +18,13 @@ cdef class BestFirstLoop(Loop):
     cdef void _expand(self, int state)
     cdef void _generate(self, int parent, int action, double cost)
     @cython.final
-    cdef inline int _relax(self, int parent, int action, double cost) except -2
+    cdef int _reach(self, int parent, int action) except -1
     @cython.final
-    cdef inline int _discard(self, int parent, int action, int state, double g) except -2
+    cdef void _push(self, int parent, int action, int state, double cost)
+    @cython.final
+    cdef inline bint _relax(self, int parent, int action, int state, double cost) except -1
+    @cython.final
+    cdef inline bint _discard(self, int parent, int action, int state, double g) except -1
     @cython.final
     cdef inline bint _improves(self, int state, double g) noexcept
 
@@ -28,6 +32,7 @@ cdef class DeferredLoop(BestFirstLoop):
     cdef IntVector _parents, _edge_actions
 
     cdef int _select(self) except -2
+    cdef int _follow(self, int parent, int action, double cost) except -2
     cdef void _generate(self, int parent, int action, double cost)
 
 cdef class TwoStageLoop(BestFirstLoop):

@@ -1,4 +1,4 @@
-"""Best-first graph search: the one loop behind every strategy but IDA*."""
+"""Best-first graph search: the one loop behind every strategy but IDA*, and two ways to evaluate less."""
 
 from collections.abc import Iterator
 
@@ -75,14 +75,21 @@ class BestFirstLoop(Loop):
             self._generate(state, action, cost)
 
     def _generate(self, parent: int, action: int, cost: float) -> None:
-        if (state := self._relax(parent, action, cost)) >= 0:
-            self.frontier.push(state, state, self.nodes.g(state), False)
+        self._push(parent, action, self._reach(parent, action), cost)
 
-    def _relax(self, parent: int, action: int, cost: float) -> int:
-        """Follow an edge. If it is a better way to a promising state, that is opened and returned; else -1 is."""
+    def _reach(self, parent: int, action: int) -> int:
+        """The state at the end of an edge. The start is at the end of the edge from -1."""
         state = self.space.result(parent, action) if parent >= 0 else self.space.start()
         if state >= self.nodes.size:
             self.nodes.cover(state)
+        return state
+
+    def _push(self, parent: int, action: int, state: int, cost: float) -> None:
+        if self._relax(parent, action, state, cost):
+            self.frontier.push(state, state, self.nodes.g(state), False)
+
+    def _relax(self, parent: int, action: int, state: int, cost: float) -> bool:
+        """If the edge is a better way to a promising state, record it and open the state. Returns whether it is."""
         g = self.nodes.g_via(parent, cost)
         if not self._improves(state, g):
             return self._discard(parent, action, state, g)
@@ -96,12 +103,12 @@ class BestFirstLoop(Loop):
             self.watcher(self, self._fate(state), parent, action, state, g)
         self.statistics.reopened += self.nodes.is_closed(state)
         self.nodes.open(state)
-        return state
+        return True
 
-    def _discard(self, parent: int, action: int, state: int, g: float) -> int:
+    def _discard(self, parent: int, action: int, state: int, g: float) -> bool:
         if self.watcher is not None:
             self.watcher(self, "discarded", parent, action, state, g)
-        return -1
+        return False
 
     def _improves(self, state: int, g: float) -> bool:
         known = self.nodes.g(state)
@@ -136,15 +143,19 @@ class DeferredLoop(BestFirstLoop):
 
     def _select(self) -> int:
         if self.nodes.size == 0:
-            return self._relax(-1, -1, 0.0)
+            return self._follow(-1, -1, 0.0)
         while (edge := self.frontier.pop()) >= 0:
             budget.tick()
             parent, action = self._parents.items[edge], self._edge_actions.items[edge]
             if action >= 0:
                 self._edge_actions.items[edge] = -1
-                if (state := self._relax(parent, action, self.space.cost(parent, action))) >= 0:
+                if (state := self._follow(parent, action, self.space.cost(parent, action))) >= 0:
                     return state
         return -1
+
+    def _follow(self, parent: int, action: int, cost: float) -> int:
+        state = self._reach(parent, action)
+        return state if self._relax(parent, action, state, cost) else -1
 
     def _generate(self, parent: int, action: int, cost: float) -> None:
         g = self.nodes.g_via(parent, cost)

@@ -154,7 +154,7 @@ class LookaheadLoop(DeferredLoop):
             if self._patience > 0:
                 self._patience -= 1
                 if (action := self._lookahead.walk(self._latest, estimate)) >= 0:
-                    state = self._relax(self._latest, action, 1)
+                    state = self._follow(self._latest, action, 1)
         if state < 0:
             state = DeferredLoop._select(self)
             self._patience = PATIENCE if 2 * self._walking_work() <= self.work() else 0

@@ -1,0 +1,93 @@
+"""What the questions share. Unlike `search`, they have no partial answer to give, so a limit raises."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from attrs import evolve
+
+from plansearch.engine.containers.graph import Graph
+from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.engine.loops.exhaustive import RecordingLoop
+from plansearch.errors import DomainError, InputError, LimitError
+from plansearch.problems.heuristics import BLIND, Heuristic, HeuristicChoice, resolve_heuristic
+from plansearch.problems.rules import Path, Preserve
+from plansearch.problems.traits import Traits
+from plansearch.result import Result
+from plansearch.runs.options import Options
+from plansearch.runs.prepared import Prepared
+from plansearch.runs.query import Query
+from plansearch.runs.report import limit_note, stop_of
+
+
+@contextmanager
+def limited(budget: Budget, options: Options) -> Iterator[None]:
+    """Run the block under `budget`. Ctrl-C comes through as it is."""
+    try:
+        with budget:
+            yield
+    except (LimitReached, MemoryError) as error:
+        stop = stop_of(error, budget)
+        raise LimitError(limit_note(stop, options, budget), stop) from None
+
+
+def open_query(traits: Traits, options: Options, budget: Budget, heuristics: Sequence[Heuristic] = ()) -> Query:
+    query = Query(traits, options, budget, "a*" if heuristics else "uc", heuristics)
+    query.prepare(Prepared(), Preserve.EVERY_PLAN if heuristics else Preserve.STATES)
+    return query
+
+
+def open_for_plans(
+    domain: Any, start: Any, goal: Any, heuristic: HeuristicChoice | None, options: Options, budget: Budget
+) -> tuple[Query, Heuristic]:
+    traits = Traits(domain).for_every_plan().with_ends(start, goal)
+    chosen = resolve_heuristic(traits, heuristic)
+    return open_query(traits, options, budget, [chosen]), chosen
+
+
+def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
+    """Search until the query's incumbent is a cheapest plan, if there is one. The loop can go on from there."""
+    rules, incumbent = query.traits.rules, query.incumbent
+    if caveat := rules.why_not_optimal or rules.why_not_unsolvable:
+        raise InputError(f"this problem's plans cannot be listed by cost. {caveat}")
+    if heuristic.path_dependent:
+        raise InputError(f"plans cannot be listed with {heuristic.name}, whose values depend on the path")
+    if not heuristic.admissible:
+        incumbent.notes.append(f"{heuristic.name} was not used: it is not known to be admissible.")
+        heuristic = BLIND
+    loop = query.attach(RecordingLoop(query.space, query.nodes([heuristic]), query.statistics), optimal=False)
+    loop.run()
+    query.conclude(loop, [heuristic], optimal=True)
+    if incumbent.plan is None:
+        query.account_for_failure()
+    elif not incumbent.is_optimal:
+        raise DomainError(incumbent.notes[-1].removesuffix("."))
+    return loop
+
+
+class PlanReader:
+    """Makes results of paths in a graph. Each edge is labelled once, however many plans take it."""
+
+    def __init__(self, query: Query, graph: Graph) -> None:
+        self._rules, self._preserve, self._graph = query.traits.rules, query.preserve, graph
+        self._start = graph.space.start()
+        self._labels: dict[int, tuple[Any, Any]] = {}
+
+    def label(self, edge: int) -> tuple[Any, Any]:
+        """An edge's action and cost, as users see them."""
+        if edge not in self._labels:
+            space, source, action = self._graph.space, self._graph.source.items[edge], self._graph.action.items[edge]
+            self._labels[edge] = space.label(source, action, space.result(source, action))
+        return self._labels[edge]
+
+    def result(self, edges: list[int], best: Result[Any, Any], *, optimal: bool) -> Result[Any, Any]:
+        """`best`, with the plan along these edges in place of its own."""
+        targets, actions, labels = self._graph.target.items, self._graph.action.items, list(map(self.label, edges))
+        states, steps = [self._start, *[targets[edge] for edge in edges]], [actions[edge] for edge in edges]
+        del targets, actions  # a kept view would block the graph's growth
+        path = Path(self._graph.space, states, steps, ([name for name, _ in labels], [cost for _, cost in labels]))
+        plan = self._rules.finish(path, self._preserve)
+        self._rules.verify(plan)
+        return evolve(
+            best, cost=plan.cost, actions=plan.actions, states=plan.states, metric=plan.metric, optimal=optimal
+        )

@@ -1,0 +1,142 @@
+"""`distances` and `costs_to_go`: a cost for every reachable state."""
+
+from array import array
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from math import inf
+from typing import Any, Unpack
+
+from attrs import evolve
+
+from plansearch.engine import costs
+from plansearch.engine.containers.nodes import Nodes
+from plansearch.engine.limits.budget import Budget
+from plansearch.engine.loops.exhaustive import DijkstraLoop, MappingLoop
+from plansearch.engine.space import Space
+from plansearch.problems.rules import Path, Preserve, Rules
+from plansearch.problems.traits import Traits
+from plansearch.protocols import Action, Domain, State
+from plansearch.questions.asking import limited, open_query
+from plansearch.result import Result, Status
+from plansearch.runs.options import Limits, Options
+
+ABSENT = -1.0
+
+
+class CostTable(Mapping[State, float]):
+    """A read-only mapping from states to costs. The states stay as the search stored them, packed if they can be."""
+
+    def __init__(self, space: Space, by_id: "array[float]") -> None:
+        self._space, self._costs = space, by_id
+        self._length = len(by_id) - by_id.count(ABSENT)
+
+    def __getitem__(self, state: State) -> float:
+        return costs.tidy(self._costs[self._id_of(state)])
+
+    def __iter__(self) -> Iterator[State]:
+        return map(self._space.decode, [state for state, cost in enumerate(self._costs) if cost != ABSENT])
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self):,} states>"
+
+    def values(self) -> ValuesView[float]:
+        """The costs, in the order of the states."""
+        return _Values(self)
+
+    def items(self) -> ItemsView[State, float]:
+        """The states with their costs."""
+        return _Items(self)
+
+    def _id_of(self, state: State) -> int:
+        try:
+            number = self._space.encode(state)
+        except (TypeError, ValueError):  # no state of this domain at all
+            raise KeyError(state) from None
+        if number >= len(self._costs):
+            self._space.truncate(len(self._costs))  # asking must not make the table grow
+        elif self._costs[number] != ABSENT:
+            return number
+        raise KeyError(state)
+
+
+class _Values(ValuesView[float]):
+    _mapping: CostTable[Any]
+
+    def __iter__(self) -> Iterator[float]:
+        return (costs.tidy(cost) for cost in self._mapping._costs if cost != ABSENT)
+
+
+class _Items(ItemsView[State, float]):
+    _mapping: CostTable[State]
+
+    def __iter__(self) -> Iterator[tuple[State, float]]:
+        return zip(self._mapping, self._mapping.values(), strict=True)
+
+
+class Distances(CostTable[State]):
+    """Costs from the start, and the way to each state."""
+
+    def __init__(self, space: Space, nodes: Nodes, by_id: "array[float]", search: Result[State, Any]) -> None:
+        super().__init__(space, by_id)
+        self._parents, self._actions = nodes.parent.to_array(), nodes.action.to_array()
+        self._search = search
+
+    def plan_to(self, state: State) -> Result[State, Any]:
+        """A cheapest plan from the start to `state`. Raises `KeyError` if that is not in the table."""
+        states = [self._id_of(state)]
+        while self._parents[states[-1]] >= 0:
+            states.append(self._parents[states[-1]])
+        states.reverse()
+        plan = Rules().finish(Path(self._space, states, [self._actions[each] for each in states[1:]]), Preserve.STATES)
+        return evolve(
+            self._search,
+            status=Status.SOLVED,
+            cost=plan.cost,
+            actions=plan.actions,
+            states=plan.states,
+            optimal=True,
+            lower_bound=plan.cost,
+        )
+
+
+def distances(
+    domain: Domain[State, Action], start: State | None = None, max_cost: float | None = None, **limits: Unpack[Limits]
+) -> Distances[State]:
+    """The cost from the start to each state that can be reached, for at most `max_cost`. Goals play no part.
+
+    The limits are those of `search`, but one that strikes raises `LimitError`.
+
+    >>> from plansearch import FunctionDomain
+    >>> table = distances(FunctionDomain(1, lambda n: [n + 1, 2 * n], lambda n: False), max_cost=3)
+    >>> table[6], table.plan_to(6).states, 7 in table
+    (3, [1, 2, 3, 6], False)
+    """
+    options = Options.limited(limits, max_cost)
+    budget = Budget(options.time_limit, options.memory_limit)
+    with limited(budget, options):
+        query = open_query(Traits(domain).with_ends(start, None), options, budget)
+        loop = query.attach(DijkstraLoop(query.space, Nodes([]), query.statistics), optimal=False)
+        loop.run()
+        return Distances(query.space, loop.nodes, loop.nodes.closed_costs(ABSENT), query.result())
+
+
+def costs_to_go(
+    domain: Domain[State, Action], start: State | None = None, goal: Any = None, **limits: Unpack[Limits]
+) -> CostTable[State]:
+    """The true cost to a goal from each state that can be reached; infinite at dead ends.
+
+    The keywords are those of `search`, but a limit raises `LimitError`.
+
+    >>> from plansearch import FunctionDomain
+    >>> dict(costs_to_go(FunctionDomain(1, lambda n: [n + 1] if n < 4 else [], lambda n: n == 3)))
+    {1: 2, 2: 1, 3: 0, 4: inf}
+    """
+    options = Options.limited(limits)
+    budget = Budget(options.time_limit, options.memory_limit)
+    with limited(budget, options):
+        query = open_query(Traits(domain).with_ends(start, goal), options, budget)
+        loop = MappingLoop(query.space, Nodes([]), query.statistics)
+        loop.run()
+        return CostTable(query.space, loop.graph.towards(loop.goals).closed_costs(inf))
