@@ -129,6 +129,11 @@ class Aliases:
                         self._bind(target, self.depth(value))
                     case ast.For(target=target, iter=value) | ast.comprehension(target=target, iter=value):
                         self._bind(target, self.depth(value) - 1)
+                    case ast.Call(func=ast.Attribute(holder, "append" | "insert"), args=[*_, value]):
+                        self._bind(holder, self.depth(value) + 1)
+                    case ast.FunctionDef(name=called):
+                        results = [each.value for each in ast.walk(node) if isinstance(each, ast.Return)]
+                        self._bind(ast.Name(f"{called}()"), self._least(results))
                     case ast.Call(func=ast.Name(id=called), args=values, keywords=named) if called in functions:
                         parameters = [each.arg for each in functions[called].args.args]
                         pairs = [*zip(parameters, values, strict=False), *((each.arg, each.value) for each in named)]
@@ -140,19 +145,37 @@ class Aliases:
         match value:
             case ast.Name(id=name):
                 return self._depths.get(name, inf)
-            case ast.Subscript(value=whole, slice=ast.Slice()) | ast.Call(func=ast.Attribute(whole, "copy"), args=[]):
+            case (
+                ast.Subscript(value=whole, slice=ast.Slice())
+                | ast.Call(func=ast.Attribute(whole, "copy" | "values"), args=[])
+                | ast.Call(func=ast.Name("list" | "tuple" | "sorted" | "reversed" | "copy"), args=[whole])
+                | ast.Call(func=ast.Attribute(attr="copy"), args=[whole])
+            ):
                 return max(self.depth(whole), 1)
-            case ast.Call(func=ast.Name(id="list" | "copy") | ast.Attribute(attr="copy"), args=[whole]):
-                return max(self.depth(whole), 1)
-            case ast.Subscript(value=whole):
+            case ast.Subscript(value=whole) | ast.Call(func=ast.Attribute(whole, "get")):
                 return max(self.depth(whole) - 1, 0)
             case ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.Dict(values=parts):
-                return min(map(self.depth, parts), default=inf) + 1
+                return self._least(parts) + 1
+            case ast.ListComp(elt=part) | ast.GeneratorExp(elt=part) | ast.DictComp(value=part):
+                return self.depth(part) + 1
+            case ast.BinOp(left=left, right=right):
+                return max(self._least([left, right]), 1)
+            case ast.Call(func=ast.Attribute(whole, "items")):
+                return self.depth(whole) + 1
+            case ast.Call(func=ast.Name("enumerate" | "zip"), args=wholes):
+                return max(self._least(wholes), 1) + 1
+            case ast.Call(func=ast.Name(called)):
+                return self._depths.get(f"{called}()", inf)
         return inf
+
+    def _least(self, values: Iterable[ast.expr | None]) -> float:
+        return min(map(self.depth, values), default=inf)
 
     def _bind(self, target: ast.expr, depth: float) -> None:
         if isinstance(target, Literal):
             for part in target.elts:
                 self._bind(part, depth - 1)
+        elif isinstance(target, ast.Subscript):
+            self._bind(target.value, depth + 1)
         elif isinstance(target, ast.Name) and depth < inf:
             self._depths[target.id] = min(max(depth, 0), self._depths.get(target.id, inf))
