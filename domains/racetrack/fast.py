@@ -12,8 +12,10 @@ from plansearch.runs.query import Query
 from plansearch.strategies import GREEDY, BestFirst, Method
 from plansearch.strategies.best_first import beam, weighted_a_star
 
+from .geometry.enclosure import walls_off
 from .heuristics import FAST
 from .heuristics.corners.racing_line import RacingLine
+from .space import TrackSpace
 
 WEIGHT = 1.6
 GOOD_ENOUGH = 1.06  # times the estimate for the start
@@ -50,6 +52,10 @@ class WeightedThenBeams(Method):
 
 def _fall_back(query: Query, heuristics: Sequence[Heuristic], nodes: Nodes, moves: int) -> None:
     """At high speed a whole beam can crash, but not one that can always brake. The last resort is complete."""
+    space = query.space
+    if isinstance(space, TrackSpace) and walls_off(space.walls, space.start_state()[0], space.finish()):
+        query.incumbent.raise_bound(inf)
+        return
     if heuristics[0].name == FAST:
         cautious = [evolve(heuristics[0], build=lambda _, space: RacingLine(space, cautious=True))]
         loop = _restart(query, query.nodes(cautious), beam(NARROW))

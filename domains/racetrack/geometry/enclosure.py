@@ -36,6 +36,8 @@ def walls_off(walls: WallIndex, start: Sequence[int], finish: Sequence[Sequence[
 
 def separates(walls: WallIndex, x: int, y: int, other_x: int, other_y: int) -> bool:
     """Whether every curve between two points, which are on no wall, touches a wall."""
+    if not walls.crashes(x, y, other_x, other_y):
+        return False
     forest = ParityForest(walls, x, y, other_x, other_y)
     # A cell costs the square of its walls. The sparse ones go first, and mostly settle the question.
     fewest = 2

@@ -47,6 +47,11 @@ def test_the_strategy_takes_any_heuristic(heuristic):
     assert search(Racetrack(generate("spiral", 24, 1)), fast=True, heuristic=heuristic).status == "solved"
 
 
+def test_a_finish_that_is_walled_off_ends_the_search_on_a_large_track():
+    track = Track((5, 600), [(1195, 600)] * 2, [*box(2000, 2000), ((600, 0), (600, 2000))])
+    assert search(Racetrack(track), fast=True, max_expansions=20_000).status == "unsolvable"
+
+
 def test_anytime_ends_at_the_optimum():
     domain = Racetrack(generate("circuit", 60, 4))
     result = search(domain, "anytime")

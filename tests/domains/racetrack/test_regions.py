@@ -181,15 +181,23 @@ def test_tables_that_would_cost_more_than_the_search_are_given_up():
     assert 10_000 < spent < 0.8 * search(domain, heuristic="nmoves").stats.expanded
 
 
+def test_a_circuit_whose_first_layers_are_small_gets_tables():
+    assert region_bound(Racetrack(generate("circuit", 160, 77)).space(Preserve.STATES)).table is not None
+
+
 def test_a_large_track_with_a_detour_gets_tables():
     track = Track((5, 600), [(1195, 600)] * 2, [*box(1200, 1200), ((600, 180), (600, 1020))])
     assert region_bound(Racetrack(track).space(Preserve.STATES)).table is not None
 
 
-def test_a_finish_that_is_walled_off_needs_neither_tables_nor_a_search():
-    walls = [*box(20_000, 20_000), ((600, 0), (600, 20_000)), ((50, 50), (70, 90))]
-    result = search(Racetrack(Track((5, 600), [(1195, 600), (1195, 700)], walls)))
+@pytest.mark.parametrize("obstacles", [[], [((50, 50), (70, 90))]])
+def test_a_finish_that_is_walled_off_needs_neither_tables_nor_a_search(obstacles):
+    walls = [*box(20_000, 20_000), ((600, 0), (600, 20_000)), *obstacles]
+    domain = Racetrack(Track((5, 600), [(1195, 600), (1195, 700)], walls))
+    result = search(domain, max_expansions=10)
     assert (result.status, result.stats.expanded) == ("unsolvable", 0)
+    regions = estimator(domain, "regions")
+    assert (regions(((9, 9), (1, 1))), regions(((1194, 600), (0, 0)))) == (inf, 2)
 
 
 def test_walls_of_length_zero_cut_no_regions():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...geometry.enclosure import separates
 from ...space import TrackSpace
 from ..classic import MoveCount
 from . import sweep
@@ -80,7 +81,9 @@ class RegionBound(MoveCount):
 
     def estimate(self, x: int, y: int, u: int, v: int) -> float:
         if self.table is None:
-            return INFINITY if self.is_walled_off else MoveCount.estimate(self, x, y, u, v)
+            if self.is_walled_off and self._is_on_side_of_start(x, y):
+                return INFINITY
+            return MoveCount.estimate(self, x, y, u, v)
         depth = self._look_up(x, y, u, v)
         if sweep.BARRED < depth < sweep.UNREACHED:
             return depth  # `nmoves` is never more: it is what the halves need without walls
@@ -91,6 +94,11 @@ class RegionBound(MoveCount):
                 return INFINITY
             depth = self.table.depth + 1
         return max(depth, MoveCount.estimate(self, x, y, u, v))
+
+    def _is_on_side_of_start(self, x: int, y: int) -> bool:
+        """A search asks only about the start itself, but a user may ask about any state."""
+        walls = self.space.walls
+        return walls.crashes(x, y, x, y) or not separates(walls, self.space.start_x, self.space.start_y, x, y)
 
     def _can_stop(self, x: int, y: int, u: int, v: int) -> bool:
         left, bottom = self.space.walls.left, self.space.walls.bottom

@@ -4,6 +4,7 @@ What the tables will cost is not known beforehand, and neither is what they will
 in turns with the set-up, and the two together may spend only a share of what that search is forecast to cost.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
 from math import inf
@@ -33,16 +34,21 @@ NEARLY_STRAIGHT = 1.1
 WORK_PER_EXPANSION, BYTES_PER_EXPANSION = 120, 60
 BYTES_PER_POINT, BYTES_PER_HALF = 5, 4
 TURN = 50_000  # a shorter turn would not pay for starting the trial
+TINY_WORK = 250_000  # about what the forecast costs
 SMALL_WORK, SMALL_BYTES = 2_000_000, 8 << 20  # far less than starting Python takes
-WORK_PER_EARLY_EXPANSION = 768  # while the set-up is small, the trial gets about an eighth of the time
+WORK_PER_TRIAL_EXPANSION = 768  # the trial gets at least about an eighth of the time
 SHARE = 0.7  # of the forecast
-MIN_PROGRESS, MAX_PROGRESS = 1 / 32, 1 / 2
-OVERESTIMATE, DETOUR_TRUSTED = 1.05, 0.8  # `corners` adds up to 5% to break ties, and is too careful in bends
+MAX_PROGRESS = 0.5  # a trial that gets further is given up, and the tables with it
+OVERESTIMATE, DETOUR_TRUSTED = 1.05, 0.95  # `corners` adds up to 5% to break ties, and is too careful in bends
 
 
 def region_bound(space: TrackSpace) -> RegionBound:
     """The evaluator of `regions`."""
     return RegionBound(space, TableBuilder(space).prepare)
+
+
+def _is_walled_off(space: TrackSpace) -> bool:
+    return walls_off(space.walls, (space.start_x, space.start_y), space.finish())
 
 
 class TableBuilder:
@@ -57,7 +63,10 @@ class TableBuilder:
 
     def prepare(self, bound: RegionBound) -> None:
         """Give `bound` a table that covers the start, or leave it as it is."""
-        if self._corners.count == 0 or bound.covers_start():
+        if self._corners.count == 0:
+            bound.is_walled_off = _is_walled_off(self._space)
+            return
+        if bound.covers_start():
             return
         trial, is_new = Trial(self._space, self._aimed_racing_line), bound.table is None
         try:
@@ -115,6 +124,7 @@ class Trial:
         self._statistics = Statistics()
         self._first_bound = MoveCount(space).evaluate(space.start(), -1, -1)
         self._has_ended = False
+        self._history = [(0, 0.0)]  # after each turn: the expansions, and by how much the bound has risen
 
     def pays_for(self, work: int, size: int) -> bool:
         """Add to the cost of the set-up. Returns whether all of it is justified."""
@@ -123,14 +133,14 @@ class Trial:
 
     def justifies(self, work: int, size: int) -> bool:
         """Whether a set-up of that much work, and that many bytes, is worth it. Searches on until that is clear."""
-        due = min(work, SMALL_WORK) // WORK_PER_EARLY_EXPANSION - self._statistics.expanded
-        if due * WORK_PER_EARLY_EXPANSION >= TURN and not self._advance(due):
+        if work > SMALL_WORK and self._layers < 2:  # the search has too few layers to be forecast, or to be long
+            return False
+        due = work // WORK_PER_TRIAL_EXPANSION - self._statistics.expanded
+        if due * WORK_PER_TRIAL_EXPANSION >= TURN and not self._advance(due):
             return False
         if work <= SMALL_WORK and size <= SMALL_BYTES:
-            return True
-        while (progress := self._progress()) <= MAX_PROGRESS:
-            done = self._statistics.expanded
-            forecast = done / progress
+            return work <= TINY_WORK or self._risen() >= 2 or self._layers >= 1  # or else the walls hardly matter
+        while (done := self._statistics.expanded) <= MAX_PROGRESS * (forecast := self._forecast()):
             if work <= (SHARE * forecast - done) * WORK_PER_EXPANSION and size <= forecast * BYTES_PER_EXPANSION:
                 return True
             if not self._advance(done // 16 + 64):
@@ -145,19 +155,22 @@ class Trial:
 
     def finds_finish_walled_off(self) -> bool:
         """Whether a long search can be spared. The exact test is made only if no route is in sight."""
-        space = self._space
-        if self._has_ended or self._racing_line.waypoints.first >= 0:
-            return False
-        return walls_off(space.walls, (space.start_x, space.start_y), space.finish())
+        return not self._has_ended and self._racing_line.waypoints.first < 0 and _is_walled_off(self._space)
 
     def _advance(self, expansions: int) -> bool:
         self._has_ended = not self._loop.advance(expansions)
+        self._history.append((self._statistics.expanded, self._risen()))
         return not self._has_ended
 
-    def _progress(self) -> float:
-        """The share of the search's f-layers that it has begun. As layers tend to grow, less of its work is done."""
-        begun = max(self._statistics.lower_bound - self._first_bound, 0) + 1
-        return max(begun / self._layers, MIN_PROGRESS) if self._layers > 0 else inf
+    def _forecast(self) -> float:
+        """The expansions of the whole search, if the f-layers to come are like the last few. They tend to be larger."""
+        done, risen = self._history[-1]
+        earlier, risen_then = self._history[bisect_right(self._history, (done // 2, inf)) - 1]
+        per_layer = max((done - earlier) / (risen - risen_then + 1), done / (risen + 1))
+        return done + per_layer * (self._layers - risen - 1)
+
+    def _risen(self) -> float:
+        return max(self._statistics.lower_bound - self._first_bound, 0)
 
     @cached_property
     def _layers(self) -> float:
