@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from attrs import field, frozen
 
 from plansearch.problems.traits import Traits
-from plansearch.result import Result
-from plansearch.scene import Activity, Area, Point, Scene, takes_one_argument
+from plansearch.result import Result, Status
+from plansearch.scene import Activity, Area, Point, Scene, Spatial, takes_one_argument
 from plansearch.view.columns import printable
 from plansearch.view.recording import MAX_EDGES, MAX_EDGES_PER_EXPANSION, Edge, Recording
 from plansearch.view.terminal.text import verdict
@@ -26,6 +26,7 @@ class AllOptimal(Protocol):
     cost: Any
     count: int
     graph: Any
+    best: Result[Any, Any]
 
     def __iter__(self) -> Iterator[Result[Any, Any]]: ...
 
@@ -109,6 +110,8 @@ class Subject:
 def subject_of(result: Result[Any, Any], recording: Recording | None, title: str | None) -> Subject:
     """A search under its verdict."""
     caption = f"{verdict(result)} {result.stats.expanded:,} expanded."
+    if result.status is Status.UNSOLVABLE and isinstance(result.domain, Spatial):
+        caption = "\n".join([caption, *result.notes])  # whether the goal is walled off
     plan = result.states or (), result.actions or ()
     has_failed = result.states is None
     return Subject(result.domain, *plan, recording or Recording(), title or result.method, caption, has_failed)
@@ -123,7 +126,7 @@ def subject_of_all(plans: AllOptimal, title: str | None) -> Subject:
             steps = [Step(*step[::-1]) for step in steps]
         caption = f"{_how_many(plans.count)} of cost {number(plans.cost)}."
         return Subject(plans.domain, first.states or (), first.actions or (), Recording(), title, caption, False, steps)
-    return Subject(plans.domain, title=title, caption="There is no plan.", has_failed=True)
+    return subject_of(plans.best, None, title)
 
 
 def _how_many(count: int) -> str:

@@ -12,6 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 
 from plansearch import InputError, search
+from plansearch.domains.racetrack import Racetrack, Track
+from plansearch.domains.racetrack.testing import box
 from plansearch.scene import Activity, Area, Scene
 from plansearch.view.drawing import draw, render
 from plansearch.view.gantt import draw_gantt
@@ -122,6 +124,12 @@ def test_what_can_be_reached_is_shaded_only_after_a_search_without_a_plan():
     assert (list(image.get_extent()), list(image.get_array()[0, :, 3] > 0)) == ([-0.5, 4.5, 0.5, -0.5], [1, 1, 0, 0, 0])
     assert [list(line.get_xdata()) for line in figure.axes[0].lines if line.get_marker() == "*"] == [[3, 4]]
     assert "reachable" not in texts(render(Subject(Pens()), "svg"))
+
+
+def test_a_track_without_a_plan_is_shaded_under_the_cause():
+    walls = [*box(12, 12), ((6, 0), (6, 12))]
+    found = texts(render(recorded(Racetrack(Track((2, 2), [(9, 2), (9, 4)], walls))), "svg"))
+    assert {"reachable", "The finish is walled off: every way to it from the start touches a wall."} <= set(found)
 
 
 class Timed(Roads):

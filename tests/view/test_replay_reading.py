@@ -118,6 +118,11 @@ def test_new_rounds_and_plans_are_announced(visit, strategy, said):
     assert sum(mark.startswith(said) for mark in marks) == 1
 
 
+def test_the_legend_offers_only_what_the_search_has(visit):
+    page = visit(recorded(Roads({"SA": 1, "SB": 1, "AB": 1}, {})))
+    assert page.locator("#legend label").all_text_contents() == ["frontier", "expanded", "discarded"]
+
+
 def test_after_back_the_legend_agrees_with_the_drawing(visit, roads):
     page = visit(roads)
     page.uncheck("[name=frontier]")
@@ -170,11 +175,10 @@ def test_fingers_tap_a_step_and_pinch(visit):
     assert (moment(page), page.evaluate("view.camera.scale")) == ("The plan: step 4 of 10", pytest.approx(3 * scale))
 
 
-@pytest.mark.parametrize(("width", "height"), [(844, 340), (390, 664), (320, 568)])
+@pytest.mark.parametrize(("width", "height"), [(844, 340), (667, 340), (390, 664), (320, 568)])
 def test_a_phone_shows_a_useful_picture_with_g_h_and_f(visit, floor, width, height):
     page = visit(floor, {"width": width, "height": height})
     assert page.locator("#picture").bounding_box()["height"] > 180
     assert page.evaluate("byId('f').getBoundingClientRect().bottom") < height
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    page.locator("#play").scroll_into_view_if_needed()
     assert page.evaluate("byId('play').getBoundingClientRect().bottom") <= height

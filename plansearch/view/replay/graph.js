@@ -20,7 +20,8 @@ class GraphView {
   legend() {
     const { detour, heading } = this.graph;
     const paint = (pen) => write(pen, detour, [22, 8], monospace(15), colours.ink, "center");
-    return heading.some((each) => each.startsWith(detour)) ? [["action of a side arrow", paint]] : [];
+    const isWritten = (each, edge) => each.startsWith(detour) && kindOf(edge) !== "discarded";
+    return heading.some(isWritten) ? [["action of a side arrow", paint]] : [];
   }
 
   focus(frame) {

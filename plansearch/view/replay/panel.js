@@ -23,7 +23,8 @@ function tell(frame, goTo) {
   const followed = isExpansion(frame) ? edgesBornIn(frame) : [];
   const rows = followed.slice(0, MOST_ROWS).map((edge) => rowOf(edge, goTo));
   const more = followed.length - rows.length + (steps.unrecorded[steps.number[frame - 1]] ?? 0);
-  if (more || !rows.length) rows.push(element("tr", element("td", more ? `and ${count(more)} more` : "none")));
+  const rest = Object.assign(element("td", more ? `and ${count(more)} more` : "none"), { colSpan: 4 });
+  if (more || !rows.length) rows.push(element("tr", rest));
   byId("successors").hidden = !isExpansion(frame);
   byId("successors").tBodies[0].replaceChildren(...rows);
 }
@@ -74,8 +75,9 @@ function readLegend() {
 }
 
 function buildLegend(view, redraw) {
-  const searched = edges.born.length ? ["frontier", "expanded", "discarded", "reopened"] : [];
-  for (const fate of [...searched, "plan", ...(data.optimalLabel ? ["optimal"] : [])]) {
+  const hasReopened = edges.kind.includes(data.kinds.indexOf("reopened"));
+  const searched = edges.born.length ? ["frontier", "expanded", "discarded", ...(hasReopened ? ["reopened"] : [])] : [];
+  for (const fate of [...searched, ...(plan.length ? ["plan"] : []), ...(data.optimalLabel ? ["optimal"] : [])]) {
     const tick = Object.assign(element("input"), { type: "checkbox", checked: true, name: fate, autocomplete: "off" });
     tick.onchange = () => (readLegend(), redraw());
     const paint = (pen) => {
