@@ -13,6 +13,7 @@ from plansearch.engine.containers.vector import IntVector
 from plansearch.errors import InputError, InvalidPlan
 from plansearch.files import FilePath, naming, read_text, write_text
 from plansearch.problems.rules import space_of
+from plansearch.problems.traits import Traits
 from plansearch.scene import describe
 
 QUOTED = "; each action is a JSON string"
@@ -27,7 +28,7 @@ def write_plan(file: FilePath, domain: object, actions: Sequence[object], cost: 
 
     If some action would not read back from a line, all are quoted.
     """
-    kind = "unit cost" if getattr(domain, "unit_costs", False) else "general cost"
+    kind = "unit cost" if Traits(domain).has_unit_costs else "general cost"
     lines = list(map(str, actions))
     if not all(line.isprintable() and line.strip()[:1] not in ("", ";") for line in lines):
         lines = [QUOTED, *map(json.dumps, lines)]
@@ -53,7 +54,8 @@ def read_plan(file: FilePath, domain: Any) -> list[str]:
                 return _printed_actions(text[: verdict.start()])
             if PRINTED_FAILURE.search(text):
                 raise InputError("this is the output of a search that found no plan")
-        return domain.split_plan(text) if hasattr(domain, "split_plan") else [line for _, line in _lines(text)]
+        split = Traits(domain).split_plan
+        return split(text) if split else [line for _, line in _lines(text)]
 
 
 class Replay:
@@ -139,12 +141,12 @@ def _actions_of_result(result: dict[str, Any], domain: object) -> list[str]:
             raise InputError('there is no "plan" or "path" in it')
         return _actions_along(path, domain)
     actions = [str(action) for action in plan]
-    if isinstance(path, list) and hasattr(domain, "actions_along") and _actions_along(path, domain) != actions:
+    if isinstance(path, list) and Traits(domain).actions_along and _actions_along(path, domain) != actions:
         raise InvalidPlan('its "plan" and its "path" disagree')
     return actions
 
 
 def _actions_along(path: list[Any], domain: Any) -> list[str]:
-    if not hasattr(domain, "actions_along"):
+    if (along := Traits(domain).actions_along) is None:
         raise InputError("this domain needs the plan's actions, one a line")
-    return [str(action) for action in domain.actions_along(path)]
+    return [str(action) for action in along(path)]

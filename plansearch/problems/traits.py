@@ -4,7 +4,7 @@ On a user's class one of these names may stand for something else: `heuristics` 
 `backward` for a move. A member of the wrong kind counts as absent.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from plansearch.engine.space import Space
@@ -41,7 +41,7 @@ class Traits:
             raise InputError("a search from both ends needs the goal as states, not as a function")
         if goal is not None:
             return goal_set(goal)
-        if not callable(listing := getattr(self.domain, "goal_states", None)):
+        if (listing := self._method("goal_states")) is None:
             raise InputError(f"{self._needs} goal_states(), a method that lists the states for which is_goal holds")
         with users_code("goal_states()"):
             return list(listing())
@@ -50,7 +50,7 @@ class Traits:
         """The edges of `space` reversed, on the same ids. Raises `InputError` if the domain does not know them."""
         if (compiled := self.rules.backward_space(space)) is not None:
             return compiled
-        if callable(getattr(self.domain, "predecessors", None)):
+        if self._method("predecessors"):
             return PredecessorSpace(space, self.domain)
         if getattr(self.domain, "reversible", None) is True:
             return space
@@ -110,5 +110,17 @@ class Traits:
         return facts if isinstance(facts, frozenset) else frozenset()
 
     @property
+    def actions_along(self) -> Callable[[Any], Iterable[Any]] | None:
+        return self._method("actions_along")
+
+    @property
+    def split_plan(self) -> Callable[[str], list[str]] | None:
+        return self._method("split_plan")
+
+    @property
     def has_unit_costs(self) -> bool:
         return bool(getattr(self.domain, "unit_costs", False))
+
+    def _method(self, name: str) -> Callable[..., Any] | None:
+        method = getattr(self.domain, name, None)
+        return method if callable(method) else None

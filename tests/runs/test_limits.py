@@ -1,9 +1,12 @@
+import functools
 import itertools
+import time
 
 import psutil
 import pytest
 
-from plansearch import FunctionDomain, Status, search
+from plansearch import FunctionDomain, Status, estimator, search
+from plansearch.domains.strips import Progression, action, make_task
 from plansearch.engine.limits import memory
 
 ENDLESS = FunctionDomain(1, lambda n: [2 * n, 2 * n + 1], lambda n: False)
@@ -49,3 +52,40 @@ def test_the_growth_of_the_table_of_states_is_charged_before_it_happens(monkeypa
     monkeypatch.setattr(memory, "resident", lambda: 99 << 20)
     result = search(FunctionDomain(0, lambda n: [n + 1], lambda n: n == 25_000), memory_limit=100)
     assert (result.status, result.stats.stored) == (Status.MEMORY_LIMIT, 2**15 * 2 // 3)
+
+
+@pytest.mark.parametrize("inner", [{}, {"time_limit": 60}])
+def test_an_inner_search_obeys_the_outer_limits(inner):
+    result = search(ENDLESS, heuristic=lambda n: search(ENDLESS, **inner).lower_bound, time_limit=0.03)
+    assert (result.status, result.stats.expanded) == (Status.TIME_LIMIT, 0)
+
+
+def test_an_inner_limit_ends_only_the_inner_search():
+    line = FunctionDomain(0, lambda n: [n + 1], lambda n: n == 3)
+    assert search(line, heuristic=lambda n: search(ENDLESS, time_limit=0.002).lower_bound, time_limit=60).cost == 3
+
+
+def test_an_inner_search_passes_ctrl_c_on():
+    def interrupt(n):
+        raise KeyboardInterrupt
+
+    inner = FunctionDomain(0, interrupt, bool)
+    assert search(ENDLESS, heuristic=lambda n: search(inner).lower_bound).status is Status.INTERRUPTED
+
+
+def test_an_estimator_outlives_the_limits_of_the_search_that_made_it():
+    task = Progression(make_task([], ["c"], [action("a", [], ["b"]), action("b", ["b"], ["c"])]))
+    built = functools.cache(lambda: estimator(task, "lmcut"))
+    assert not search(task, heuristic=lambda state: (built()(state), time.sleep(0.06))[0], time_limit=0.05).optimal
+    assert search(task, heuristic=lambda state: built()(state)).cost == 2
+
+
+def test_the_limits_hold_while_a_plan_is_written_out(monkeypatch):
+    def scarce_from_now_on(n):
+        if n == 50_000:
+            monkeypatch.setattr(memory, "resident", lambda: 1000 << 20)
+            time.sleep(0.03)  # until the next audit is due
+        return n == 50_000
+
+    monkeypatch.setattr(memory, "resident", lambda: 1 << 20)
+    assert search(FunctionDomain(0, lambda n: [n + 1], scarce_from_now_on), memory_limit=999).status == "memory-limit"
