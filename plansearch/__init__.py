@@ -9,7 +9,7 @@ from plansearch.problems.heuristics import Heuristic, admissible, batched, estim
 from plansearch.protocols import Domain, Event, EventKind, Frontier, HeuristicDomain, Node, Observer, Strategy
 from plansearch.questions.cheapest import plans
 from plansearch.questions.optimal import OptimalPlans, optimal_plans
-from plansearch.questions.tables import CostTable, costs_to_go, distances
+from plansearch.questions.tables import CostTable, costs_to_go, distances, load_table
 from plansearch.result import Repair, Result, Stats, Status
 from plansearch.searching import Planner, search
 from plansearch.strategies import PriorityFrontier
@@ -49,6 +49,7 @@ __all__ = [
     "distances",
     "estimator",
     "jit",
+    "load_table",
     "optimal_plans",
     "plans",
     "replaced",

@@ -1,14 +1,16 @@
 """`jit`: a user's domain, searched as machine code."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from importlib.util import find_spec
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from plansearch.engine.space import Space
 from plansearch.errors import DomainError, InputError
 from plansearch.native.plain import Plain
 from plansearch.native.routine import Role, Routine
-from plansearch.native.space import NativeSpace
+from plansearch.native.space import BackwardSpace, NativeSpace
 from plansearch.problems.heuristics import extra_arguments
 from plansearch.problems.rules import Preserve, PythonRules, Rules, goal_test_of, rules_of
 from plansearch.result import Plan, Repair, Stats
@@ -26,7 +28,7 @@ def jit(domain: SomeDomain) -> SomeDomain:
     """`domain`, to be searched as machine code. It gives the same answers, many times sooner.
 
     Its `successors`, `is_goal` and `heuristic` are compiled now, or read from Numba's cache. What cannot be compiled
-    raises a `DomainError` with its line. docs/write-a-domain.md says what the methods may use.
+    raises a `DomainError` with its line. docs/jit.md says what the methods may use.
     """
     if isinstance(domain, Jitted):
         return domain
@@ -40,7 +42,7 @@ def jit(domain: SomeDomain) -> SomeDomain:
     heuristic = getattr(domain, "heuristic", None)
     if callable(heuristic) and getattr(heuristic, "batched", False) is not True:
         compiler.routine(Role.HEURISTIC, heuristic, Plain(domain), extra_arguments(heuristic, domain))
-    return cast(SomeDomain, Jitted(compiler))
+    return cast(SomeDomain, compiler.stand_in())
 
 
 class Jitted:
@@ -51,11 +53,6 @@ class Jitted:
     def __init__(self, compiler: "Compiler") -> None:
         object.__setattr__(self, "__wrapped__", compiler.domain)
         object.__setattr__(self, "compiled_rules", compiler.rules)
-
-    # From Python 3.12 on, a protocol does not ask `__getattr__`.
-    initial_state = property(lambda self: self.__wrapped__.initial_state)
-    successors = property(lambda self: self.__wrapped__.successors)
-    is_goal = property(lambda self: self.__wrapped__.is_goal)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.__wrapped__, name)
@@ -70,12 +67,23 @@ class Jitted:
         return f"jit({self.__wrapped__!r})"
 
 
+@lru_cache
+def _stand_in_class(kind: type) -> type[Jitted]:
+    """It has the members of `kind`: from Python 3.12 on, a protocol does not ask `__getattr__`."""
+    members = {name: property(attrgetter(f"__wrapped__.{name}")) for name in dir(kind) if not name.startswith("_")}
+    return type(kind.__name__, (Jitted,), {**members, "__slots__": ()})
+
+
 class Compiler:
     """The compiled functions of one domain. Each is translated again only when something that it reads has changed."""
 
     def __init__(self, domain: Any) -> None:
         self.domain = domain
         self._compiled: dict[object, Compiled] = {}
+
+    def stand_in(self) -> Jitted:
+        kind: type = type(self.domain)
+        return _stand_in_class(kind)(self)
 
     def rules(self) -> "NativeRules":
         return NativeRules(self, None, None)
@@ -97,14 +105,14 @@ class NativeRules(Rules):
     """A function from outside the domain, a goal or a heuristic, runs as Python if it must. A note then says why."""
 
     def __init__(self, compiler: Compiler, start: Any, goal: Any) -> None:
-        self._compiler, self._start, self._goal = compiler, start, goal
+        self._compiler, self.other_start, self.other_goal = compiler, start, goal
         self._notes: list[str] = []
         self.heuristics_apply = goal is None
         self.plain = Plain(compiler.domain, start, goal_test_of(goal))
 
     @property
     def domain(self) -> Any:
-        return Jitted(self._compiler)
+        return self._compiler.stand_in()
 
     @property
     def notes(self) -> Sequence[str]:
@@ -112,25 +120,30 @@ class NativeRules(Rules):
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
         self._notes = []
-        self.plain = plain = Plain(self._compiler.domain, self._start, goal_test_of(self._goal))
+        self.plain = plain = Plain(self._compiler.domain, self.other_start, goal_test_of(self.other_goal))
         successors = self._compiler.routine(Role.SUCCESSORS, plain.domain.successors, plain)
-        if self._goal is None:
+        if self.other_goal is None:
             goal_test: Routine | None = self._compiler.routine(Role.IS_GOAL, plain.goal_test, plain)
         else:
-            goal_test = self._if_possible(Role.IS_GOAL, self._goal, ()) if callable(self._goal) else None
+            goal_test = self._if_possible(Role.IS_GOAL, self.other_goal, ()) if callable(self.other_goal) else None
         return NativeSpace(plain, successors, goal_test, self._heuristic)
 
     def with_ends(self, start: Any, goal: Any) -> Rules:
         return NativeRules(
-            self._compiler, self._start if start is None else start, self._goal if goal is None else goal
+            self._compiler, self.other_start if start is None else start, self.other_goal if goal is None else goal
         )
+
+    def backward_space(self, space: Any) -> Space | None:
+        if not callable(predecessors := getattr(self.plain.domain, "predecessors", None)):
+            return None
+        return BackwardSpace(space, self._compiler.routine(Role.SUCCESSORS, predecessors, self.plain))
 
     def verify(self, plan: Plan) -> None:
         """Its steps were replayed as they got their names."""
         self.plain.require_goal(plan.states[-1])
 
     def explain(self, proof: Stats) -> Iterator[str | Repair]:
-        return PythonRules(self._compiler.domain).explain(proof) if self._goal is None else iter(())
+        return PythonRules(self._compiler.domain).explain(proof) if self.other_goal is None else iter(())
 
     def _heuristic(self, function: Any, extras: tuple[Any, ...]) -> Routine | None:
         extras = tuple(each.__wrapped__ if isinstance(each, Jitted) else each for each in extras)

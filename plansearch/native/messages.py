@@ -5,8 +5,8 @@ import re
 
 from plansearch.errors import DomainError
 from plansearch.native.operations.base import ADVICE_MARKS
-from plansearch.native.translation.expressions import OURS
 from plansearch.native.translation.program import Program
+from plansearch.native.translation.scope import OURS
 
 OPENING, CLOSING = ADVICE_MARKS
 PLACE = re.compile(rf'<{OURS}(\d+)>(?:", line | \()(\d+)')

@@ -13,6 +13,7 @@ from plansearch.engine.containers.vector import filled, ints
 from plansearch.engine.limits import budget
 
 WORD_BITS = 64
+NEAR_BITS = 4  # the first int is often a coordinate, and neighbours then share a cache line
 
 
 class Rows:
@@ -63,7 +64,7 @@ class Packing:
             self._least[field] = -(1 << (bits[field] - 1)) if signed[field] else 0
             self._masks[field] = (1 << bits[field]) - 1
             self._shifts[field], self._ends[word] = shift, field + 1
-        self.store = StateStore(len(self._ends))
+        self.store = StateStore(len(self._ends), NEAR_BITS)
 
     def intern(self, rows: Rows, row: int) -> int:
         """The id of the state in a row; -1 if it does not fit."""

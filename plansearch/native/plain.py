@@ -39,19 +39,30 @@ class Plain:
         """All successors, after the checks of a search without `jit`."""
         return PythonSpace(self.domain).checked_edges(state, FloatVector())
 
+    def edges_into(self, state: Any) -> list[Any]:
+        """The same for `predecessors`."""
+        return PythonSpace(self.domain, "predecessors").checked_edges(state, FloatVector())
+
     def replay(self, state: Any, action: int, child: Any, cost: float) -> tuple[Any, float]:
         """The name and the cost of a step that compiled code took."""
-        if self._last[0] != state:
-            self._last = state, self.edges(state)
-        for name, reached, own_cost in self._last[1][action : action + 1]:
+        for name, reached, own_cost in self._remembered_edges(state)[action : action + 1]:
             if reached == child and are_close(min(float(own_cost), costs.MAX_COST), cost):
                 return name, own_cost
         step = f"from {brief(state)} to {brief(child)} at the cost {costs.tidy(cost)}"
         raise DomainError(f"under jit the domain went {step}, but in Python it does not. {ADVICE}")
 
+    def cheapest_step(self, state: Any, child: Any) -> tuple[Any, float]:
+        steps = [(name, cost) for name, reached, cost in self._remembered_edges(state) if reached == child]
+        return min(steps, key=lambda step: float(step[1]))
+
     def require_goal(self, state: Any) -> None:
         if not self.is_goal(state):
             raise DomainError(f"under jit {brief(state)} is a goal, but in Python it is not. {ADVICE}")
+
+    def _remembered_edges(self, state: Any) -> list[Any]:
+        if self._last[0] != state:
+            self._last = state, self.edges(state)
+        return self._last[1]
 
     def _initial_state(self) -> Any:
         with users_code("initial_state()"):

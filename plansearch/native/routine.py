@@ -12,7 +12,7 @@ ROWS, COSTS, ROOM, COUNT = header.ROWS, header.COSTS, header.ROOM, header.COUNT
 
 
 class Role(Enum):
-    SUCCESSORS = "successors"
+    SUCCESSORS = "successors"  # or predecessors
     IS_GOAL = "is_goal"
     HEURISTIC = "heuristic"
 

@@ -3,21 +3,30 @@ from libc cimport math
 from plansearch.engine.containers.vector cimport IntVector
 from plansearch.engine.edges cimport EdgeStack
 from plansearch.engine.limits cimport budget
-from plansearch.engine.space cimport Evaluator, PackedSpace
-from plansearch.native.packing cimport Packing, Rows
+from plansearch.engine.space cimport Evaluator, Space
+from plansearch.native.int_space cimport IntSpace
+from plansearch.native.packing cimport Rows
 from plansearch.native.routine cimport Routine
 from plansearch.user_code.adapters cimport PythonEvaluator
 
 cdef double INFINITY, MAX_COST
 cdef int NONE
 
-cdef class NativeSpace(PackedSpace):
+@cython.final
+cdef class Expander:
+    cdef Routine _routine
+    cdef object _name, _in_python
+
+    @cython.locals(is_sound=bint, end=int, edge=int)
+    cdef int expand(self, IntSpace space, Rows rows, int row, Rows out, int top) except -1
+
+cdef class NativeSpace(IntSpace):
     cdef readonly object plain
-    cdef object _form, _compile_heuristic
-    cdef Routine _successors, _goal_test
-    cdef Rows _scratch, _children
-    cdef Packing _packing
-    cdef int _costly_repackings, _count, _newest_row, _loaded, _source, _newest
+    cdef object _compile_heuristic
+    cdef Expander _successors
+    cdef Routine _goal_test
+    cdef Rows _children
+    cdef int _count, _newest_row, _source, _newest
 
     cpdef int start(self) except -1
     cpdef bint is_goal(self, int state) except -1
@@ -25,20 +34,23 @@ cdef class NativeSpace(PackedSpace):
     cpdef int result(self, int state, int action) except -1
     cpdef double cost(self, int state, int action) except -1
     cpdef void truncate(self, int size)
-    cpdef object decode(self, int state)
-    @cython.final
-    cdef object _state(self, Rows rows, int row)
-    @cython.final
-    cdef inline Rows _load(self, int state)
-    @cython.final
-    cdef inline int _intern(self, Rows rows, int row) except -1
     @cython.final
     cdef inline bint _is_goal(self, Rows rows, int row) except -1
     @cython.final
     cdef inline void _list_children(self, int state)
+
+cdef class BackwardSpace(Space):
+    cdef NativeSpace _forward
+    cdef Expander _predecessors
+    cdef Rows _parents
+    cdef int _count, _target
+
+    cpdef void actions(self, int state, IntVector out)
+    cpdef int result(self, int state, int action) except -1
+    cpdef double cost(self, int state, int action) except -1
+    cpdef object decode(self, int state)
     @cython.final
-    @cython.locals(is_sound=bint, end=int, edge=int)
-    cdef int _expand(self, Rows rows, int row, Rows out, int top) except -1
+    cdef inline void _list_parents(self, int state)
 
 cdef class NativeEvaluator(Evaluator):
     cdef NativeSpace _space

@@ -11,21 +11,40 @@ from plansearch.engine import costs
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.edges import EdgeStack
 from plansearch.engine.limits import budget
-from plansearch.engine.space import Evaluator, PackedSpace
-from plansearch.errors import DomainError
-from plansearch.native.packing import Rows, fitting
+from plansearch.engine.space import Evaluator, Space
+from plansearch.native.int_space import IntSpace
+from plansearch.native.packing import Rows
 from plansearch.native.plain import Plain
 from plansearch.native.routine import Routine
 from plansearch.user_code.adapters import PythonEvaluator, with_extras
-from plansearch.wording import brief
 
 INFINITY = float("inf")
 MAX_COST = costs.MAX_COST
-CHEAP_REPACKING = 1 << 12  # states
 NONE = -1
 
 
-class NativeSpace(PackedSpace):
+class Expander:
+    """A compiled `successors` or `predecessors`. `in_python` is the same method, which words its errors."""
+
+    def __init__(self, routine: Routine, name: str, in_python: Callable[[Any], object]) -> None:
+        self._routine, self._name, self._in_python = routine, name, in_python
+
+    def expand(self, space: IntSpace, rows: Rows, row: int, out: Rows, top: int) -> int:
+        """Write the neighbours of a row to `out`, from `top` on. Returns the new top."""
+        self._routine.aim(out.address(top), out.cost_address(top), out.room - top)
+        is_sound = not math.isnan(self._routine.call(rows.address(row)))
+        end = top + self._routine.count()
+        if is_sound and end > out.room:
+            out.reserve(2 * end)
+            return self.expand(space, rows, row, out, top)
+        for edge in range(top, end if is_sound else top):
+            is_sound &= out.costs[edge] >= 0
+        if not is_sound:
+            self._routine.fail(self._name, self._in_python, space._state(rows, row))
+        return end
+
+
+class NativeSpace(IntSpace):
     """An action's code is its position among the state's successors, as in a `PythonSpace`.
 
     Without `goal_test`, the goal is tested in Python. `compile_heuristic` gives None for what must run as Python.
@@ -38,13 +57,13 @@ class NativeSpace(PackedSpace):
         goal_test: Routine | None,
         compile_heuristic: Callable[[Any, tuple[Any, ...]], Routine | None],
     ) -> None:
-        self.plain, self._form = plain, plain.form
-        self._successors, self._goal_test, self._compile_heuristic = successors, goal_test, compile_heuristic
-        self._scratch, self._children = Rows(plain.form.length), Rows(plain.form.length)
-        self._packing = fitting([0] * plain.form.length, [0] * plain.form.length)
-        self.store = self._packing.store
-        self._costly_repackings = self._count = self._newest_row = 0
-        self._loaded = self._source = self._newest = NONE  # in `_scratch`; the parent of `_children`; one of those
+        IntSpace.__init__(self, plain.form)
+        self.plain = plain
+        self._successors = Expander(successors, "successors()", plain.edges)
+        self._goal_test, self._compile_heuristic = goal_test, compile_heuristic
+        self._children = Rows(plain.form.length)
+        self._count = self._newest_row = 0
+        self._source = self._newest = NONE  # the parent of `_children`, and the one of them that last got an id
 
     def start(self) -> int:
         return self.encode(self.plain.start())
@@ -68,21 +87,15 @@ class NativeSpace(PackedSpace):
         return min(self._children.costs[action], MAX_COST)
 
     def truncate(self, size: int) -> None:
-        self._loaded = self._source = self._newest = NONE
-        self.store.truncate(size)
-
-    def encode(self, state: Any) -> int:
-        if (fields := self._form.fields(state)) is None:
-            raise DomainError(f"under jit each state of this domain is {self._form}, and {brief(state)} is not")
-        self._loaded = NONE
-        self._scratch.write(0, fields)
-        return self._intern(self._scratch, 0)
-
-    def decode(self, state: int) -> Any:
-        return self._state(self._load(state), 0)
+        self._source = self._newest = NONE
+        IntSpace.truncate(self, size)
 
     def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
-        return self.plain.replay(self.decode(state), action, self.decode(child), self.cost(state, action))
+        rows, before, after = Rows(self._length), self.decode(state), self.decode(child)
+        self._successors.expand(self, self._load(state), 0, rows, 0)
+        step = self.plain.replay(before, action, after, min(rows.costs[action], MAX_COST))
+        # Among parallel edges, choose as a `PythonSpace` does.
+        return step if state == self._source else self.plain.cheapest_step(before, after)
 
     def compiled(self, function: Any, extras: tuple[Any, ...], floor: float) -> Evaluator | None:
         routine = self._compile_heuristic(function, extras)
@@ -95,25 +108,6 @@ class NativeSpace(PackedSpace):
             NativeEdges(self, evaluator) if type(evaluator) in (Evaluator, NativeEvaluator, PythonEvaluator) else None
         )
 
-    def _state(self, rows: Rows, row: int) -> Any:
-        return self._form.state(rows.read(row))
-
-    def _load(self, state: int) -> Rows:
-        if state != self._loaded:
-            self._packing.unpack(state, self._scratch, 0)
-            self._loaded = state
-        return self._scratch
-
-    def _intern(self, rows: Rows, row: int) -> int:
-        state = self._packing.intern(rows, row)
-        if state < 0:
-            # Many ints may outgrow their bits one after another, so the margin grows each time that it is costly.
-            self._packing = self._packing.widened(rows.read(row), self._costly_repackings // 2)
-            self._costly_repackings += self.store.size > CHEAP_REPACKING
-            self.store = self._packing.store
-            state = self._packing.intern(rows, row)
-        return state
-
     def _is_goal(self, rows: Rows, row: int) -> bool:
         if self._goal_test is None:
             return self.plain.is_goal(self._state(rows, row))
@@ -125,22 +119,45 @@ class NativeSpace(PackedSpace):
     def _list_children(self, state: int) -> None:
         if state != self._source:
             self._source = self._newest = NONE
-            self._count = self._expand(self._load(state), 0, self._children, 0)
+            self._count = self._successors.expand(self, self._load(state), 0, self._children, 0)
             self._source = state
 
-    def _expand(self, rows: Rows, row: int, out: Rows, top: int) -> int:
-        """Write the successors of a row to `out`, from `top` on. Returns the new top."""
-        self._successors.aim(out.address(top), out.cost_address(top), out.room - top)
-        is_sound = not math.isnan(self._successors.call(rows.address(row)))
-        end = top + self._successors.count()
-        if is_sound and end > out.room:
-            out.reserve(2 * end)
-            return self._expand(rows, row, out, top)
-        for edge in range(top, end if is_sound else top):
-            is_sound &= out.costs[edge] >= 0
-        if not is_sound:
-            self._successors.fail("successors()", self.plain.edges, self._state(rows, row))
-        return end
+
+class BackwardSpace(Space):
+    """The states of `forward`, with compiled `predecessors` for their edges."""
+
+    def __init__(self, forward: NativeSpace, predecessors: Routine) -> None:
+        self._forward = forward
+        self._predecessors = Expander(predecessors, "predecessors()", forward.plain.edges_into)
+        self._parents = Rows(forward.plain.form.length)
+        self._count, self._target = 0, NONE
+
+    def actions(self, state: int, out: IntVector) -> None:
+        self._list_parents(state)
+        for action in range(self._count):
+            if self._parents.costs[action] < INFINITY:
+                out.append(action)
+
+    def result(self, state: int, action: int) -> int:
+        self._list_parents(state)
+        return self._forward._intern(self._parents, action)
+
+    def cost(self, state: int, action: int) -> float:
+        self._list_parents(state)
+        return min(self._parents.costs[action], MAX_COST)
+
+    def decode(self, state: int) -> Any:
+        return self._forward.decode(state)
+
+    def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
+        name, _, cost = self._forward.plain.edges_into(self.decode(state))[action]
+        return name, cost
+
+    def _list_parents(self, state: int) -> None:
+        if state != self._target:
+            self._target = NONE
+            self._count = self._predecessors.expand(self._forward, self._forward._load(state), 0, self._parents, 0)
+            self._target = state
 
 
 class NativeEvaluator(Evaluator):
@@ -173,7 +190,7 @@ class NativeEdges(EdgeStack):
 
     def expand(self, edge: int, top: int) -> int:
         budget.tick()
-        return self._space._expand(self._rows, edge, self._rows, top)
+        return self._space._successors.expand(self._space, self._rows, edge, self._rows, top)
 
     def cost(self, edge: int) -> float:
         return self._rows.costs[edge]

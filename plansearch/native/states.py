@@ -1,5 +1,6 @@
 """The states that compiled code can hold: an int, or a tuple of ints of one length."""
 
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -33,7 +34,7 @@ class Form:
     @classmethod
     def of(cls, state: Any) -> "Form":
         form = cls(len(state), True) if type(state) is tuple and state else cls(1, False)
-        if form.fields(state) is None:
+        if not all(map(is_int64, state if form.is_tuple else [state])):
             raise DomainError(
                 f"jit cannot hold the state {brief(state)}: a state is an int or a flat tuple of ints, each of 64 bits"
             )
@@ -41,16 +42,30 @@ class Form:
             raise DomainError(f"jit holds states of up to {MAX_LENGTH} ints, not {form.length}: put several in one")
         return form
 
-    def fields(self, state: Any) -> list[int] | None:
-        """The ints of `state`; None if it has another form."""
-        items = state if self.is_tuple else (state,)
-        if isinstance(items, tuple) and len(items) == self.length:
-            fields = [int(item) for item in items if isinstance(item, Integral) and int(item) in INT64]
-            return fields if len(fields) == self.length else None
-        return None
-
-    def state(self, fields: Any) -> Any:
-        return tuple(fields) if self.is_tuple else fields[0]
-
     def __str__(self) -> str:
         return f"a tuple of {self.length} ints" if self.is_tuple else "an int"
+
+
+def is_int64(value: Any) -> bool:
+    return isinstance(value, Integral) and int(value) in INT64
+
+
+def as_array(states: Any) -> Any:
+    """A list of states as a NumPy array, with an int or a row of ints for each. Any other stays as it is."""
+    import numpy as np
+
+    if not isinstance(states, list):
+        return states
+    kinds = set(map(type, states))
+    if kinds == {tuple} and states[0] and len(set(map(len, states))) == 1:
+        kinds = set(map(type, chain.from_iterable(states)))
+    try:
+        return narrowed(np.array(states, np.int64)) if all(issubclass(kind, Integral) for kind in kinds) else states
+    except OverflowError:
+        return states
+
+
+def narrowed(numbers: Any) -> Any:
+    """A NumPy array as bytes, if they can hold its numbers."""
+    fits = numbers.size == 0 or (numbers.min() >= 0 and numbers.max() < 256 and not (numbers % 1).any())
+    return numbers.astype("uint8") if fits else numbers

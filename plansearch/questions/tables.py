@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from functools import cached_property
 from math import inf
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from attrs import evolve
 
@@ -12,12 +13,19 @@ from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.limits.budget import Budget
 from plansearch.engine.loops.exhaustive import DijkstraLoop, MappingLoop
 from plansearch.engine.space import Space
+from plansearch.errors import InputError
+from plansearch.files import FilePath, naming
+from plansearch.native.int_space import IntSpace
+from plansearch.native.states import Form, as_array
 from plansearch.problems.rules import Path, Preserve, Rules
 from plansearch.problems.traits import Traits
 from plansearch.protocols import Action, Domain, State
 from plansearch.questions.asking import limited, open_query
 from plansearch.result import Result, Status
 from plansearch.runs.options import Limits, Options
+
+if TYPE_CHECKING:
+    from plansearch.native.indexing import Index
 
 ABSENT = -1.0
 
@@ -49,6 +57,40 @@ class CostTable(Mapping[State, float]):
         """The states with their costs."""
         return _Items(self)
 
+    def save(self, file: FilePath) -> None:
+        """Write the states and their costs to a file, for `load_table`."""
+        from plansearch.questions.table_files import write_table
+
+        states, by_state = self._contents()
+        write_table(file, as_array(states), by_state)
+
+    @cached_property
+    def compiled_index(self) -> "Index | None":
+        """Where code under `jit` looks states up; None unless they are ints, or tuples of ints of one length."""
+        from plansearch.native.indexing import Index
+
+        states, by_state = self._contents()
+        return None if isinstance(states := as_array(states), list) else Index(states, by_state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Like a file, a pickle holds neither the domain nor the plans."""
+        return _table_of, self._contents()
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def _contents(self) -> tuple[Any, Any]:
+        """The states, as an array if they are packed ints and else as a list, and an array of their costs."""
+        import numpy as np
+
+        by_id = np.asarray(self._costs)
+        is_present = by_id != ABSENT
+        states = self._space.to_array()[: len(by_id)][is_present] if isinstance(self._space, IntSpace) else list(self)
+        return states, by_id[is_present]
+
     def _id_of(self, state: State) -> int:
         try:
             number = self._space.encode(state)
@@ -73,6 +115,22 @@ class _Items(ItemsView[State, float]):
 
     def __iter__(self) -> Iterator[tuple[State, float]]:
         return zip(self._mapping, self._mapping.values(), strict=True)
+
+
+class _ListedSpace(Space):
+    """It only stores states."""
+
+    def __init__(self, states: list[Any]) -> None:
+        self._states, self._ids = states, {state: number for number, state in enumerate(states)}
+
+    def size(self) -> int:
+        return len(self._ids)
+
+    def encode(self, state: Any) -> int:
+        return self._ids[state]
+
+    def decode(self, state: int) -> Any:
+        return self._states[state]
 
 
 class Distances(CostTable[State]):
@@ -140,3 +198,23 @@ def costs_to_go(
         loop = MappingLoop(query.space, Nodes([]), query.statistics)
         loop.run()
         return CostTable(query.space, loop.graph.towards(loop.goals).closed_costs(inf))
+
+
+def load_table(file: FilePath) -> CostTable[Any]:
+    """The table that `save` wrote to `file`. Raises `InputError` if it holds none."""
+    from plansearch.questions.table_files import read_table
+
+    with naming(file):
+        return _table_of(*read_table(file))
+
+
+def _table_of(states: Any, by_state: Any) -> CostTable[Any]:
+    space: Space
+    if isinstance(states, list):
+        space = _ListedSpace(states)
+    else:
+        space = IntSpace(Form(states.shape[1], True) if states.ndim == 2 else Form(1, False))
+        space.add_all(states)
+    if space.size() != len(states):
+        raise InputError("the table lists a state twice")
+    return CostTable(space, array("d", by_state.tobytes()))

@@ -6,6 +6,7 @@ from math import inf
 import numpy as np
 
 from plansearch import admissible, replaced
+from plansearch.scene import Scene
 
 
 class Machine:
@@ -28,6 +29,21 @@ class Machine:
             key = self.value(state, register - 1)
             value = (self.value(state, register) + int(self.addends[action, key])) % self.modulus
             yield name, replaced(state, register, value * self.scale), self.costs[action, key]
+
+    def predecessors(self, state):
+        for action, (name, register) in enumerate(self.moves):
+            key = self.value(state, register - 1)
+            value = (self.value(state, register) - int(self.addends[action, key])) % self.modulus
+            yield name, replaced(state, register, value * self.scale), self.costs[action, key]
+
+    def goal_states(self):
+        return [self.goal]
+
+    def position(self, state):
+        return self.value(state, 0), self.value(state, 1)
+
+    def scene(self):
+        return Scene((0, 0), (self.modulus, self.modulus), (0, 0))
 
     def value(self, state, register):
         return state[register] // self.scale

@@ -1,16 +1,19 @@
 """The same class gives the same answers, plain and with jit."""
 
 import pickle
+from itertools import islice
 
 import pytest
 from attrs import evolve
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from plansearch import DomainError, ExploredGraph, Planner, jit, search
+from plansearch import DomainError, ExploredGraph, Planner, costs_to_go, distances, jit, optimal_plans, plans, search
 from plansearch.native import compare
 from plansearch.strategies import named_strategies
 from plansearch.strategies.deepening import IDA_STAR
+from plansearch.view.drawing import draw
+from plansearch.view.recording import Recording
 from tests.native.samples import Machine
 
 pytest.importorskip("numba")
@@ -25,14 +28,48 @@ def outcome(result):
 
 @settings(max_examples=40)
 @given(st.integers(0, 10**6))
+@example(6464)  # it has parallel edges
 def test_random_domains_have_the_same_plans_and_counts(seed):
     plain = Machine(seed)
     compiled = jit(plain)
     diving = evolve(IDA_STAR, sample_length=2, dive_length=9)
-    for strategy in [*(name for name in named_strategies() if name != "bidirectional"), diving]:
+    for strategy in [*named_strategies(), diving]:
         first, second = (search(each, strategy, max_expansions=3000) for each in (plain, compiled))
         assert outcome(first) == outcome(second)
     assert compare(plain).complete
+
+
+def answers(domain):
+    table, best = distances(domain, max_cost=4), optimal_plans(domain)
+    ways = [table.plan_to(state).actions for state in table]
+    listed = [(plan.cost, plan.actions) for plan in islice(plans(domain), 5)]
+    return list(table.items()), ways, list(costs_to_go(domain).items()), best.count, best.states, listed
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 10**6))
+def test_random_domains_have_the_same_tables_and_lists_of_plans(seed):
+    plain = Machine(seed)
+    plain.costs[plain.costs == 0] = 3  # counting the plans through a tangle of free steps takes long
+    assert answers(jit(plain)) == answers(plain)
+
+
+def test_a_search_from_both_ends_is_compiled_and_takes_other_ends(monkeypatch):
+    plain = Machine(SOLVABLE)
+    path = search(plain).states
+    queries = [{}, {"start": path[1]}, {"goal": path[2]}]
+    expected = [outcome(search(plain, "bidirectional", **ends)) for ends in queries]
+    monkeypatch.delattr("plansearch.problems.traits.PredecessorSpace")
+    assert [outcome(search(jit(plain), "bidirectional", **ends)) for ends in queries] == expected
+
+
+def test_both_modes_draw_the_same_picture(tmp_path):
+    pages = []
+    for domain in (Machine(SOLVABLE), jit(Machine(SOLVABLE))):
+        recording = Recording()
+        draw(search(domain, observer=recording), tmp_path / "search.html", recording=recording)
+        pages.append((tmp_path / "search.html").read_text())
+    assert pages[0] == pages[1]
 
 
 def test_a_planner_takes_other_ends():
@@ -41,8 +78,9 @@ def test_a_planner_takes_other_ends():
     for ends in [{}, {"start": path[1]}, {"goal": path[2]}, {"goal": path[1:3]}, {"goal": lambda s: s[1] != 0}]:
         result = planner.search(**ends)
         assert (outcome(result), result.notes) == (outcome(search(plain, **ends)), search(plain, **ends).notes)
-    with pytest.raises(DomainError, match="a tuple of 3 ints"):
-        planner.search(start=(1, 2))
+    for start in [(1, 2), (0.5, 0, 0)]:
+        with pytest.raises(DomainError, match="a tuple of 3 ints"):
+            planner.search(start=start)
 
 
 def test_a_changed_attribute_is_noticed():

@@ -54,6 +54,7 @@ def sequences(state):
 
 def comprehensions(state):
     total = sum(a * b for a, b in zip(state, GOAL, strict=True) if a) + sum(beside(state))
+    total += sum(a * b for a, b in itertools.pairwise((*state, 9))) + tuple(x + 1 for x in GOAL[1:])[state[2] % 2]
     return total + any(x > 1 for x in state) + max((double for x in state if (double := 2 * x) > 2), default=-1)
 
 

@@ -12,6 +12,7 @@ from numba.np.numpy_support import from_dtype
 from plansearch.engine.limits import budget
 from plansearch.native import header
 from plansearch.native.operations.base import Code, Definition, Type, Value, is_number, operation
+from plansearch.native.operations.tables import Table
 from plansearch.native.operations.views import TEXT, View
 from plansearch.native.states import INT64
 
@@ -38,15 +39,20 @@ class Block:
         self.words = [0] * header.SIZE
         self.words[header.CHECK] = id(budget.check)
         self.referents: list[object] = [budget.check]  # whatever the words point to
-        self._places: dict[object, tuple[int, Type]] = {}
+        self._places: dict[object, int] = {}
+        self._laid_out: dict[int, tuple[Type, list[int]]] = {}  # by id
 
     def add(self, value: Any, name: object) -> tuple[int, Type]:
-        """Where `value` lies, and its type."""
-        if name not in self._places:
+        """Where `value` lies, and its type. Each name has its own place, as in another instance their values differ."""
+        if id(value) not in self._laid_out:
             kind = _scalar_type(value) if isinstance(value, bool | np.generic) else _common_type([value])
-            self._places[name] = len(self.words), kind
-            self.words += self._lay_out(value, kind)
-        return self._places[name]
+            self._laid_out[id(value)] = kind, self._lay_out(value, kind)
+            self.referents.append(value)
+        kind, words = self._laid_out[id(value)]
+        if name not in self._places:
+            self._places[name] = len(self.words)
+            self.words += words
+        return self._places[name], kind
 
     def _lay_out(self, value: Any, kind: Type) -> list[int]:
         budget.tick()
@@ -56,6 +62,9 @@ class Block:
             return [int(value)]
         if isinstance(kind, types.BaseTuple):
             return list(chain.from_iterable(map(self._lay_out, value, kind)))
+        if isinstance(kind, Table):
+            self.referents.append(value.compiled_index)
+            return [value.compiled_index.words.ctypes.data]
         if isinstance(kind, View):
             items = map(ord, value) if kind == TEXT else value
             words = np.array([word for item in items for word in self._lay_out(item, kind.item)], np.int64)
@@ -72,6 +81,10 @@ def dtypes_in(value: Any) -> set[str]:
     if isinstance(value, np.ndarray | np.generic):
         return {value.dtype.name}
     return set().union(*map(dtypes_in, value)) if isinstance(value, tuple | list) else set()
+
+
+def _is_table(value: Any) -> bool:
+    return hasattr(type(value), "compiled_index")
 
 
 def _scalar_type(value: Any) -> Type:
@@ -98,16 +111,20 @@ def _common_type(values: Sequence[Any]) -> Type:
         return TEXT
     if all_are(SEQUENCES):
         return _sequence_type(values)
+    if all(map(_is_table, values)):
+        if any(value.compiled_index is None for value in values):
+            raise Unsupported("holds a table whose states are not ints; give its domain ints, or flat tuples of ints")
+        return Table(types.int64 if all(value.compiled_index.is_whole for value in values) else types.float64)
     if all(type(value) in (np.ndarray, np.memmap) and value.ndim and value.flags.aligned for value in values):
         if len({(value.dtype, value.ndim) for value in values}) > 1:
             raise Unsupported("holds arrays of different types; give them one dtype and one number of axes")
         is_fixed = not all(value.flags.writeable for value in values)
         return types.Array(_item_type(values[0].dtype), values[0].ndim, "A", readonly=is_fixed)
-    odd = next((value for value in values if not isinstance(value, (*NUMBERS, *SEQUENCES, str))), None)
-    if odd is None:
+    odd = [value for value in values if not (isinstance(value, (*NUMBERS, *SEQUENCES, str)) or _is_table(value))]
+    if not odd or (len(odd) < len(values) and all(type(value) is np.ndarray for value in odd)):
         raise Unsupported("mixes items of different kinds; keep each kind in a tuple of its own")
-    advice = next((text for kind, text in ADVICE.items() if isinstance(odd, kind)), None)
-    raise Unsupported(f"is or holds a {type(odd).__name__}; {advice or 'use numbers, tuples or NumPy arrays'}")
+    advice = next((text for kind, text in ADVICE.items() if isinstance(odd[0], kind)), None)
+    raise Unsupported(f"is or holds a {type(odd[0]).__name__}; {advice or 'use numbers, tuples or NumPy arrays'}")
 
 
 def _sequence_type(rows: Sequence[Any]) -> Type:

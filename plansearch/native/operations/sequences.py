@@ -21,6 +21,7 @@ from plansearch.native.operations.base import (
     operation,
     refuse,
 )
+from plansearch.native.operations.tables import Lookup, Table, require_key
 from plansearch.native.operations.views import (
     LABEL,
     TEXT,
@@ -32,6 +33,9 @@ from plansearch.native.operations.views import (
     make_view,
     position,
 )
+from plansearch.native.states import MAX_LENGTH
+
+INTS = View(types.int64, tuple)
 
 
 @operation
@@ -51,6 +55,30 @@ def view(kind: Type) -> Definition:
         return make_view(code, result, first, WORD(len(kind)), WORD(1))
 
     return result, write
+
+
+@operation
+def empty() -> Definition:
+    """A view with room on the stack, for `appended`."""
+
+    def write(code: Code) -> Value:
+        return make_view(code, INTS, cgutils.alloca_once(code.builder, WORD, size=MAX_LENGTH), WORD(0), WORD(1))
+
+    return INTS, write
+
+
+@operation
+def appended(items: Type, item: Type) -> Definition:
+    if not is_int(item):
+        refuse(f"tuple(...) makes states and keys, which hold ints, but this is {in_words(item)}; use a list")
+
+    def write(code: Code, view: Value, value: Value) -> Value:
+        first, length = code.builder.extract_value(view, 0), length_of(code, view)
+        code.fail_if(code.compare(length, "==", MAX_LENGTH), Fault.LENGTH)
+        code.builder.store(code.word(value, item), code.builder.gep(first, [length]))
+        return make_view(code, INTS, first, code.builder.add(length, WORD(1)), WORD(1))
+
+    return INTS, write
 
 
 def _search(sequence: Type, wanted: Type) -> Callable[[Code, Value, Value], Value]:
@@ -74,6 +102,9 @@ def _search(sequence: Type, wanted: Type) -> Callable[[Code, Value, Value], Valu
 
 @operation
 def contains(wanted: Type, sequence: Type) -> Definition:
+    if isinstance(sequence, Table):
+        require_key(wanted)
+        return types.boolean, lambda code, key, table: code.builder.not_(Lookup(code, table, wanted, key).is_absent())
     if isinstance(sequence, View):
         search = _search(sequence, wanted)
         return types.boolean, lambda code, value, items: code.compare(search(code, items, value), ">=", 0)
@@ -102,43 +133,40 @@ def index(sequence: Type, wanted: Type) -> Definition:
     return types.int64, write
 
 
-def length_and_items(kind: Type) -> tuple[Callable[..., Value], Callable[..., Value]]:
-    """Write the length of a sequence of ints, and its item at an index."""
-    if not (isinstance(kind, View | types.List | types.Array | types.UniTuple) and is_int(kind.dtype)):
-        refuse(f"a state is made of ints, but this is {in_words(kind)}")
-    item = numbas(operator.getitem, kind, types.int64)[1]
-    return numbas(len, kind)[1], lambda code, items, at: code.word(item(code, items, at), kind.dtype)
+@operation
+def joined(*parts: Type) -> Definition:
+    """The ints of the parts end to end, as a view of the stack."""
+    if not all(isinstance(part, View | types.UniTuple) and is_int(part.dtype) for part in parts):
+        refuse("only tuples of ints can be joined; loop over the items")
+    start, parts_of = empty()[1], [view(part) for part in parts]
+
+    def write(code: Code, *values: Value) -> Value:
+        build, length = code.builder, WORD(0)
+        first = build.extract_value(start(code), 0)
+        for (kind, make), value in zip(parts_of, values, strict=True):
+            items = make(code, value)
+            offset, length = length, build.add(length, length_of(code, items))
+            code.fail_if(code.compare(length, ">", MAX_LENGTH), Fault.LENGTH)
+            with cgutils.for_range(build, length_of(code, items)) as loop:
+                item = code.word(item_of(code, kind, items, loop.index), kind.item)
+                build.store(item, build.gep(first, [build.add(offset, loop.index)]))
+        return make_view(code, INTS, first, length, WORD(1))
+
+    return INTS, write
 
 
 @operation
-def joined(form: Type, *parts: Type) -> Definition:
-    """The parts end to end, as a state."""
+def as_state(form: Type, items: Type) -> Definition:
+    """A view of the stack as a tuple that lasts. Only a state's length is known."""
     result = form.instance_type
     if not isinstance(result, types.UniTuple):
-        refuse("a tuple can be put together only as a state, but this domain's states are ints")
-    readers = [length_and_items(part) for part in parts]
+        refuse("a tuple that is put together must be a state or a key, but this domain's states are ints")
 
-    def write(code: Code, _: Value, *values: Value) -> Value:
-        build, filled = code.builder, WORD(0)
-        state = cgutils.alloca_once(build, code.context.get_value_type(result))
-        for (length, item), value in zip(readers, values, strict=True):
-            count = length(code, value)
-            code.fail_if(code.compare(build.add(filled, count), ">", len(result)), Fault.LENGTH)
-            with cgutils.for_range(build, count) as loop:
-                build.store(item(code, value, loop.index), build.gep(state, [WORD(0), build.add(filled, loop.index)]))
-            filled = build.add(filled, count)
-        code.fail_if(code.compare(filled, "!=", len(result)), Fault.LENGTH)
-        return build.load(state)
+    def write(code: Code, _: Value, value: Value) -> Value:
+        code.fail_if(code.compare(length_of(code, value), "!=", len(result)), Fault.LENGTH)
+        return code.cast(value, items, result)
 
     return result, write
-
-
-@operation
-def concatenated(form: Type, *parts: Type) -> Definition:
-    """A sum with a slice in it."""
-    if not all(isinstance(part, View | types.BaseTuple) and part != TEXT for part in parts):
-        refuse("slices can be added only to make a state of tuples; loop over the items")
-    return joined(form, *parts)
 
 
 @operation

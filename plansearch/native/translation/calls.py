@@ -5,6 +5,7 @@ import inspect
 import math
 from collections.abc import Hashable
 from copy import deepcopy
+from itertools import pairwise
 from types import MethodType
 from typing import Any
 
@@ -12,8 +13,8 @@ import numpy as np
 
 from plansearch.native.operations import OPERATIONS
 from plansearch.native.states import replaced
-from plansearch.native.translation.expressions import A_DICT, A_SET, BLOCK, FORM, OURS, Expressions, literal, name
-from plansearch.native.translation.scope import DYNAMIC, is_object, is_store
+from plansearch.native.translation.expressions import A_DICT, A_SET, BLOCK, FORM, Expressions, literal, name
+from plansearch.native.translation.scope import DYNAMIC, OURS, is_object, is_store
 from plansearch.native.translation.source import expression_at, parse_at
 
 # Numba has no generator expressions. Each becomes a function: what comes before its loops, inside them, and after.
@@ -23,6 +24,7 @@ REDUCTIONS: dict[Any, tuple[str, str, str]] = {
     any: ("", "if ITEM: return True", "return False"),
     all: ("", "if not ITEM: return False", "return True"),
     list: ("RESULT = []", "RESULT.append(ITEM)", "return RESULT"),
+    tuple: ("RESULT = START", f"RESULT = {OURS}appended(RESULT, ITEM)", "return RESULT"),
     next: ("", "return ITEM", "EMPTY"),
     min: ("FOUND = False", "NEW = ITEM\nif not FOUND or NEW < RESULT: RESULT, FOUND = NEW, True", "BEST"),
     max: ("FOUND = False", "NEW = ITEM\nif not FOUND or NEW > RESULT: RESULT, FOUND = NEW, True", "BEST"),
@@ -46,6 +48,10 @@ class Calls(Expressions):
     def sequence(self, node: ast.expr) -> ast.expr:
         if isinstance(node, ast.GeneratorExp):
             return self._reduce(list, node, None)
+        if isinstance(node, ast.Call) and self.scope.known(node.func) is pairwise and len(node.args) == 1:
+            items = self._listed(node.args[0])
+            views = [self.sequence(expression_at(each, node, ITEMS=items)) for each in ("ITEMS", "ITEMS[1:]")]
+            return ast.copy_location(ast.Call(self.program.external(zip), views, []), node)
         if isinstance(node, ast.Call) and (callee := self.scope.known(node.func)) in (*OF_SEQUENCES, reversed):
             if callee is reversed:
                 return self.sequence(expression_at("ITEMS[::-1]", node, ITEMS=self._listed(node.args[0])))
@@ -56,7 +62,7 @@ class Calls(Expressions):
                 arguments = [ast.Starred(self.operate("equally_long", node, *arguments), ast.Load())]
             call = ast.Call(self.program.external(callee), [*arguments, *map(self.visit, options.values())], [])
             return ast.copy_location(call, node)
-        return super().sequence(node)
+        return self._tuple(node) if self.is_tuple_call(node) and not self._must_last else super().sequence(node)
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
         return self._reduce(list, node, None)
@@ -67,6 +73,8 @@ class Calls(Expressions):
         return super().visit_Attribute(node)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
+        if isinstance(node.func, ast.Name) and node.func.id.startswith(OURS):
+            return self.operate(node.func.id.removeprefix(OURS), node, *map(self.visit, node.args))
         callee = self.scope.known(node.func)
         if callee is DYNAMIC:
             return self._method_of_value(node)
@@ -119,6 +127,9 @@ class Calls(Expressions):
                 return self._reduce(sum, expression_at(loop, node, ITEMS=owner, ITEM=item), None)
             case (("bit_count" | "bit_length"), []):
                 return self.operate(method, node, self.visit(owner))
+            case "get", [key, *rest] if len(rest) < 2:
+                default = self.visit(rest[0]) if rest else ast.Constant(None)
+                return self.operate("get", node, self.visit(owner), self.index(key), default)
             case "format", _:
                 return self.operate("label", node, *map(self.visit, node.args))
         return self._call_of_numbas(ast.Attribute(self.visit(owner), method, ast.Load()), node)
@@ -158,13 +169,17 @@ class Calls(Expressions):
         items, extras = node.args[0], [*node.args[1:], *(each.value for each in node.keywords)]
         if any(each.arg not in ("start", "default") for each in node.keywords):
             return None
-        if callee is tuple:
-            return self.operate("joined", node, name(FORM), self.sequence(self._listed(items)))
+        if self.is_tuple_call(node):
+            return self.as_state(node)
         if callee is sorted:
             return ast.Call(self.program.external(sorted), [self._reduce(list, items, None)], [])
-        if callee in REDUCTIONS and (callee is not next or isinstance(items, ast.GeneratorExp)):
+        if callee in REDUCTIONS and callee is not tuple and (callee is not next or isinstance(items, ast.GeneratorExp)):
             return self._reduce(callee, items, extras[0] if extras else None)
         return None
+
+    def _tuple(self, node: ast.Call) -> ast.expr:
+        """`tuple(items)`, as a view."""
+        return self._reduce(tuple, node.args[0], expression_at(f"{OURS}empty()", node))
 
     def _listed(self, items: ast.expr) -> ast.expr:
         """`items`, as something that has a length and can be indexed."""

@@ -1,17 +1,16 @@
 """Translating expressions: operators become checked operations, and attributes and globals become data."""
 
 import ast
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
-from plansearch.native.operations.data import Unsupported
+from plansearch.native.operations.data import INTS, Unsupported
 from plansearch.native.states import INT64
-from plansearch.native.translation.scope import DYNAMIC, Scope, is_object
+from plansearch.native.translation.scope import DYNAMIC, OURS, Scope, is_object
 from plansearch.native.translation.source import expression_at
 
 if TYPE_CHECKING:
     from plansearch.native.translation.program import Program
 
-OURS = "jit__"  # begins every name that we add
 BLOCK, FORM = f"{OURS}block", f"{OURS}form"
 BINARY = {
     ast.Add: "add",
@@ -89,6 +88,8 @@ class Expressions(ast.NodeTransformer):
         """`node`, for code that at once indexes it, searches it or loops over it."""
         if self._must_last:
             return self.visit(node)  # type: ignore[no-any-return]
+        if parts := self.parts(node):
+            return self.operate("joined", node, *map(self.sequence, parts))
         is_unchanged = isinstance(node, ast.Name) and node.id in set(self.scope.parameters) - self.scope.stored
         if isinstance(node, ast.Name) and is_unchanged and not self.is_generator:
             self.viewed.add(node.id)
@@ -100,6 +101,30 @@ class Expressions(ast.NodeTransformer):
             if (value := literal(node)) is not DYNAMIC:
                 return self.datum(value, node) if not value else self.operate("view", node, self.datum(value, node))
         return self.operate("view", node, self.visit(node))
+
+    def parts(self, node: ast.expr) -> list[ast.expr]:
+        """What `a[:i] + b` or `(*a, x)` joins; nothing if `node` is not of that kind."""
+        if isinstance(node, ast.Tuple) and any(isinstance(each, ast.Starred) for each in node.elts):
+            return [
+                each.value if isinstance(each, ast.Starred) else expression_at("(ITEM,)", each, ITEM=each)
+                for each in node.elts
+            ]
+        terms = _terms(node)
+        return terms if len(terms) > 1 and any(_is_slice(each) and not self._is_fixed(each) for each in terms) else []
+
+    def is_put_together(self, node: ast.expr) -> bool:
+        """Whether `node` makes a tuple whose length is not known now."""
+        return bool(self.parts(node)) or self.is_tuple_call(node) or (_is_slice(node) and not self._is_fixed(node))
+
+    def is_tuple_call(self, node: ast.expr) -> TypeGuard[ast.Call]:
+        return isinstance(node, ast.Call) and len(node.args) == 1 and self.scope.known(node.func) is tuple
+
+    def as_state(self, node: ast.expr) -> ast.expr:
+        """A tuple that is put together, and kept."""
+        before, self._must_last = self._must_last, False
+        result = self.operate("as_state", node, name(FORM), self.sequence(node))
+        self._must_last = before
+        return result
 
     def lasting(self, node: ast.expr) -> ast.expr:
         """The same for later use, so without a view of the stack."""
@@ -144,11 +169,15 @@ class Expressions(ast.NodeTransformer):
         return ast.Attribute(self.visit(node.value), node.attr, node.ctx)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        parts = _terms(node)
-        if any(_is_slice(part) for part in parts):
-            return self.operate("concatenated", node, name(FORM), *map(self.sequence, parts))
+        if self.parts(node):
+            return self.as_state(node)
         operation = self.binary(node, node.left, node.right)
         return self.operate(operation, node, self.visit(node.left), self.visit(node.right))
+
+    def _is_fixed(self, part: Any) -> bool:
+        """Whether Numba can tell the length of a slice."""
+        bounds = filter(None, (part.slice.lower, part.slice.upper, part.slice.step))
+        return self.scope.known(part.value) is DYNAMIC and all(literal(bound) is not DYNAMIC for bound in bounds)
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         if isinstance(node.op, ast.Not):
@@ -166,12 +195,12 @@ class Expressions(ast.NodeTransformer):
                 self.scope.refuse(node, "`in` within a chain of comparisons", "join them with `and`")
             items = node.comparators[0]
             items = ast.copy_location(ast.Tuple(items.elts, ast.Load()), node) if isinstance(items, ast.Set) else items
-            found = self.operate("contains", node, self.visit(node.left), self.sequence(items))
+            found = self.operate("contains", node, self.index(node.left), self.sequence(items))
             return found if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), found)
         is_single = "float32" in self.scope.numpy_types(node) and self.origin(node) != "_wide"
         is_equality = all(isinstance(relation, ast.Eq | ast.NotEq) for relation in node.ops)
         left, *rest = (
-            self.sequence(each) if is_equality and _is_slice(each) else self.visit(each) for each in operands
+            self.sequence(each) if is_equality and self.is_put_together(each) else self.visit(each) for each in operands
         )
         if is_single:
             left, *rest = (self.operate("to_single", node, each) for each in (left, *rest))
@@ -190,25 +219,24 @@ class Expressions(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         # Numba's own indexing keeps the type of each item of a record, and makes a tuple of a tuple's fixed slice.
-        is_fixed = isinstance(node.slice, ast.Slice) or literal(node.slice) is not DYNAMIC
+        is_record = literal(node.slice) is not DYNAMIC and not self.is_put_together(node.value)
+        is_fixed = is_record or isinstance(node.slice, ast.Slice)
         container = self.visit(node.value) if is_fixed else self.sequence(node.value)
         return ast.Subscript(container, self.index(node.slice), node.ctx)
 
     def index(self, node: ast.expr) -> Any:
-        """An array takes a tuple as its index, but not a view."""
+        """`node` as an index or a key. A table takes a view, but an array only a tuple."""
+        if self.is_put_together(node):
+            return self.sequence(node)
         known = self.scope.known(node)
-        if isinstance(known, tuple):
+        if isinstance(known, tuple) and all(isinstance(item, INTS) for item in known):
             items = "".join(f"ITEMS[{position}], " for position in range(len(known)))
             node = expression_at(f"({items})", node, ITEMS=node)
         return self.visit(node)
 
     def visit_Tuple(self, node: ast.Tuple) -> ast.expr:
-        if isinstance(node.ctx, ast.Load) and any(isinstance(each, ast.Starred) for each in node.elts):
-            parts = [
-                self.sequence(each.value) if isinstance(each, ast.Starred) else ast.Tuple([self.visit(each)], node.ctx)
-                for each in node.elts
-            ]
-            return self.operate("joined", node, name(FORM), *parts)
+        if self.parts(node):
+            return self.as_state(node)
         return ast.Tuple([self.visit(each) for each in node.elts], node.ctx)
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:

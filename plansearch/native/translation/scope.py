@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from plansearch.errors import DomainError
 from plansearch.native.operations.data import DATA, dtypes_in
 
+OURS = "jit__"  # begins every name that we add
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 DYNAMIC: Any = object()  # stands for a value that is known only when the code runs
 Assumptions = dict[object, Callable[[], bool]]  # tests of whether a name still stands for what it did
@@ -32,6 +33,7 @@ class Scope:
         self.parameters = [name for name in parameters if name not in objects]
         self.variables = {*self.parameters, *self.stored}
         self.dtypes: dict[str, frozenset[str]] = {}  # by variable: the NumPy types that may reach it
+        self._data_types: dict[int, tuple[Any, frozenset[str]]] = {}
         if rebound := self.stored & set(objects):
             self.refuse(tree, f"an assignment to {min(rebound)}", "use another name")
 
@@ -40,13 +42,14 @@ class Scope:
 
     def known(self, node: ast.AST) -> Any:
         """The value of a global, an attribute or the like; else `DYNAMIC`."""
-        if isinstance(node, ast.Name) and node.id not in self.variables:
+        if isinstance(node, ast.Name) and node.id not in self.variables and not node.id.startswith(OURS):
             return self._assumed((id(self), node.id), lambda: self._look_up(node))
         if isinstance(node, ast.Call) and not node.args and self.known(node.func) is super:
             return super(self._look_up(ast.Name("__class__")), next(iter(self.objects.values())))
         if not isinstance(node, ast.Attribute) or (owner := self.known(node.value)) is DYNAMIC:
             return DYNAMIC
-        if (isinstance(owner, DATA) and node.attr not in getattr(owner, "_fields", ())) or self.getter(node):
+        is_of_data = owner is not None and not is_object(owner) and node.attr not in getattr(owner, "_fields", ())
+        if is_of_data or self.getter(node):
             return DYNAMIC
         if not hasattr(owner, node.attr):
             self.refuse(node, ast.unparse(node), "there is no such attribute yet: set it in __init__")
@@ -63,7 +66,9 @@ class Scope:
         if isinstance(node, ast.Name) and node.id in self.variables:
             return self.dtypes.get(node.id, frozenset())
         if isinstance(node, ast.Name | ast.Attribute) and (value := self.known(node)) is not DYNAMIC:
-            return frozenset(dtypes_in(value))
+            if id(value) not in self._data_types:  # it may be a large table
+                self._data_types[id(value)] = value, frozenset(dtypes_in(value))
+            return self._data_types[id(value)][1]
         if isinstance(node, ast.Attribute) and node.attr in PYTHONS_OWN:
             return frozenset()
         if isinstance(node, ast.Call) and (callee := self.known(node.func)) is not DYNAMIC:

@@ -5,8 +5,8 @@ from typing import Any
 
 from plansearch.native.operations.data import SEQUENCES
 from plansearch.native.translation.calls import Calls
-from plansearch.native.translation.expressions import BLOCK, FORM, OURS, name
-from plansearch.native.translation.scope import is_store, maybe_unassigned, own_nodes
+from plansearch.native.translation.expressions import BLOCK, FORM, name
+from plansearch.native.translation.scope import OURS, is_store, maybe_unassigned, own_nodes
 from plansearch.native.translation.source import parse_at
 
 STEPS = f"{OURS}steps"
@@ -48,8 +48,8 @@ class Statements(Calls):
             case ast.Yield(item) if not self._emits:
                 return [ast.Expr(ast.Yield(item and self.visit(item)))]
             case ast.Yield(ast.Tuple([action, state, cost])):
-                is_slice = isinstance(state, ast.Subscript) and isinstance(state.slice, ast.Slice)
-                parts = self.visit(action), self.sequence(state) if is_slice else self.visit(state), self.visit(cost)
+                child = self.sequence(state) if self.is_put_together(state) else self.visit(state)
+                parts = self.visit(action), child, self.visit(cost)
                 return [ast.Expr(self.operate("emit", node, name(FORM), *parts))]
             case ast.Yield(ast.Tuple() | None):
                 self.scope.refuse(node, "this yield", "successors must yield (action, next_state, cost)")

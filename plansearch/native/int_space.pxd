@@ -1,0 +1,23 @@
+cimport cython
+from plansearch.engine.limits cimport budget
+from plansearch.engine.space cimport PackedSpace
+from plansearch.native.packing cimport Packing, Rows
+
+cdef int CHUNK, NONE
+
+cdef class IntSpace(PackedSpace):
+    cdef object _form
+    cdef bint _is_tuple
+    cdef int _length, _costly_repackings, _loaded
+    cdef Packing _packing
+    cdef Rows _scratch
+
+    cpdef void truncate(self, int size)
+    cpdef object decode(self, int state)
+    @cython.locals(rows=Rows, first=Py_ssize_t, count=Py_ssize_t, row=Py_ssize_t)
+    cpdef object to_array(self)
+    @cython.locals(rows=Rows)
+    cpdef void add_all(self, states)
+    cdef object _state(self, Rows rows, int row)
+    cdef Rows _load(self, int state)
+    cdef int _intern(self, Rows rows, int row) except -1
