@@ -3,6 +3,7 @@
 Times are CPU seconds, the least of three runs, without compiling.
 """
 
+import resource
 import subprocess
 import sys
 import time
@@ -100,9 +101,9 @@ class Hanoi:
 EASY_PUZZLE = "4 5 7 2 9 14 12 13 0 3 6 11 8 1 15 10"
 PROBLEMS = {  # for A*, and for IDA*
     "15-puzzle": (Puzzle(EASY_PUZZLE), Puzzle(EASY_PUZZLE)),
-    "pancakes": (Pancakes(24, 3), Pancakes(24, 3)),
-    "raster with headings and runs": (Crucible(120, 0), Crucible(14, 0)),
-    "Hanoi, four pegs": (Hanoi(9), Hanoi(6)),
+    "pancakes": (Pancakes(40, 1), Pancakes(30, 1)),
+    "raster with headings and runs": (Crucible(120, 0), Crucible(20, 0)),
+    "Hanoi, four pegs": (Hanoi(9), Hanoi(7)),
 }
 
 
@@ -159,17 +160,19 @@ def row(name, domain, strategy):
     return cells
 
 
+def peak_bytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 def bytes_per_state():
     """Run in a process of its own, whose peak is then this search's."""
-    import resource
-
     import psutil
 
     puzzle = jit(Puzzle("15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0"))
     before = psutil.Process().memory_info().rss
     stored = search(puzzle, max_expansions=3_000_000).stats.stored
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"\nA* on the 15-puzzle with jit: {(peak - before) / stored:.0f} bytes for each of {stored:,} states.")
+    grown = peak_bytes() - before
+    print(f"\nA* on the 15-puzzle with jit: {grown / stored:.0f} bytes for each of {stored:,} states.")
 
 
 if __name__ == "__main__" and sys.argv[1:] == ["memory"]:

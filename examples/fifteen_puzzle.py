@@ -1,14 +1,23 @@
-"""The 15-puzzle and its smaller kin, as machine code and with pattern databases. docs/write-a-domain.md explains it."""
+"""The 15-puzzle and the 8-puzzle, as machine code and with pattern databases. docs/write-a-domain.md explains it."""
 
+from functools import cache
 from math import isqrt
 
-from plansearch import admissible, replaced
+from plansearch import admissible, distances, jit, replaced
+
+# By the board's width. Each tile is in one pattern, so their costs add up (Korf and Felner 2002).
+PATTERNS = {3: ((1, 2, 4, 5), (3, 6, 7, 8)), 4: ((1, 2, 3), (4, 5, 8, 9, 12, 13), (6, 7, 10, 11, 14, 15))}
+
+
+def steps_between(width):
+    """For each pair of cells, how many steps they are apart."""
+    places = [divmod(cell, width) for cell in range(width * width)]
+    return tuple(tuple(abs(a - c) + abs(b - d) for c, d in places) for a, b in places)
 
 
 def neighbours(width):
     """For each cell, the cells beside it."""
-    cells = [divmod(cell, width) for cell in range(width * width)]
-    return tuple(tuple(cells.index(b) for b in cells if abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1) for a in cells)
+    return tuple(tuple(cell for cell, steps in enumerate(row) if steps == 1) for row in steps_between(width))
 
 
 class Puzzle:
@@ -16,12 +25,10 @@ class Puzzle:
 
     def __init__(self, tiles="8 0 6 5 4 7 2 3 1"):
         board = [int(tile) for tile in tiles.split()]
-        self.start = tuple(board.index(tile) for tile in range(len(board)))
         self.goal = tuple(range(len(board)))
+        self.start = tuple(board.index(tile) for tile in self.goal)
         self.width = isqrt(len(board))
-        self.neighbours = neighbours(self.width)
-        places = [divmod(cell, self.width) for cell in self.goal]
-        self.distance = tuple(tuple(abs(a - c) + abs(b - d) for c, d in places) for a, b in places)
+        self.neighbours, self.steps = neighbours(self.width), steps_between(self.width)
 
     def initial_state(self):
         return self.start
@@ -38,4 +45,45 @@ class Puzzle:
     @admissible
     def heuristic(self, cells):
         """The Manhattan distance of every tile from its place."""
-        return sum(self.distance[tile][cells[tile]] for tile in range(1, len(cells)))
+        return sum(self.steps[tile][cells[tile]] for tile in range(1, len(cells)))
+
+
+class Pattern:
+    """Only some of the tiles, which start in their places and may slide to any cell that none of them is in."""
+
+    def __init__(self, width, tiles):
+        self.tiles, self.neighbours = tiles, neighbours(width)
+
+    def initial_state(self):
+        return self.tiles
+
+    def successors(self, cells):
+        for index, cell in enumerate(cells):
+            for target in self.neighbours[cell]:
+                if target not in cells:
+                    yield index, replaced(cells, index, target), 1
+
+    def is_goal(self, cells):
+        return False
+
+
+@cache
+def databases(width):
+    """Moves can be undone, so the distances from the goal are those to it."""
+    return tuple((tiles, distances(jit(Pattern(width, tiles)))) for tiles in PATTERNS[width])
+
+
+class PatternPuzzle(Puzzle):
+    def __init__(self, tiles="8 0 6 5 4 7 2 3 1"):
+        super().__init__(tiles)
+        self.databases = databases(self.width)
+        self.mirror = tuple(cell % self.width * self.width + cell // self.width for cell in self.goal)
+
+    @admissible
+    def heuristic(self, cells):
+        """A move slides one tile, so the patterns' costs add up. The board's mirror image is as far from the goal."""
+        plain = mirrored = 0
+        for tiles, table in self.databases:
+            plain += table[tuple(cells[tile] for tile in tiles)]
+            mirrored += table[tuple(self.mirror[cells[self.mirror[tile]]] for tile in tiles)]
+        return max(plain, mirrored)
