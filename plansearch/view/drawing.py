@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 SUFFIXES = (".png", ".svg", ".pdf", ".html")
 DOTS_PER_INCH = 130
 NOTEBOOK_DOTS_PER_INCH = 90
-# Users' text is never a formula, and stays text in an SVG file.
-SETTINGS: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "svg.hashsalt": "plansearch"}
 
 
 class Drawing:
@@ -70,7 +68,9 @@ def show(subject: Any, recording: Recording | None = None, title: str | None = N
     load_matplotlib()
     from matplotlib import pyplot
 
-    with pyplot.rc_context(SETTINGS):
+    from plansearch.view.lettering import lettering
+
+    with lettering():
         _paint(pyplot.figure(), _subject(subject, recording, title))
         pyplot.show()
 
@@ -97,10 +97,11 @@ def render(subject: Subject, kind: str, dots_per_inch: int = DOTS_PER_INCH) -> b
 
         return (still_page(subject, render(subject, "svg").decode()) if subject.activities else page(subject)).encode()
 
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    with rc_context(SETTINGS):
+    from plansearch.view.lettering import lettering
+
+    with lettering(has_own_fonts=kind != "svg"):
         figure, content = Figure(), BytesIO()
         _paint(figure, subject)
         figure.savefig(content, format=kind, dpi=dots_per_inch)

@@ -7,6 +7,7 @@ from matplotlib.ticker import MaxNLocator
 
 from plansearch.view.columns import shorten, width
 from plansearch.view.graph.layout import CHARACTER_WIDTH
+from plansearch.view.lettering import MONOSPACE
 from plansearch.view.sheet import add_axes, add_words
 from plansearch.view.style import INK, MUTED
 from plansearch.view.subject import Subject
@@ -42,7 +43,7 @@ def draw_gantt(figure: Figure, subject: Subject) -> None:
             axes.plot(start, row, "D", color=fill, markersize=5 if is_named else 2, clip_on=False)
     axes.set(xlim=(0, end), ylim=(len(steps) + 0.6, 0.4))
     if is_named:
-        axes.set_yticks(rows, labels, family="monospace", size=FONT_SIZE)
+        axes.set_yticks(rows, labels, family=MONOSPACE, size=FONT_SIZE)
     else:
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_xlabel("time", color=MUTED, size=9)

@@ -72,6 +72,7 @@ class Recording:
         self.cells: dict[tuple[int, int], int] = {}  # on tiles: when each square was first expanded
         self.cell_size = 0  # in tiles
         self._plane = domain if isinstance(domain, Spatial) else None
+        self._roots: set[Any] = set()  # those that were expanded
         self._waiting: dict[Any, Edge] = {}
         self._states: dict[Any, Any] = {}
         self._room = MAX_EDGES_PER_EXPANSION
@@ -98,6 +99,11 @@ class Recording:
             if self.kinds is EVERYTHING:
                 self._keep(self._edge(event))
 
+    @property
+    def is_two_sided(self) -> bool:
+        """Whether the search grew from the goal as well as from the start."""
+        return len(self._roots) > 1
+
     def _leave(self, state: Any, when: int, *, superseded: bool) -> None:
         if waiting := self._waiting.pop(state, None):
             waiting.left, waiting.superseded = when, superseded
@@ -109,8 +115,10 @@ class Recording:
 
     def _begin_expansion(self, state: Any, *, is_root: bool) -> None:
         self.expansions += 1
-        if is_root and self.expansions > 1:
+        if is_root and state in self._roots:
             self.restarts.append(self.expansions)
+        elif is_root:
+            self._roots.add(state)
         self._room = MAX_EDGES_PER_EXPANSION
         if len(self.edges) > MAX_EDGES:
             self._thin()

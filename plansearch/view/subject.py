@@ -16,6 +16,7 @@ from plansearch.view.terminal.text import verdict
 from plansearch.wording import number
 
 MOST_DIGITS = 15
+TWO_SIDED = "On the goal's side the search ran against the actions, and g is the cost to the goal."
 
 
 @runtime_checkable
@@ -50,7 +51,7 @@ class Subject:
     title: str = field(default="", converter=printable)
     caption: str = field(default="", converter=printable)
     has_failed: bool = False  # whether a search ended without a plan
-    optimal: Sequence[Step] = ()  # the edges of all optimal plans, in the order of execution
+    optimal: Sequence[Step] = ()  # the edges of all optimal plans
 
     @property
     def is_backward(self) -> bool:
@@ -112,6 +113,8 @@ def subject_of(result: Result[Any, Any], recording: Recording | None, title: str
     caption = f"{verdict(result)} {result.stats.expanded:,} expanded."
     if result.status is Status.UNSOLVABLE and isinstance(result.domain, Spatial):
         caption = "\n".join([caption, *result.notes])  # whether the goal is walled off
+    if recording is not None and recording.is_two_sided:
+        caption += f"\n{TWO_SIDED}"
     plan = result.states or (), result.actions or ()
     has_failed = result.states is None
     return Subject(result.domain, *plan, recording or Recording(), title or result.method, caption, has_failed)
@@ -122,8 +125,6 @@ def subject_of_all(plans: AllOptimal, title: str | None) -> Subject:
     title = title or "All optimal plans"
     for first in islice(plans, 1):
         steps = [Step(parent, action, state) for parent, state, action in plans.graph.edges(data="action")]
-        if Traits(plans.domain).is_backward:
-            steps = [Step(*step[::-1]) for step in steps]
         caption = f"{_how_many(plans.count)} of cost {number(plans.cost)}."
         return Subject(plans.domain, first.states or (), first.actions or (), Recording(), title, caption, False, steps)
     return subject_of(plans.best, None, title)

@@ -46,6 +46,12 @@ def test_users_text_stays_text():
     assert {"$x^$ & <script>\\x1b", "$_$ <b>&amp;G</script>", "$a^$ </script>"} <= set(found)
 
 
+def test_characters_that_no_font_has_get_one_warning_and_none_in_svg(recwarn):
+    subject = Subject(Roads(), ["\U00013000\U00013001"])
+    render(subject, "svg"), render(subject, "png")
+    assert [str(each.message).split(";")[0] for each in recwarn] == ["no font here has \U00013000\U00013001"]
+
+
 def test_a_map_shows_puddles_explored_tiles_and_the_route_the_right_way_up():
     subject, figure = recorded(cafe(), heuristic="turns"), Figure(dpi=100)
     ScenePicture(figure, subject).draw()

@@ -3,6 +3,7 @@ import pytest
 from plansearch import EventKind, FunctionDomain, search
 from plansearch.view import recording as limits
 from plansearch.view.recording import Recording
+from plansearch.view.subject import TWO_SIDED
 from tests.view.samples import Roads, cafe, recorded, track
 
 
@@ -66,3 +67,8 @@ def test_what_a_beam_drops_leaves_the_frontier():
     recording = recorded(roads, "beam", width=1).recording
     assert fates(recording) == [("SA", "expanded"), ("SB", "discarded"), ("AC", "expanded")]
     assert [edge.left for edge in recording.edges if edge.state == "B"] == [2]
+
+
+def test_the_goals_side_of_a_bidirectional_search_is_explained_and_is_no_new_round():
+    subject = recorded(cafe(), "bidirectional")
+    assert (subject.recording.restarts, subject.caption.split("\n")[1]) == ([], TWO_SIDED)

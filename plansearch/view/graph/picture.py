@@ -10,6 +10,7 @@ from matplotlib.patches import FancyBboxPatch, Polygon
 from plansearch.view.columns import shorten
 from plansearch.view.graph import layout
 from plansearch.view.graph.selection import ACTION_COLUMNS, DETOUR, DETOUR_NOTE, RANKS, Box, Capacity, Graph, Link
+from plansearch.view.lettering import MONOSPACE
 from plansearch.view.sheet import add_axes, add_words, line_style
 from plansearch.view.style import INK, LEGEND_NAMES, MUTED, STROKES
 from plansearch.view.subject import Subject
@@ -17,7 +18,7 @@ from plansearch.view.subject import Subject
 CAPACITY = Capacity(states=30, row=8, plan=48)
 MOST_NAMED_DETOURS = 8
 POINTS_PER_INCH = 72
-TEXT = {"ha": "center", "va": "center", "family": "monospace", "zorder": 10}
+TEXT = {"ha": "center", "va": "center", "family": MONOSPACE, "zorder": 10}
 
 
 def draw_graph(figure: Figure, subject: Subject) -> None:
@@ -80,8 +81,10 @@ def _draw_box(axes: Axes, box: Box) -> None:
     shape.set(linewidth=min(stroke.width, 2), linestyle=line_style(stroke))
     axes.add_patch(shape)
     y = top + 0.75 * layout.PADDING + layout.LINE_HEIGHT / 2
-    for line in box.lines:  # they share a left edge, as the lines of a board must
-        axes.text(box.x - box.text_width / 2, y, line, TEXT, ha="left", size=layout.FONT_SIZE, color=INK)
+    # Several lines share a left edge, as those of a board must.
+    x, side = (box.x - box.text_width / 2, "left") if len(box.lines) > 1 else (box.x, "center")
+    for line in box.lines:
+        axes.text(x, y, line, TEXT, ha=side, size=layout.FONT_SIZE, color=INK)
         y += layout.LINE_HEIGHT
     if box.values:
         axes.text(box.x, y, box.values, TEXT, size=layout.SMALL_FONT_SIZE, color=MUTED)

@@ -1,7 +1,7 @@
 """Which part of a search to show as a graph: the plan, and as much of the opening as stays legible."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, pairwise, repeat
 from math import inf
 from typing import Any
@@ -14,12 +14,13 @@ from plansearch.view.columns import shorten, width
 from plansearch.view.graph.labels import label_states
 from plansearch.view.recording import Edge
 from plansearch.view.style import STROKES
-from plansearch.view.subject import Subject
+from plansearch.view.subject import Step, Subject
 from plansearch.wording import number
 
 ACTION_COLUMNS = 34
 FULL_ACTION_COLUMNS = 500
 STEPS_AFTER_GAP = 8
+MOST_OPTIMAL_STATES, MOST_OPTIMAL_IN_ROW = 150, 24
 BACKWARD = "The search ran backward from the goal: the plan is executed against the arrows."
 BACKWARD_WITHOUT_PLAN = "The search ran backward from the goal."
 DETOUR = "↪ "
@@ -91,7 +92,7 @@ class Graph:
         self.plan: list[Box] = []  # in the order of the search
         self.notes = [BACKWARD if subject.states else BACKWARD_WITHOUT_PLAN] if subject.is_backward else []
         self._add_plan(subject, capacity.plan)
-        self._add_optimal(subject, capacity)
+        self._add_optimal(subject.optimal)
         self._add_search(subject, capacity)
         if not self.boxes:
             self.boxes[subject.domain.initial_state()] = Box(None, 0, fate="frontier")
@@ -110,24 +111,31 @@ class Graph:
         for (source, target), (_, action, _) in zip(pairwise(self.plan), steps[1:], strict=True):
             self._link(source, target, "plan", action)
 
-    def _add_optimal(self, subject: Subject, capacity: Capacity) -> None:
-        """The states of the other optimal plans, breadth first from those of the first."""
+    def _add_optimal(self, steps: Sequence[Step]) -> None:
+        """The other optimal plans, a whole branch at a time, so that each box is on a plan that is shown in full."""
         following = defaultdict(list)
-        for step in subject.optimal:
+        for step in steps:
             following[step.parent].append(step)
-        rows = Counter(box.depth for box in self.boxes.values())
-        pending, most = deque(self.boxes), len(self.boxes) + 2 * capacity.states
+        onward, rows = _towards_goals(steps), Counter(box.depth for box in self.boxes.values())
+        pending, most = deque(self.boxes), len(self.boxes) + MOST_OPTIMAL_STATES
         while pending:
             source = self.boxes[state := pending.popleft()]
             for step in following.get(state, ()):
-                action, depth = shorten(step.action, FULL_ACTION_COLUMNS), source.depth + 1
-                if step.state not in self.boxes and len(self.boxes) < most and rows[depth] < capacity.row:
-                    rows[depth] += 1
-                    self.boxes[step.state] = Box(source, depth, shorten(action, ACTION_COLUMNS), fate="optimal")
-                    pending.append(step.state)
-                if step.state in self.boxes:
-                    self._link(source, self.boxes[step.state], "optimal", action)
-        states = {state for step in subject.optimal for state in (step.parent, step.state)}
+                branch = _branch(step, onward, self.boxes, most - len(self.boxes))
+                if all(rows[source.depth + 1 + each] < MOST_OPTIMAL_IN_ROW for each in range(len(branch))):
+                    for each in branch:
+                        parent = self.boxes[each.parent]
+                        rows[parent.depth + 1] += 1
+                        self.boxes[each.state] = Box(parent, parent.depth + 1, fate="optimal")
+                        pending.append(each.state)
+        for step in steps:
+            if step.parent in self.boxes and step.state in self.boxes:
+                action = shorten(step.action, FULL_ACTION_COLUMNS)
+                link = self._link(self.boxes[step.parent], box := self.boxes[step.state], "optimal", action)
+                if link.source is box.parent:  # parallel actions share an arrow
+                    box.heading = shorten(", ".join(link.actions), ACTION_COLUMNS)
+                    box.heading_columns = width(box.heading)
+        states = {state for step in steps for state in (step.parent, step.state)}
         if hidden := len(states - self.boxes.keys()):
             self.notes.append(f"{hidden:,} of the {len(states):,} states on optimal plans are not shown.")
 
@@ -181,13 +189,14 @@ class Graph:
                 box.values, box.heading = _values(edge), self.heading_of(edge)
             box.fate = max(box.fate, edge.fate, key=RANKS.__getitem__)
 
-    def _link(self, source: Box, target: Box, fate: str, action: str) -> None:
+    def _link(self, source: Box, target: Box, fate: str, action: str) -> Link:
         link = self.links.setdefault((source, target), Link(source, target))
         link.fate = max(link.fate, fate, key=RANKS.__getitem__)
         if action not in link.actions:
             link.actions.append(action)
         if source is target.parent:
             target.heading_columns = max(target.heading_columns, min(width(action), ACTION_COLUMNS))
+        return link
 
     def _label(self, domain: object) -> None:
         boxes = {state: box for state, box in self.boxes.items() if not isinstance(state, Gap)}
@@ -201,6 +210,33 @@ class Graph:
 
 def _action(edge: Edge) -> str:
     return "" if edge.is_root else shorten(edge.action, FULL_ACTION_COLUMNS)
+
+
+def _towards_goals(steps: Sequence[Step]) -> dict[Any, Step]:
+    """For each state but the goals, the step that begins a shortest way to one. Free steps may form cycles."""
+    leading = defaultdict(list)
+    for step in steps:
+        leading[step.state].append(step)
+    left, onward = {step.parent for step in steps}, {}
+    pending = deque(state for state in leading if state not in left)
+    while pending:
+        for step in leading.get(pending.popleft(), ()):
+            if step.parent not in onward:
+                onward[step.parent] = step
+                pending.append(step.parent)
+    return onward
+
+
+def _branch(first: Step, onward: dict[Any, Step], shown: Container[Any], room: int) -> list[Step]:
+    """The steps into new states, from `first` on to a goal or a state that is shown; none if they lack `room`."""
+    branch: list[Step] = []
+    step: Step | None = first
+    while step is not None and step.state not in shown:
+        if len(branch) == room:
+            return []
+        branch.append(step)
+        step = onward.get(step.state)
+    return branch
 
 
 def _plan_steps(subject: Subject) -> Iterator[tuple[Any, str, str]]:
