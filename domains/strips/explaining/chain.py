@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Set
 
 from ..pddl.atoms import atom_text
-from ..pddl.expressions import terms_in
 from ..pddl.lifted import EQUALS, Literal
 from .formulas import Leaf, listing, opposite
 from .near_misses import NearMiss, NearMisses
@@ -19,28 +18,27 @@ MAX_BRANCHES = 8
 FIRST_STEPS, LAST_STEPS = 2, 3  # that are told of a long chain
 
 Link = tuple[NearMiss, Leaf]
-"""A step that would give the literal before it, and one that it lacks."""
+"""A step that would give the literal before it, or change a side of that comparison, and what it lacks."""
 
 
 def chain(start: Leaf, reach: Reach, hope: Reach | None = None, supplied: Set[Literal] = frozenset()) -> list[str]:
     """Sentences to follow one that names `start`. A repair has `supplied` some literals, and brought `hope` of more."""
     misses = NearMisses(reach, hope)
     links = _search(start, misses, supplied)
-    sentences = [
-        f"{_capitalized(miss.step)} would give {'that' if number else 'it'}, but lacks {lacked}."
-        for number, (miss, lacked) in enumerate(links)
-    ]
+    wanted = [start, *[lacked for _, lacked in links]]
+    sentences = [_told(wanted[number], link, reach, is_first=not number) for number, link in enumerate(links)]
     if len(links) > FIRST_STEPS + LAST_STEPS + 1:
         skipped = links[FIRST_STEPS:-LAST_STEPS]
         sentences[FIRST_STEPS:-LAST_STEPS] = [f"{len(skipped)} steps further back, {skipped[-1][1]} is lacking."]
-    last = links[-1][1] if links else start
-    if isinstance(last, Literal):
-        return [*sentences, _end(last, misses, reach)]
-    stuck = [
-        (term, miss) for side in (last.left, last.right) for term in terms_in(side) for miss in misses.of_term(term)
-    ]
-    changes = [f"{miss.step} would change {atom_text(term)}, but lacks {listing(miss.lacks)}." for term, miss in stuck]
-    return [*sentences, reach.numbers.why_not(last), *changes[:1]]
+    last = wanted[-1]
+    return [*sentences, _end(last, misses, reach) if isinstance(last, Literal) else reach.numbers.why_not(last)]
+
+
+def _told(wanted: Leaf, link: Link, reach: Reach, *, is_first: bool) -> str:
+    miss, lacked = link
+    if isinstance(wanted, Literal):
+        return f"{_capitalized(miss.step)} would give {'it' if is_first else 'that'}, but lacks {lacked}."
+    return f"{reach.numbers.why_not(wanted)} {miss.step} would change {atom_text(miss.changes)}, but lacks {lacked}."
 
 
 def _search(start: Leaf, misses: NearMisses, supplied: Set[Literal]) -> list[Link]:
@@ -53,7 +51,7 @@ def _search(start: Leaf, misses: NearMisses, supplied: Set[Literal]) -> list[Lin
         literal = waiting.popleft()
         if literal in supplied:
             return paths[literal]
-        closest = misses.closest(literal) if isinstance(literal, Literal) else []
+        closest = misses.closest(literal) if isinstance(literal, Literal) else misses.of_comparison(literal)
         links = [(miss, lacked) for miss in closest for lacked in miss.lacks]
         if not links:
             dead_ends.append(literal)

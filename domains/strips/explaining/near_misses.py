@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, islice, product
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.expressions import terms_in
-from ..pddl.lifted import EQUALS, TRUE, Action, And, Condition, Literal, Parameter, Rule
+from ..pddl.lifted import EQUALS, TRUE, Action, And, Comparison, Condition, Literal, Parameter, Rule
 from ..pddl.rewriting import Binding, conjuncts, substitute
 from .formulas import Leaf, changing_predicates, on_line
 from .reach import Reach
@@ -44,6 +44,8 @@ class NearMiss:
     line: int
     lacks: list[Leaf]
     fault: str = ""
+    changes: Atom = ()
+    """The function term for whose sake it is wanted, if it is not for a literal's."""
 
     @property
     def step(self) -> str:
@@ -90,11 +92,15 @@ class NearMisses:
         giver = Giver(action, Literal((action.name,)), action.parameters, action.precondition)
         return self._least([self._miss(giver, binding) for binding in self._bind(giver, giver.literal)])
 
-    def of_term(self, term: Atom) -> list[NearMiss]:
-        """Those of the actions that would change a function term, if they could apply."""
-        givers = self._fitting(self._changers[term[0]], term)
-        tried = [[self._miss(giver, binding) for binding in self._bind(giver, Literal(term))] for giver in givers]
-        return self._least([miss for misses in tried if all(one.lacks for one in misses) for miss in misses])
+    def of_comparison(self, wanted: Comparison) -> list[NearMiss]:
+        """Those of the actions that would change one of its sides, if they could apply."""
+        found = []
+        for term in dict.fromkeys([*terms_in(wanted.left), *terms_in(wanted.right)]):
+            for giver in self._fitting(self._changers[term[0]], term):
+                misses = [self._miss(giver, binding) for binding in self._bind(giver, Literal(term))]
+                if all(miss.lacks for miss in misses):
+                    found += [evolve(miss, changes=term) for miss in misses if wanted not in miss.lacks]
+        return self._least(found)
 
     def _fitting(self, givers: list[Giver], atom: Atom) -> list[Giver]:
         return [giver for giver in givers if self._match(giver.literal.atom, atom, {}, giver) is not None]
@@ -125,11 +131,13 @@ class NearMisses:
     def _bind(self, giver: Giver, wanted: Literal) -> Sequence[Binding]:
         """A greedy join of the giver's conditions, which passes over each that would leave it without a match."""
         bindings = [self._match(giver.literal.atom, wanted.atom, {}, giver) or {}]
+        unequal = [one.atom for one in _literals(giver.condition) if one.negated and one.atom[0] == EQUALS]
         patterns = [one.atom for one in _literals(giver.condition) if not one.negated and one.atom[0] != EQUALS]
         while patterns:
             patterns.remove(pattern := min(patterns, key=lambda one: self._urgency(one, bindings[0])))
             matches = (more for binding in bindings for more in self._extensions(pattern, binding, giver))
-            bindings = list(islice(matches, MAX_BINDINGS)) or bindings
+            apart = (more for more in matches if all(len(set(substitute(one, more)[1:])) > 1 for one in unequal))
+            bindings = list(islice(apart, MAX_BINDINGS)) or bindings
         free = [parameter for parameter in giver.parameters if parameter.name not in bindings[0]]
         names, ranges = [one.name for one in free], [self._objects_of(one.types) for one in free]
         choices = islice(product(*ranges), MAX_BINDINGS)

@@ -6,20 +6,24 @@ from pathlib import Path
 
 import pytest
 from attrs import evolve
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from plansearch import Repair, Status, search
 from plansearch.domains.strips import Progression, Regression, action, loads, make_task
 from plansearch.domains.strips.explaining import explanation
+from plansearch.domains.strips.explaining.formulas import instance
+from plansearch.domains.strips.explaining.reach import Reach
 from plansearch.domains.strips.grounding.grounder import ground
-from plansearch.domains.strips.pddl.lifted import And, Effect, Literal
+from plansearch.domains.strips.numeric.testing import problems as numeric_problems
+from plansearch.domains.strips.pddl.lifted import And, Comparison, Effect, Literal
 from plansearch.domains.strips.pddl.rewriting import conjuncts
 from plansearch.domains.strips.testing import tasks
 from plansearch.engine.limits import budget
-from tests.domains.strips.brute_force import Lifted, state_graph
+from tests.domains.strips.brute_force import Lifted, Numeric, state_graph
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
+MAX_STATES = 100
 
 
 @pytest.fixture(autouse=True)
@@ -150,8 +154,9 @@ def test_a_comparison_that_is_never_met_is_named_with_its_values():
     notes, repairs = said(driven("(= (length y z) 7.5)", more=REFUEL))
     assert tuple(notes[1:4]) == (
         "(drive y z) on line 2 would give it, but lacks (>= (fuel) (length y z)).",
-        "(fuel) stays between 0 and 5, and (length y z) is 7.5.",
+        "(fuel) stays between 0 and 5, and (length y z) is 7.5. "
         "(refuel y) on line 4 would change (fuel), but lacks (pump y).",
+        "(pump y) is not in :init, and no action adds it.",
     )
     assert [repair.atom for repair in repairs] == ["(pump ?b)", "(pump y)", "(at z)"]
     assert said(driven(""))[0][2] == "(length y z) has no value in :init, and no action assigns one."
@@ -286,3 +291,41 @@ def test_all_that_is_said_is_so_by_brute_force(task):
     for repair in result.repairs:
         changed = Lifted(repaired(problem, repair))
         assert any(map(changed.is_goal, state_graph(changed)))
+
+
+@settings(max_examples=40)
+@given(numeric_problems(), st.randoms())
+def test_all_that_is_said_of_numbers_is_so_by_brute_force(problem, random):
+    problem = evolve(problem, metric=None)
+    world = Numeric(problem)
+    assume(graph := state_graph(world, MAX_STATES))
+    tests = [
+        instance(part, binding)
+        for one in problem.domain.actions
+        for part in conjuncts(one.precondition)
+        if isinstance(part, Comparison)
+        for binding in world.bindings(one.parameters, {})
+    ]
+    tests += [Literal(atom) for atom in sorted({atom for state in graph for atom in state if atom[0] != "="})]
+    tests += [evolve(one, negated=not one.negated) for one in tests]
+    random.shuffle(tests)
+
+    def can_hold(conditions):
+        return any(world.holds(And(tuple(conditions)), state, {}) for state in graph)
+
+    reach = Reach(ground(problem), problem)
+    reach.heed_mutexes()
+    assert all(reach.is_possible(one) for one in tests if can_hold([one]))
+    goals = conjuncts(problem.goal)
+    while tests and can_hold(goals):
+        goals.append(tests.pop())
+    assume(not can_hold(goals))
+    problem, by_text = evolve(problem, goal=And(tuple(goals))), {str(goal): goal for goal in goals}
+    notes, repairs = said(ground(problem))
+    verdict, _, others = notes[0].partition("Nor can")
+    assert not can_hold([by_text[text] for text in formulas_in(verdict)])
+    assert not any(can_hold([by_text[text]]) for text in formulas_in(others))
+    for repair in repairs:
+        changed = Numeric(repaired(problem, repair))
+        states = state_graph(changed, MAX_STATES)
+        assert states is None or any(map(changed.is_goal, states))
