@@ -26,6 +26,7 @@ from .grounding.relaxation import conjuncts, normal_form
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
 from .numeric.metric import metric_after
 from .numeric.task import NumericTask
+from .optimal.strategy import ADAPTIVE
 from .pddl.atoms import Atom
 from .pddl.lifted import Literal
 from .replanning import Replanner
@@ -196,6 +197,11 @@ class Progression(TaskDomain):
         return super().__new__(NumericProgression if cls is Progression else cls)
 
     @property
+    def default_setup(self) -> Setup:
+        """A* with `ilmcut`, which other searches join if the task is hard."""
+        return ADAPTIVE
+
+    @property
     def heuristics(self) -> Sequence[Heuristic]:
         """The heuristics that can handle this task."""
         return [heuristic for heuristic in PROGRESSION if heuristic.name not in self.refusals]
@@ -229,8 +235,10 @@ class Progression(TaskDomain):
 
     def finish(self, path: Path, preserve: Preserve) -> Plan:
         """The plan with its states in full. If any plan will do, it loses the steps that it can do without."""
-        task = cast(ProgressionSpace, path.space).task
-        actions = shortened(task, path.actions) if preserve is Preserve.SOME_PLAN else path.actions
+        space = cast(ProgressionSpace, path.space)
+        task, actions = space.task, space.operators_along(path.states, path.actions)
+        if preserve is Preserve.SOME_PLAN:
+            actions = shortened(task, actions)
         names, step_costs = _names_and_costs(task, actions)
         return priced_plan(self.task, names, Trajectory(self._task_for(preserve), names), step_costs)
 

@@ -30,6 +30,12 @@ def _register(name: str, summary: str, forward: Build, back: Build | None, **cla
         REGRESSION.append(evolve(heuristic, build=lambda _, space: back(space)))
 
 
+def _abstractions(space: Any, **kinds: bool) -> Evaluator:
+    from .abstractions.online import OnlinePartitioning  # a small task does without
+
+    return OnlinePartitioning(space, **kinds)
+
+
 _register("lmcut", "the summed costs of landmarks", LandmarkCut, LandmarkCut, admissible=True)
 _register(
     "ilmcut",
@@ -39,6 +45,17 @@ _register(
     admissible=True,
     path_dependent=True,
     two_stage=True,
+)
+_register("scp", "pdbs and cartesian in one cost partitioning", _abstractions, None, admissible=True)
+_register(
+    "pdbs", "pattern databases that share the costs", partial(_abstractions, cartesian=False), None, admissible=True
+)
+_register(
+    "cartesian",
+    "Cartesian abstractions that share the costs",
+    partial(_abstractions, projections=False),
+    None,
+    admissible=True,
 )
 _register(
     "hmax",

@@ -45,7 +45,7 @@ def prune(task: Task, assumptions: Assumptions | None = None) -> tuple[Task, Gro
     pairs, operators = found
     if assumptions is not None:
         assumptions.add_pairs(task, pairs)
-    operators = _leading_to_goal(task, pairs, operators)
+    operators = pairs_before_goal(task, pairs, operators)[1]
     if len(operators) == len(task.operators):
         return task, _with_none(task, _groups(pairs, range(len(task.atoms))))
     smaller = simplify(evolve(task, operators=tuple(operators)), assumptions)
@@ -60,10 +60,10 @@ def _is_small(task: Task) -> bool:
     return len(task.atoms) <= MAX_ATOMS and size * len(task.atoms) // 32 * EXPECTED_ROUNDS <= MAX_WORK
 
 
-def _leading_to_goal(task: Task, forward: Pairs, operators: Sequence[Operator]) -> Sequence[Operator]:
-    """The operators that can be undone on a way back from the goal."""
+def pairs_before_goal(task: Task, forward: Pairs, operators: Sequence[Operator]) -> tuple[Pairs, Sequence[Operator]]:
+    """Of what `reachable_pairs` gave, the pairs and the operators that may be on a way back from the goal."""
     if not forward.has_all(Lists([task.goal]), 0):
-        return []
+        return Pairs(forward.size), []
     possible = forward.row(forward.size)
     for literal in task.goal:
         possible &= forward.row(literal)
@@ -71,7 +71,7 @@ def _leading_to_goal(task: Task, forward: Pairs, operators: Sequence[Operator]) 
     backward.seed(literal for literal in range(forward.size) if possible >> literal & 1)
     steps = [_reversed(operator, forward) for operator in operators]
     applies = backward.close(Lists([after for after, _ in steps]), Lists([before for _, before in steps]), MAX_WORK)
-    return operators if applies is None else list(compress(operators, applies))
+    return (forward, operators) if applies is None else (backward, list(compress(operators, applies)))
 
 
 def _reversed(operator: Operator, forward: Pairs) -> tuple[list[int], list[int]]:

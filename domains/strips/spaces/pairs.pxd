@@ -19,6 +19,8 @@ cdef class Pairs:
     @cython.locals(index=Py_ssize_t)
     cpdef bint goes_with(self, int literal, tuple others) except -1
     cpdef bint has_all(self, Lists sets, int row) noexcept
+    @cython.locals(literal=int, image=int, other=int)
+    cpdef bint is_kept_by(self, int[::1] images) except -1
     @cython.locals(tried="long long[::1]", applies="unsigned char[::1]", began=cython.longlong)
     cpdef bytes close(self, Lists needs, Lists gives, long long work)
     cdef inline bint _has_news(self, Lists needs, int step, long long since) noexcept

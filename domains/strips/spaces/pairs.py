@@ -50,6 +50,17 @@ class Pairs:
                     return False
         return True
 
+    def is_kept_by(self, images: "array[int]") -> bool:
+        """Whether a permutation of the atoms maps each pair to a pair."""
+        for literal in range(self.size):
+            image = 2 * images[literal >> 1] + (literal & 1)
+            if image != literal:
+                budget.tick()
+                for other in range(self.size):
+                    if self.has(literal, other) != self.has(image, 2 * images[other >> 1] + (other & 1)):
+                        return False
+        return True
+
     def row(self, literal: int) -> int:
         """The literals that may hold along with `literal`, as the bits of one number."""
         words = [self.rows[literal * self.width + index] for index in range(self.width)]

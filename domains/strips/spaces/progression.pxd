@@ -25,6 +25,8 @@ cdef class ProgressionSpace(PackedSpace):
     cpdef int result(self, int state, int action) except -1
     cpdef double cost(self, int state, int action) except -1
     cpdef object decode(self, int state)
+    cpdef list operators_along(self, states, list actions)
+    cdef void _apply(self, int state, int action)
     @cython.final
     cdef inline void _delete(self, int row) noexcept
     @cython.final

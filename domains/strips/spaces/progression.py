@@ -69,6 +69,11 @@ class ProgressionSpace(PackedSpace):
                 out.items[index] = action
 
     def result(self, state: int, action: int) -> int:
+        self._apply(state, action)
+        return self.store.intern()
+
+    def _apply(self, state: int, action: int) -> None:
+        """Leave the successor in the store's key."""
         self._firing.size = 0
         for effect in range(self._first_effect[action], self._first_effect[action + 1]):
             self._parent.load(state)
@@ -81,10 +86,13 @@ class ProgressionSpace(PackedSpace):
         self._add(action)
         for index in range(self._firing.size):
             self._add(self._firing.items[index])
-        return self.store.intern()
 
     def cost(self, state: int, action: int) -> float:
         return self._costs[action]
+
+    def operators_along(self, states: Sequence[int], actions: list[int]) -> list[int]:
+        """The plan, from the task's own start, for a path of this space."""
+        return actions
 
     def encode(self, state: Any) -> int:
         numbers = self._atom_numbers()

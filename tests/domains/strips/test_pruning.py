@@ -47,7 +47,7 @@ def parts_at_work(task):
     parts = {
         "relevance": len(simple.operators) < len(task.operators),
         "forward mutexes": len(forward) < len(simple.operators),
-        "backward mutexes": len(mutexes._leading_to_goal(simple, pairs, forward)) < len(forward),
+        "backward mutexes": len(mutexes.pairs_before_goal(simple, pairs, forward)[1]) < len(forward),
         "a group that is never empty": any(NONE not in group for group in groups),
         "a group that may be empty": any(NONE in group and len(group) > 2 for group in groups),
         "stubborn sets": stubborn.generated < plain.generated,

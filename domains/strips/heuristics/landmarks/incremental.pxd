@@ -2,6 +2,7 @@ cimport cython
 from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.store cimport StateStore
 from plansearch.engine.containers.vector cimport IntVector, WordVector
+from ...spaces.orbits cimport OrbitSpace
 from .lmcut cimport Cutter, LandmarkCut
 
 cdef double INFINITY
@@ -20,7 +21,8 @@ cdef class Library:
 
 cdef class IncrementalCut(LandmarkCut):
     cdef Library _library
-    cdef IntVector _records, _record_of
+    cdef IntVector _records, _record_of, _inherited
+    cdef OrbitSpace _orbits
     cdef long long _stamp, _total
     cdef long long[::1] _applied
     cdef int _current
@@ -28,7 +30,10 @@ cdef class IncrementalCut(LandmarkCut):
     cpdef double evaluate(self, int state, int parent, int action) except? -1
     cpdef double bound(self, int parent, int action) except? -1
     @cython.final
-    cdef void _inherit(self, int record, int action) noexcept
+    cdef void _inherit(self, int record, int action)
     @cython.final
     @cython.locals(cost=cython.longlong)
-    cdef inline void _charge(self, int landmark) noexcept
+    cdef inline void _charge(self, int landmark)
+    @cython.final
+    @cython.locals(cost=cython.longlong)
+    cdef void _permute(self, OrbitSpace orbits)

@@ -5,6 +5,7 @@ from plansearch.engine.containers.vector import IntVector, WordVector, filled
 from plansearch.engine.limits import budget
 from plansearch.engine.limits.budget import LimitReached
 
+from ...spaces.orbits import OrbitSpace
 from ...spaces.progression import ProgressionSpace
 from ...spaces.regression import RegressionSpace
 from .lmcut import Cutter, LandmarkCut
@@ -55,11 +56,14 @@ class IncrementalCut(LandmarkCut):
 
     A state's record in `_records` is the place of its parent's record, the action, its new landmarks, and -1.
     Its other landmarks are found by walking back: they are those that no later action on the path is in.
+    Where a symmetry has replaced the state, its record has no parent, and holds the images of all that it inherits.
     """
 
     def __init__(self, space: ProgressionSpace | RegressionSpace) -> None:
         LandmarkCut.__init__(self, space)
         self._stamp, self._applied = 0, filled("q", len(space.task.operators))
+        self._orbits = space if isinstance(space, OrbitSpace) else None
+        self._inherited = IntVector()
         self.restart()
 
     def restart(self) -> bool:
@@ -75,6 +79,11 @@ class IncrementalCut(LandmarkCut):
         self._records.append(self._record_of.items[parent] if parent >= 0 else -1)
         self._records.append(action)
         self._inherit(self._records.items[record], action)
+        if self._orbits is not None and parent >= 0:
+            self._orbits.result(parent, action)
+            if self._orbits.applied.size:
+                self._records.items[record] = -1
+                self._permute(self._orbits)
         self._current = -1
         self.load(state)
         if not self.cutter.explore():
@@ -101,7 +110,7 @@ class IncrementalCut(LandmarkCut):
         """Charge the cutter for the landmarks of a record that survive `action`."""
         self.cutter.restore_costs()
         self._stamp += 1
-        self._total = 0
+        self._total = self._inherited.size = 0
         while record >= 0:
             if action >= 0:
                 self._applied[action] = self._stamp
@@ -121,3 +130,20 @@ class IncrementalCut(LandmarkCut):
         for index in range(first, end):
             self.cutter.left[library.operators.items[index]] -= cost
         self._total += cost
+        self._inherited.append(landmark)
+        self.cutter.work += 10 + 2 * (end - first)
+
+    def _permute(self, orbits: OrbitSpace) -> None:
+        """Record, and charge for, the images of the inherited landmarks in their stead."""
+        library, cutter = self._library, self.cutter
+        cutter.restore_costs()
+        for place in range(self._inherited.size):
+            landmark = self._inherited.items[place]
+            cost = library.costs.items[landmark]
+            cutter.begin_landmark()
+            for index in range(library.starts.items[landmark], library.starts.items[landmark + 1]):
+                operator = orbits.image(library.operators.items[index])
+                cutter.add_to_landmark(operator)
+                cutter.left[operator] -= cost
+            cutter.work += 40 + 8 * cutter.landmark_size
+            self._records.append(library.intern(cutter, cost))

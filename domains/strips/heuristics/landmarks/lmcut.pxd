@@ -18,6 +18,7 @@ cdef class Cutter:
     cdef int[::1] landmark
     cdef int landmark_size, _free_goals
     cdef Lists _needs, _gives, _readers, _givers, _rules
+    cdef readonly long long work
     cdef long long _stamp
     cdef long long[::1] _hmax, _zone_marks, _cut_marks
     cdef int[::1] _owner, _missing, _supporter, _zone, _entries
@@ -28,6 +29,8 @@ cdef class Cutter:
     @cython.locals(highest=cython.longlong)
     cdef long long hmax(self) noexcept
     cdef bint is_cut(self, int operator) noexcept
+    cdef void begin_landmark(self) noexcept
+    cdef void add_to_landmark(self, int operator) noexcept
     cdef long long cut(self) noexcept
     @cython.locals(best=int, fewest=int, count=int)
     cdef int _choose_goal(self, long long highest) noexcept
@@ -40,7 +43,7 @@ cdef class Cutter:
     cdef inline void _fire(self, int rule) noexcept
 
 cdef class LandmarkCut(Evaluator):
-    cdef Cutter cutter
+    cdef readonly Cutter cutter
     cdef Valuation _valuation
     cdef RegressionSpace _regression
 

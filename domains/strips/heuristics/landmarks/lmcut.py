@@ -37,6 +37,7 @@ class Cutter:
         self._rules = Lists([[owner] for owner in relaxed.owner]).inverse(relaxed.operator_count + 1)
         self._hmax: array[int] = filled("q", relaxed.fact_count)
         self._missing, self._supporter = ints(relaxed.rule_count), ints(relaxed.rule_count)
+        self.work = 0  # in steps of about a nanosecond
         self._stamp = 0
         self._free_goals = 0  # how many of the first goals are known to cost nothing
         self._zone_marks = filled("q", relaxed.fact_count)
@@ -61,6 +62,7 @@ class Cutter:
             self._hmax[self.relaxed.sources[index]] = 0
             self._queue.push(self.relaxed.sources[index], 0)
         self._free_goals = 0
+        self.work += 300 + 3 * self.relaxed.rule_count + len(self._needs.items)
         while (fact := self._next_fact()) >= 0:
             for index in range(self._readers.starts[fact], self._readers.starts[fact + 1]):
                 rule = self._readers.items[index]
@@ -80,6 +82,17 @@ class Cutter:
     def is_cut(self, operator: int) -> bool:
         """Whether `operator` is in the latest landmark."""
         return self._cut_marks[operator] == self._stamp
+
+    def begin_landmark(self) -> None:
+        """Make the latest landmark an empty one."""
+        self._stamp += 1
+        self.landmark_size = 0
+
+    def add_to_landmark(self, operator: int) -> None:
+        """Add an operator to the latest landmark."""
+        self._cut_marks[operator] = self._stamp
+        self.landmark[self.landmark_size] = operator
+        self.landmark_size += 1
 
     def cut(self) -> int:
         """Find the next `landmark` and return its cost, or 0 if there is none."""
@@ -111,12 +124,13 @@ class Cutter:
 
     def _mark_zone(self, goal: int) -> int:
         """Mark the goal zone. Returns the number of `_entries`: rules that give a fact of it, at a cost."""
-        self._stamp += 1
+        self.begin_landmark()
         self._zone[0], self._zone_marks[goal] = goal, self._stamp
         done, size, count = 0, 1, 0
         while done < size:
             fact = self._zone[done]
             done += 1
+            self.work += 10 + 8 * (self._givers.starts[fact + 1] - self._givers.starts[fact])
             for index in range(self._givers.starts[fact], self._givers.starts[fact + 1]):
                 rule = self._givers.items[index]
                 supporter = self._supporter[rule]
@@ -132,14 +146,11 @@ class Cutter:
 
     def _find_landmark(self, entry_count: int) -> int:
         cost = UNREACHED
-        self.landmark_size = 0
         for index in range(entry_count):
             rule = self._entries[index]
             operator = self._owner[rule]
             if not self.is_cut(operator) and not self._needs_zone(rule):
-                self._cut_marks[operator] = self._stamp
-                self.landmark[self.landmark_size] = operator
-                self.landmark_size += 1
+                self.add_to_landmark(operator)
                 cost = min(cost, self.left[operator])
         return cost
 
@@ -176,6 +187,7 @@ class Cutter:
         self._fire(rule)
 
     def _fire(self, rule: int) -> None:
+        self.work += 14
         cost = self._hmax[self._supporter[rule]] + self.left[self._owner[rule]]
         for index in range(self._gives.starts[rule], self._gives.starts[rule + 1]):
             fact = self._gives.items[index]

@@ -1,0 +1,1 @@
+"""Abstraction heuristics, summed under saturated cost partitioning."""

@@ -1,0 +1,160 @@
+"""A growing collection of abstractions, and cost partitionings over it for one state at a time."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+
+from attrs import define
+
+from plansearch.engine.containers.vector import IntVector, ints
+
+from ...simplifying.structure import Structure
+from .abstraction import DEAD_END, Abstraction, Demand, Mapping, Saturator
+from .cartesian import Refinery
+from .patterns import Pattern, Patterns
+from .projection import Projector
+from .tables import Partitioning, Tables
+
+FIRST_ROUND = 4_000_000  # the work for new abstractions in the first round
+GROWTH = 0.4  # that in a later one, as a share of all rounds so far
+MAX_BYTES = 1 << 29  # no round begins once the abstractions take so much
+MAX_IDLE = 12
+CARTESIAN_SHARE = 0.3
+WORK_PER_TRANSITION = 100  # a projection may have a round's work over this
+PYTHON_STEP = 3000
+
+
+@define
+class Member:
+    """An abstraction, with its distances under the full costs and the shares of those that it needs."""
+
+    abstraction: Abstraction
+    distances: "array[int]"
+    shares: "array[int]"
+    stolen: int = 1
+    idle: int = 0  # how many partitionings in a row it has added nothing to
+
+
+class Collection:
+    """`grow` adds abstractions, and `partition` adds to the `tables`. Both work for the state in `sample`."""
+
+    def __init__(self, structure: Structure, costs: Sequence[int], projections: bool, cartesian: bool) -> None:
+        self.tables, self.sample = Tables(), IntVector()
+        self.members: list[Member] = []
+        self._variables = variables = structure.variables
+        self._saturator = Saturator(costs)
+        self._demand, self._is_scored = Demand(self._saturator.costs), False
+        self._projector, self._patterns = Projector(variables, structure.pairs), Patterns(variables)
+        self._refinery = Refinery(variables)
+        self._cartesian_share = CARTESIAN_SHARE if projections and cartesian else float(cartesian)
+        self._tried: set[Pattern] = set()
+        self._own_work = self.growing_work = 0
+
+    @property
+    def work(self) -> int:
+        """All that it has done so far."""
+        return self._own_work + self._saturator.work + self._projector.work + self._patterns.work + self._refinery.work
+
+    def grow(self) -> None:
+        """One round. First the abstractions go that have long been of no use."""
+        began, work = self.work, FIRST_ROUND + GROWTH * self.growing_work
+        for member in self.members:
+            if member.idle >= MAX_IDLE:
+                self._demand.add(member.abstraction, member.shares, -1)
+                self._is_scored = False
+        self.members = [member for member in self.members if member.idle < MAX_IDLE]
+        if sum(member.abstraction.byte_count for member in self.members) > MAX_BYTES:
+            self.growing_work += int(work)
+            return
+        if self._cartesian_share < 1:
+            self._add_projections(int(work * (1 - self._cartesian_share)))
+        if self._cartesian_share > 0:
+            self._add_cartesian(int(work * self._cartesian_share))
+        self.growing_work += self.work - began + PYTHON_STEP
+
+    def partition(self) -> bool:
+        """Partition the costs in a greedy order for the sample. Keeps that, and says so, if its estimate rises.
+
+        A first pass gives each abstraction only what the sample's own distance needs, and a second hands out the
+        rest (Seipp and Helmert 2019).
+        """
+        saturator, order = self._saturator, self._greedy_order()
+        saturator.restore()
+        tables: dict[Mapping, array[int]] = {}
+        total = 0
+        for member, state in order:
+            if member.distances[state] == DEAD_END:
+                self.tables.add(Partitioning({member.abstraction.mapping: member.distances}))
+                return True
+            if member.distances[state] and (perimeter := saturator.measure(member.abstraction, state)):
+                saturator.level_off(perimeter, member.distances)
+                self._take(member.abstraction, tables)
+                total += perimeter
+        if total <= self.tables.look_up(self.sample):
+            return False
+        for member, _ in order:
+            if saturator.measure(member.abstraction):
+                self._take(member.abstraction, tables)
+            member.idle = 0 if member.abstraction.mapping in tables else member.idle + 1
+        self.tables.add(Partitioning(tables))
+        self._own_work += 50 * self.tables.lookup_work
+        return True
+
+    def _take(self, abstraction: Abstraction, tables: "dict[Mapping, array[int]]") -> None:
+        if abstraction.mapping not in tables:
+            tables[abstraction.mapping] = ints(abstraction.size)
+        self._saturator.add_distances(tables[abstraction.mapping])
+        self._saturator.take(abstraction)
+        self._own_work += PYTHON_STEP
+
+    def _greedy_order(self) -> list[tuple[Member, int]]:
+        """With the sample's abstract states: first those that give it most for what they take from others."""
+        if not self._is_scored:
+            for member in self.members:
+                member.stolen = max(self._demand.stolen(member.abstraction, member.shares), 1)
+            self._is_scored = True
+        states = self.tables.locate([member.abstraction.mapping for member in self.members], self.sample)
+        self._own_work += PYTHON_STEP * (10 + len(states) // 2)
+        pairs = zip(self.members, states, strict=True)
+        return sorted(pairs, key=lambda pair: -pair[0].distances[pair[1]] / pair[0].stolen)
+
+    def _add_projections(self, work: int) -> None:
+        """Keep each pattern that has a use for the costs which those before it leave (Seipp 2019)."""
+        end = self.work + work
+        self._saturator.restore()
+        for pattern in self._patterns:
+            if self.work > end:
+                break
+            if pattern not in self._tried:
+                self._own_work += PYTHON_STEP
+                projection = self._projector.project(pattern, work // WORK_PER_TRANSITION)
+                if projection is not None and self._offer(projection):
+                    self._tried.add(pattern)
+
+    def _add_cartesian(self, work: int) -> None:
+        """One for each goal in turn, refined for the costs which those before it leave (Seipp and Helmert 2014)."""
+        self._saturator.restore()
+        end = self.work + work
+        for left, goals in self._subtasks():
+            if self.work < end:
+                self._offer(
+                    self._refinery.abstract(self.sample, goals, self._saturator.left, (end - self.work) // left)
+                )
+
+    def _subtasks(self) -> Iterator[tuple[int, list[int]]]:
+        goals = self._variables.goal_variables
+        for index, variable in enumerate(goals):
+            yield len(goals) - index, [variable]
+        yield 1, list(self._variables.goal)
+
+    def _offer(self, abstraction: Abstraction) -> bool:
+        saturator = self._saturator
+        is_useful = saturator.measure(abstraction) > 0
+        if not is_useful and saturator.distances.items[self.tables.locate([abstraction.mapping], self.sample)[0]] == 0:
+            return False
+        saturator.take(abstraction)
+        saturator.measure_in_full(abstraction)
+        member = Member(abstraction, saturator.distances.to_array(), saturator.saturate(abstraction))
+        self._demand.add(abstraction, member.shares, 1)
+        self.members.append(member)
+        self._is_scored = False
+        return True

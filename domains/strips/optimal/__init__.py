@@ -1,0 +1,1 @@
+"""The default search, which finds out task by task what pays."""

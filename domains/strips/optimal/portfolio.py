@@ -1,0 +1,89 @@
+"""Who enters the race, and who has the next turn."""
+
+from typing import cast
+
+from plansearch.engine.limits.budget import LimitReached
+from plansearch.runs.query import Query
+
+from ..collector import collector_paused
+from ..heuristics.abstractions.online import OnlinePartitioning
+from ..heuristics.landmarks.incremental import IncrementalCut
+from ..simplifying.symmetries import find_symmetries
+from ..spaces.orbits import OrbitSpace
+from ..spaces.progression import ProgressionSpace
+from ..task.invariants import fields
+from .entrants import SCP, ExplicitSearch, LandmarkSearch, TableSearch
+from .race import Entrant, Search, handicaps
+
+LEAST_TURN = 2_000_000
+TURN_SHARE = 0.004  # of all work so far
+SYMMETRY_WORK, SYMMETRY_WORK_PER_OPERATOR = 300_000_000, 200_000
+REFINER_HANDICAP = 1.3  # times that of the best search that has a use for the tables,
+MAX_REFINER_HANDICAP = 6  # but no more than this: larger tables may find a use
+
+
+class Refiner(Entrant):
+    """Improves the tables for the states at which the `searches` are."""
+
+    def __init__(self, tables: OnlinePartitioning, searches: list[Search]) -> None:
+        super().__init__()
+        self._tables, self._searches = tables, searches
+        self._turns = 0
+
+    def advance(self, work: float) -> bool:
+        explicit = [search for search in self._searches if isinstance(search, ExplicitSearch)]
+        self._turns += 1
+        began = self._tables.collection.work
+        if self._tables.improve(explicit[self._turns % len(explicit)].sample()):
+            for search in explicit:
+                if isinstance(search, TableSearch):
+                    search.loop.outdate()
+        self.work += self._tables.collection.work - began
+        return True
+
+
+class Portfolio:
+    """The race that follows the `opening` search. That goes on in it, unless there are symmetries."""
+
+    @collector_paused()
+    def __init__(self, query: Query, opening: LandmarkSearch) -> None:
+        self._query, task = query, opening.space.task
+        tables = cast(OnlinePartitioning, query.evaluator(SCP).evaluator)
+        symmetries = find_symmetries(tables.structure, SYMMETRY_WORK + SYMMETRY_WORK_PER_OPERATOR * len(task.operators))
+        groups = fields(tables.structure.groups)  # symmetries keep these groups, but perhaps not those of the opening
+        space = OrbitSpace(task, groups, symmetries) if symmetries else ProgressionSpace(task, groups)
+        if symmetries:
+            orbits = OrbitSpace(task, groups, symmetries)
+            opening = LandmarkSearch(query, orbits, IncrementalCut(orbits))
+        opening.consult(tables.lookup_in(opening.space))
+        self.searches: list[Search] = [TableSearch(query, space, tables.lookup_in(space)), opening]
+        self.refiner: Refiner | None = Refiner(tables, self.searches)
+
+    def run(self) -> None:
+        """Until a search ends. One that runs out of memory leaves the race, and its memory, to the others."""
+        is_open = True
+        while is_open:
+            entrant, handicap, work = self._next_turn()
+            began = entrant.work
+            try:
+                is_open = entrant.advance(work)
+            except LimitReached as limit:
+                if limit.status != "memory-limit" or self.searches == [entrant]:
+                    raise
+                self._drop(entrant)
+            entrant.clock += handicap * (entrant.work - began)
+
+    def _next_turn(self) -> tuple[Entrant, float, float]:
+        """Who goes next, with what handicap, for how much work."""
+        entrants: dict[Entrant, float] = dict(zip(self.searches, handicaps(self.searches), strict=True))
+        if self.refiner is not None:
+            users = [entrants[each] for each in self.searches if isinstance(each, ExplicitSearch) and each.uses_tables]
+            handicap = min([MAX_REFINER_HANDICAP, *[REFINER_HANDICAP * each for each in users]])
+            entrants = {self.refiner: handicap, **entrants}
+        entrant = min(entrants, key=lambda each: each.clock)
+        return entrant, entrants[entrant], max(LEAST_TURN, TURN_SHARE * sum(each.work for each in entrants))
+
+    def _drop(self, entrant: Entrant) -> None:
+        self.searches[:] = [search for search in self.searches if search is not entrant]
+        if entrant is self.refiner or not any(isinstance(search, ExplicitSearch) for search in self.searches):
+            self.refiner = None

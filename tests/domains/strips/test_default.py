@@ -1,0 +1,131 @@
+"""The default's race, begun at once so that small tasks have one."""
+
+from collections import Counter
+from math import inf
+from random import Random
+
+import pytest
+
+from plansearch import Planner, search
+from plansearch.domains.strips import Progression, action, make_task
+from plansearch.domains.strips.optimal import entrants, portfolio, strategy
+from plansearch.domains.strips.optimal.race import MAX_HANDICAP, Search, handicaps
+from plansearch.domains.strips.spaces.orbits import OrbitSpace
+from plansearch.engine.limits.budget import LimitReached
+from tests.domains.strips.brute_force import Ground
+from tests.domains.strips.crowds import crowd, named, true_costs
+from tests.domains.strips.test_pruning import COSTS, token_task
+
+KINDS = [entrants.TableSearch, entrants.LandmarkSearch]
+
+
+@pytest.fixture
+def races(monkeypatch):
+    """Each race that has begun. There is no opening, and turns are short."""
+    begun, run = [], portfolio.Portfolio.run
+    monkeypatch.setattr(strategy, "OPENING", 0)
+    monkeypatch.setattr(strategy, "OPENING_PER_OPERATOR", 0)
+    monkeypatch.setattr(portfolio, "LEAST_TURN", 1000)
+    monkeypatch.setattr(portfolio.Portfolio, "run", lambda self: (begun.append(self), run(self)))
+    return begun
+
+
+def leave_only(kind, monkeypatch):
+    """All other searches run out of memory."""
+
+    def fail(self, work):
+        raise LimitReached("memory-limit")
+
+    for other in KINDS:
+        if other is not kind:
+            monkeypatch.setattr(other, "advance", fail)
+
+
+def couriers(parcels):
+    go = action("go ?a ?b", ["in ?a", "door ?a ?b"], ["in ?b", "not in ?a"])
+    grab = action("grab ?p ?r", ["in ?r", "lies ?p ?r", "free"], ["holds ?p", "not lies ?p ?r", "not free"])
+    drop = action("drop ?p ?r", ["in ?r", "holds ?p"], ["lies ?p ?r", "free", "not holds ?p"])
+    doors = ["door dock hall", "door hall dock", "door hall lab", "door lab hall"]
+    start, goal = ([f"lies p{number} {room}" for number in range(parcels)] for room in ("dock", "lab"))
+    return Progression(make_task(["in dock", "free", *doors, *start], goal, [go, grab, drop]))
+
+
+def assert_is_answer(result, cost):
+    assert result.status == "unsolvable" if cost == inf else result.optimal and result.cost == pytest.approx(cost)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_search_alone_finds_the_optimal_cost(kind, races, monkeypatch):
+    """A search validates its plan on the lifted model, so that is in the user's own objects."""
+    leave_only(kind, monkeypatch)
+    monkeypatch.setattr(strategy.LandmarkSearch, "advance", opening_that_fails(strategy.LandmarkSearch.advance))
+    random, seen = Random(5), Counter()
+    samples = [crowd(random, adl) for adl in (False, False, True) * 10]
+    for task in samples + [token_task(random, each) for each in [*COSTS.values()] * 3]:
+        cost = true_costs(task)[1][Ground(task).start]
+        assert_is_answer(search(Progression(task), explain=False), cost)
+        seen["solved" if cost < inf else "unsolvable"] += 1
+        seen["on orbits"] += cost < inf and isinstance(getattr(races[-1].searches[0], "space", None), OrbitSpace)
+        if 0 < cost < inf:
+            assert search(Progression(task), max_cost=cost * 0.99).status == "incomplete"
+    assert all(seen.values()), seen
+
+
+def opening_that_fails(advance):
+    return lambda self, work: advance(self, work) if work else True
+
+
+def test_a_planner_stays_right_from_other_starts_and_to_other_goals(races):
+    random = Random(6)
+    for adl in (False, True) * 4:
+        task = crowd(random, adl)
+        planner, exact = Planner(Progression(task)), true_costs(task)[1]
+        for state in random.choices(sorted(exact, key=sorted), k=4):
+            assert_is_answer(planner.search(named(task, state), explain=False), exact[state])
+        # Two places at once: no invariant holds.
+        for ends in {"start": ["at a p0", "at a p2", "at b p0", "at c p1", "flag"]}, {"goal": ["at a p2", "at b p1"]}:
+            expected = search(Progression(task), "uc", explain=False, **ends).cost
+            assert_is_answer(planner.search(explain=False, **ends), inf if expected is None else expected)
+    assert len(races) > 30
+
+
+def test_twenty_identical_parcels_take_few_expansions_and_runs_repeat():
+    first, second = search(couriers(20)), search(couriers(20))
+    assert (first.cost, first.optimal) == (118, True)
+    assert first.stats.expanded < 20_000
+    assert (first.actions, first.stats.expanded) == (second.actions, second.stats.expanded)
+
+
+def test_there_is_no_race_under_a_chosen_method_or_an_observer(races):
+    for options in {"strategy": "a*"}, {"heuristic": "ilmcut"}, {"verbose": 2}:
+        assert search(couriers(2), **options).cost == 10
+    assert Planner(couriers(2), heuristic="ilmcut").search(max_cost=10).cost == 10
+    assert not races
+    assert search(couriers(2)).cost == 10
+    assert races
+
+
+def test_the_memory_limit_ends_the_race_once_no_search_is_left(races, monkeypatch):
+    leave_only(None, monkeypatch)
+    monkeypatch.setattr(strategy.LandmarkSearch, "advance", opening_that_fails(strategy.LandmarkSearch.advance))
+    assert search(couriers(2)).status == "memory-limit"
+    assert len(races[0].searches) == 1
+
+
+class Recorded(Search):
+    def __init__(self, work, *proofs):
+        super().__init__()
+        for bound, spent in proofs:
+            self.work = spent
+            self.prove(bound)
+        self.work = work
+
+    def advance(self, work):
+        raise NotImplementedError
+
+
+def test_searches_are_compared_at_the_same_bound():
+    ahead_by_more_work, quicker = Recorded(9000, (1, 4000), (2, 9000)), Recorded(1100, (1, 1000))
+    slow, leader = handicaps([ahead_by_more_work, quicker])
+    assert leader == 1 < slow
+    assert handicaps([Recorded(10**6, (1, 10)), Recorded(1000, (1, 100), (2, 1000))]) == [MAX_HANDICAP, 1]
