@@ -7,19 +7,20 @@ from typing import Any, Self
 from plansearch.engine import costs
 from plansearch.engine.space import Space
 from plansearch.errors import InputError
+from plansearch.problems.graphs.goal_tests import ToGoalTest, without_test
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.packed import PackedDomain
-from plansearch.problems.rules import OtherEnds, Preserve, Rules
+from plansearch.problems.rules import Preserve, Rules
 from plansearch.result import Stats
 from plansearch.scene import Scene
 from plansearch.strategies import Setup, weighted_a_star
 from plansearch.wording import brief
 
-from .heuristics import DEFAULT, HEURISTICS
+from .heuristics import DEFAULT, FROM_START, HEURISTICS
 from .heuristics.route import FollowRoute
 from .model import HEADINGS, STEPS, Floor, Point, State
 from .picture import scene_of
-from .space import FloorSpace
+from .space import BackwardFloorSpace, FloorSpace
 from .validator import replay
 
 MAX_TURN_COST = 1_000_000
@@ -34,6 +35,7 @@ class GridAgent(PackedDomain[State, str]):
     fixed = ("floor", "headings", "turn_cost")
     heuristics: Sequence[Heuristic] = HEURISTICS
     default_heuristic = DEFAULT
+    heuristic_to_start = FROM_START
     # Ranking by h alone would wade through puddles. Reopening would cost more than it gains.
     fast = Setup(weighted_a_star(2, reopen=False), [DEFAULT])
     _follows_route = False
@@ -50,7 +52,7 @@ class GridAgent(PackedDomain[State, str]):
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> FloorSpace:
         """The rules, compiled."""
-        if isinstance(earlier, FloorSpace):
+        if isinstance(earlier := without_test(earlier), FloorSpace):
             earlier.set_ends(self.floor)
             return earlier
         return FloorSpace(self.floor, self.headings, self.turn_cost)
@@ -58,11 +60,16 @@ class GridAgent(PackedDomain[State, str]):
     def with_ends(self, start: Any, goal: Any) -> Rules:
         """`start` is a state, or a tile if the heading stays. `goal` is a tile, a list of tiles, or a test."""
         if callable(goal):
-            return OtherEnds(self.with_ends(start, None), None, goal)
+            return ToGoalTest(self.with_ends(start, None), goal)
         floor = self.floor.with_ends(start, goal)
         _check_facings(floor, self.headings)
-        # A subclass's own heuristic is for the old goal.
-        return self._copy(floor=floor) if goal is None else self._copy(floor=floor, heuristic=None)
+        other = self._copy(floor=floor)
+        # A subclass's own heuristics are for the old ends.
+        if start is not None:
+            vars(other)["heuristic_to_start"] = FROM_START
+        if goal is not None:
+            vars(other)["heuristic"] = None
+        return other
 
     def for_many_queries(self) -> Rules:
         """A single search keeps all actions, so that its counts can be compared with those of other heuristics."""
@@ -70,6 +77,9 @@ class GridAgent(PackedDomain[State, str]):
 
     def successor_filter(self, space: FloorSpace) -> FollowRoute | None:
         return FollowRoute(space) if self._follows_route else None
+
+    def backward_space(self, space: FloorSpace) -> BackwardFloorSpace:
+        return BackwardFloorSpace(space)
 
     def goal_states(self) -> list[State]:
         """Each goal tile, with each heading that will do."""

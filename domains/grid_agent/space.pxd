@@ -1,16 +1,18 @@
 cimport cython
 from libc cimport math
-from plansearch.engine.routes.router cimport Router
-from plansearch.engine.space cimport PackedSpace
+from plansearch.engine.limits cimport budget
+from plansearch.engine.space cimport PackedSpace, Space
 from plansearch.engine.containers.vector cimport IntVector
 from .tiles cimport TileNetwork
+from .walks cimport Walks
 
-cdef int WALK, LEFT, RIGHT, ANY_HEADING
+cdef int WALK, LEFT, RIGHT, ANY_HEADING, HALF_TURN
 
 cdef class FloorSpace(PackedSpace):
     cdef readonly object floor
     cdef readonly TileNetwork tiles
-    cdef Router router
+    cdef Walks followed
+    cdef dict _kept_walks
     cdef readonly tuple goal_tiles
     cdef readonly int start_tile, start_heading, goal_heading
     cdef readonly double turn_cost
@@ -32,4 +34,16 @@ cdef class FloorSpace(PackedSpace):
     @cython.final
     cdef inline int heading(self, int state) noexcept
     @cython.final
+    @cython.locals(cost=double)
+    cdef object _tidy_cost(self, int state, int action)
+    @cython.final
     cdef inline int _intern(self, int tile, int heading) except -1
+
+cdef class BackwardFloorSpace(Space):
+    cdef FloorSpace _forward
+    cdef TileNetwork _tiles
+
+    cpdef void actions(self, int state, IntVector out)
+    cpdef int result(self, int state, int action) except -1
+    cpdef double cost(self, int state, int action) except -1
+    cpdef object decode(self, int state)

@@ -4,16 +4,18 @@ import math
 from typing import Any
 
 from plansearch.engine.containers.vector import IntVector, filled
-from plansearch.engine.routes.router import Router
-from plansearch.engine.space import PackedSpace
+from plansearch.engine.limits import budget
+from plansearch.engine.space import PackedSpace, Space
 from plansearch.errors import InputError
 from plansearch.wording import brief
 
 from .model import ACTIONS, HEADINGS, Floor, State
 from .tiles import TileNetwork
+from .walks import Walks
 
 WALK, LEFT, RIGHT = range(3)
 ANY_HEADING = -1
+HALF_TURN = 4
 
 
 class FloorSpace(PackedSpace):
@@ -23,11 +25,12 @@ class FloorSpace(PackedSpace):
         self.turn_cost = turn_cost
         self.goal_tiles: tuple[int, ...] = ()
         self._is_goal_tile = filled("B", self.tiles.size)
+        self._kept_walks: dict[bool, Walks] = {}
         self.set_ends(floor)
 
     def set_ends(self, floor: Floor) -> None:
         """Take the start and the goal of `floor`, which has the same tiles."""
-        self.router: Router | None = None  # that of `route`, while a query uses it
+        self.followed: Walks | None = None  # those of `route`, while a query uses it
         for tile in self.goal_tiles:
             self._is_goal_tile[tile] = False
         self.floor = floor
@@ -39,6 +42,12 @@ class FloorSpace(PackedSpace):
         self.goal_heading = HEADINGS.index(floor.goal_facing) if floor.goal_facing else ANY_HEADING
         for tile in self.goal_tiles:
             self._is_goal_tile[tile] = True
+
+    def walks(self, to_start: bool) -> Walks:
+        """They stay with the space, as what they have prepared outlasts any one heuristic or goal."""
+        if to_start not in self._kept_walks:
+            self._kept_walks[to_start] = Walks(self.tiles, not to_start, self.turn_cost == 0 and not to_start)
+        return self._kept_walks[to_start]
 
     def start(self) -> int:
         return self._intern(self.start_tile, self.start_heading)
@@ -75,11 +84,15 @@ class FloorSpace(PackedSpace):
         return self.tiles.x(self.tile(state)), self.tiles.y(self.tile(state)), HEADINGS[self.heading(state)]
 
     def label(self, state: int, action: int, child: int) -> tuple[str, float]:
-        cost = self.cost(state, action)
-        if cost == math.floor(cost):
-            whole = int(cost)
-            return ACTIONS[action], whole
-        return ACTIONS[action], cost
+        return ACTIONS[action], self._tidy_cost(state, action)
+
+    def label_path(self, states: list[int], actions: list[int]) -> tuple[list[Any], list[Any]]:
+        """As in any space, but without a call through Python for each step."""
+        step_costs = []
+        for step in range(len(actions)):
+            budget.tick()
+            step_costs.append(self._tidy_cost(states[step], actions[step]))
+        return [ACTIONS[action] for action in actions], step_costs
 
     def action_towards(self, state: int, neighbour: int) -> int:
         """A walk if that tile lies ahead, and else the shorter way to turn to it."""
@@ -95,6 +108,43 @@ class FloorSpace(PackedSpace):
     def heading(self, state: int) -> int:
         return self.store.words.items[state] & 7
 
+    def _tidy_cost(self, state: int, action: int) -> float:
+        cost = self.cost(state, action)
+        if cost == math.floor(cost):
+            return int(cost)
+        return cost
+
     def _intern(self, tile: int, heading: int) -> int:
         self.store.key[0] = 8 * tile + heading
         return self.store.intern()
+
+
+class BackwardFloorSpace(Space):
+    """The actions that lead to a state, on the ids of `forward`."""
+
+    def __init__(self, forward: FloorSpace) -> None:
+        self._forward, self._tiles = forward, forward.tiles
+
+    def actions(self, state: int, out: IntVector) -> None:
+        # A walk can be retraced, so one leads here if the agent, turned about, can walk away.
+        if self._tiles.can_walk(self._forward.tile(state), self._forward.heading(state) + HALF_TURN):
+            out.append(WALK)
+        out.append(LEFT)
+        out.append(RIGHT)
+
+    def result(self, state: int, action: int) -> int:
+        if action != WALK:
+            return self._forward.result(state, LEFT if action == RIGHT else RIGHT)
+        heading = self._forward.heading(state)
+        return self._forward._intern(self._forward.tile(state) - self._tiles.steps[heading], heading)
+
+    def cost(self, state: int, action: int) -> float:
+        if action != WALK:
+            return self._forward.turn_cost
+        return self._tiles.entry_cost(self._forward.tile(state), self._forward.heading(state))
+
+    def decode(self, state: int) -> State:
+        return self._forward.decode(state)
+
+    def label(self, state: int, action: int, child: int) -> tuple[str, float]:
+        return self._forward.label(child, action, state)

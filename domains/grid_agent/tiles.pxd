@@ -1,6 +1,6 @@
 cimport cython
 from plansearch.engine.limits cimport budget
-from plansearch.engine.routes.network cimport Network
+from plansearch.engine.routes.network cimport Neighbours, Network
 
 cdef double DIAGONAL, DEAREST
 cdef int BLOCKED, LAND, WATER
@@ -15,10 +15,15 @@ cdef class TileNetwork(Network):
     cdef double[::1] _real_costs
 
     @cython.locals(count=int, heading=int)
-    cdef int list_edges(self, int node, bint backward) noexcept
+    cdef int list_edges(self, int node, bint backward, Neighbours out) noexcept
     cdef double least_cost(self, int node, int other) noexcept
     @cython.final
     cdef inline bint can_walk(self, int tile, int heading) noexcept
+    @cython.final
+    cdef inline bint is_free(self, int tile) noexcept
+    @cython.final
+    @cython.locals(heading=int, is_tip=bint)
+    cdef bint is_corner(self, int tile) noexcept
     @cython.final
     cdef inline double entry_cost(self, int tile, int heading) noexcept
     @cython.final

@@ -8,7 +8,7 @@ from array import array
 
 from plansearch.engine.costs import MAX_COST
 from plansearch.engine.limits import budget
-from plansearch.engine.routes.network import Network
+from plansearch.engine.routes.network import Neighbours, Network
 
 from .model import STEPS, Floor
 from .rasters import Rows
@@ -42,15 +42,26 @@ class TileNetwork(Network):
             heading & 1 == 0 or (self._is_alike(tile, heading - 1) and self._is_alike(tile, heading + 1))
         )
 
+    def is_free(self, tile: int) -> bool:
+        return self._terrain[tile] != BLOCKED
+
+    def is_corner(self, tile: int) -> bool:
+        """Whether a free tile touches an obstacle only at its tip, so that walks round the obstacle bend here."""
+        for heading in range(1, 8, 2):
+            is_tip = not self._is_alike(tile, heading)
+            if is_tip and self._is_alike(tile, heading - 1) and self._is_alike(tile, heading + 1):
+                return True
+        return False
+
     def entry_cost(self, tile: int, heading: int) -> float:
         return min(self._cost(tile) * (DIAGONAL if heading & 1 else 1.0), DEAREST)
 
-    def list_edges(self, node: int, backward: bool) -> int:
+    def list_edges(self, node: int, backward: bool, out: Neighbours) -> int:
         count = heading = 0
-        while heading < 8 and self._terrain[node] != BLOCKED:
+        while heading < 8 and self.is_free(node):
             if self.can_walk(node, heading):
-                self.ends[count] = node + self.steps[heading]
-                self.costs[count] = self.entry_cost(node if backward else self.ends[count], heading)
+                out.ends[count] = node + self.steps[heading]
+                out.costs[count] = self.entry_cost(node if backward else out.ends[count], heading)
                 count += 1
             heading += self.turn
         return count

@@ -55,7 +55,7 @@ def test_long_queries_buy_landmarks_and_short_ones_do_not():
 
 
 def test_no_landmark_is_bought_when_time_is_short(monkeypatch):
-    monkeypatch.setattr("plansearch.engine.routes.router.SECONDS_PER_NODE", 1)
+    monkeypatch.setattr("plansearch.engine.routes.savings.SECONDS_PER_NODE", 1)
     router = Router(GraphArrays(nx.path_graph(4000), None))
     with Budget(seconds=1000):
         for goal in range(1, 5):

@@ -7,7 +7,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plansearch import DomainError, ExploredGraph, GraphDomain, InputError, Planner, admissible, search
+from plansearch import (
+    DomainError,
+    ExploredGraph,
+    GraphDomain,
+    InputError,
+    Planner,
+    admissible,
+    costs_to_go,
+    distances,
+    optimal_plans,
+    plans,
+    search,
+)
 from plansearch.strategies import named_strategies
 
 
@@ -88,11 +100,12 @@ def test_one_query_and_many_agree_with_networkx(kind, edges, queries):
     graph = nx.empty_graph(8, kind)
     graph.add_weighted_edges_from(edges)
     domain = GraphDomain(graph, 0, 1)
-    planner = Planner(domain)
+    planner, both_ways = Planner(domain), Planner(domain, "bidirectional")
     for source, targets in queries:
         reached = nx.single_source_dijkstra_path_length(graph, source)
         best = pytest.approx(min((reached.get(target, inf) for target in targets), default=inf), rel=1e-14)
-        for result in (search(domain, start=source, goal=targets), planner.search(source, targets)):
+        singly = [search(domain, strategy, start=source, goal=targets) for strategy in (None, "bidirectional")]
+        for result in (*singly, planner.search(source, targets), both_ways.search(source, targets)):
             assert (result.cost if result.optimal else inf) == best
     forward = {(node, *edge) for node in graph for edge in domain.successors(node)}
     assert forward == {(tail, action, node, cost) for node in graph for action, tail, cost in domain.predecessors(node)}
@@ -126,6 +139,34 @@ def test_a_subclass_may_change_the_rules():
             return (edge for edge in super().successors(node) if edge[1] != "b")
 
     assert search(Detour(roads(), "s", "t")).cost == Planner(Detour(roads(), "s", "t")).search().cost == 10
+    with pytest.raises(InputError, match="Detour needs predecessors"):
+        search(Detour(roads(), "s", "t"), "bidirectional")
+
+
+def test_a_heuristic_with_a_target_guides_both_ends():
+    graph, blocks = nx.grid_2d_graph(30, 30), admissible(lambda a, b: abs(a[0] - b[0]) + abs(a[1] - b[1]))
+    for start, cost in (((5, 15), 20), ((15, 25), 20)):
+        guided = search(GraphDomain(graph, (5, 15), (25, 15), blocks), "bidirectional", start=start)
+        blind = search(GraphDomain(graph, start, (25, 15)), "bidirectional")
+        assert (guided.cost, blind.cost, guided.optimal) == (cost, cost, True)
+        assert guided.stats.expanded < blind.stats.expanded / 2
+
+
+def test_a_heuristic_that_overlooks_its_target_guides_only_one_end():
+    to_go = admissible(lambda node, target: {"s": 7, "a": 6, "b": 5, "t": 0}[node])
+    result = search(GraphDomain(roads(), "s", "t", to_go), "bidirectional", max_cost=7)
+    assert (result.cost, result.optimal) == (7, True)
+
+
+def test_plans_and_tables_of_a_multigraph():
+    graph = roads(nx.MultiDiGraph)
+    graph.add_weighted_edges_from([("a", "b", 1), ("a", "t", 6), ("b", "a", 0)])
+    for domain in (GraphDomain(graph, "s", "t"), Planner(GraphDomain(graph, "s", "t")).search().domain):
+        assert [plan.cost for plan in plans(domain)] == [7, 7, 9, 10]
+        assert optimal_plans(domain).count == 2
+        assert dict(distances(domain)) == {"s": 0, "a": 1, "b": 2, "t": 7}
+        assert dict(costs_to_go(domain)) == {"s": 7, "a": 6, "b": 5, "t": 0}
+        assert "z" not in distances(domain)
 
 
 def test_a_missing_node_is_refused():

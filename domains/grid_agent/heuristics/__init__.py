@@ -2,6 +2,7 @@
 
 from plansearch.problems.heuristics import Heuristic
 
+from ..space import FloorSpace
 from .open_floor import Euclidean, WalksAndTurns
 from .route import Route
 
@@ -29,3 +30,10 @@ HEURISTICS = (
     ),
 )
 DEFAULT = "route"
+
+
+def _from_start(_: object, space: FloorSpace) -> Route:
+    return Route(space, to_start=True)
+
+
+FROM_START = Heuristic("route from the start", "`route`, backward", _from_start, admissible=True, consistent=True)

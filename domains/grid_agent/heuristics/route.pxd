@@ -1,11 +1,11 @@
 from plansearch.engine.containers.vector cimport IntVector
-from plansearch.engine.routes.router cimport Router
 from plansearch.engine.space cimport SuccessorFilter
 from ..space cimport FloorSpace
+from ..walks cimport Walks
 from .open_floor cimport Turns
 
 cdef class Route(Turns):
-    cdef readonly Router router
+    cdef readonly Walks walks
     cdef bint _counts_turns
 
     cpdef double evaluate(self, int state, int parent, int action) except? -1

@@ -1,7 +1,6 @@
 """The default heuristic, which knows the obstacles and the tile costs."""
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.routes.router import Router
 from plansearch.engine.space import SuccessorFilter
 
 from ..space import FloorSpace
@@ -18,21 +17,21 @@ class Route(Turns):
     """
 
     def __init__(self, space: FloorSpace, to_start: bool = False) -> None:
-        self.router = Router(space.tiles, backward=not to_start)
+        self.walks = space.walks(to_start)
         Turns.__init__(self, space, to_start)
 
     def restart(self) -> bool:
         Turns.restart(self)
         self._counts_turns = self.space.turn_cost > 0 and self.ends.size <= 2 * MAX_GOALS_FOR_TURNS
         if self.to_start:
-            self.router.aim((self.space.start_tile,), self.space.goal_tiles[0])
+            self.walks.aim((self.space.start_tile,), self.space.goal_tiles[0])
         else:
-            self.router.aim(self.space.goal_tiles, self.space.start_tile)
-            self.space.router = self.router
+            self.walks.aim(self.space.goal_tiles, self.space.start_tile)
+            self.space.followed = self.walks
         return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        walks = self.router.cost(self.space.tile(state))
+        walks = self.walks.cost(self.space.tile(state))
         return walks + Turns.evaluate(self, state, parent, action) if self._counts_turns else walks
 
 
@@ -47,5 +46,5 @@ class FollowRoute(SuccessorFilter):
 
     def prune(self, state: int, actions: IntVector) -> None:
         tile = self._space.tile(state)
-        if self._space.router is not None and (wanted := self._space.router.next_node(tile)) >= 0:
+        if self._space.followed is not None and (wanted := self._space.followed.next_tile(tile)) >= 0:
             actions.items[0], actions.size = self._space.action_towards(state, wanted), 1

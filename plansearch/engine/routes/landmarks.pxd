@@ -1,8 +1,8 @@
 cimport cython
 from plansearch.engine.containers.vector cimport IntVector
-from plansearch.engine.routes.network cimport Network
+from plansearch.engine.routes.network cimport Neighbours, Network
 
-cdef int FAR, ACTIVE, UNREACHED
+cdef int FAR, MAX_COUNT, MAX_TABLE_ENTRIES, ACTIVE, UNREACHED
 
 @cython.final
 cdef class Landmarks:
@@ -13,11 +13,14 @@ cdef class Landmarks:
     cdef int _active
     cdef int[::1] _offsets, _signs, _at_target
 
+    cpdef bint is_full(self) except -1
     cpdef bint is_backward(self, int landmark) noexcept
     @cython.locals(farthest=int, node=int)
     cpdef int choose(self, int wanted) except -1
     @cython.locals(size=int, node=int, units=int, nearest=int)
     cdef void add(self, double[::1] costs)
+    @cython.locals(landmark=int, offset=int, edge=int, units=double)
+    cdef void derive(self, int node, Neighbours edges, int count)
     @cython.locals(landmark=int, offset=int, gap=int, sign=int, index=int, is_rising=bint)
     cpdef void aim(self, int source, int target, bint backward)
     @cython.locals(units=int, gap=int, index=int)

@@ -11,10 +11,11 @@ The tables hold whole multiples of `unit`, rounded down, so a bound may be up to
 from array import array
 
 from plansearch.engine.containers.vector import IntVector, ints
-from plansearch.engine.routes.network import Network
+from plansearch.engine.routes.network import Neighbours, Network
 
 FAR = 1 << 30
-ACTIVE = 4
+MAX_COUNT, ACTIVE = 8, 4
+MAX_TABLE_ENTRIES = 1 << 26  # of four bytes
 UNREACHED = -1
 
 
@@ -27,6 +28,9 @@ class Landmarks:
         self._nearest = IntVector()  # by node: its least cost in any table
         self._active = 0
         self._offsets, self._signs, self._at_target = ints(ACTIVE), ints(ACTIVE), ints(ACTIVE)
+
+    def is_full(self) -> bool:
+        return self.count >= min(MAX_COUNT, MAX_TABLE_ENTRIES // self._network.size)
 
     def is_backward(self, landmark: int) -> bool:
         """Whether its table has the costs to it. The two kinds alternate."""
@@ -55,6 +59,17 @@ class Landmarks:
                 nearest = units
             self._nearest.items[node] = nearest
         self.count += 1
+
+    def derive(self, node: int, edges: Neighbours, count: int) -> None:
+        """In a symmetric network, `node` now has these edges, and lies on no way between others.
+
+        Its costs are rounded twice, so a bound to it may be up to two units too high.
+        """
+        for landmark in range(self.count):
+            offset, units = landmark * self._network.size, float(FAR)
+            for edge in range(count):
+                units = min(units, self._tables.items[offset + edges.ends[edge]] + edges.costs[edge] / self.unit)
+            self._tables.items[offset + node] = int(units)
 
     def aim(self, source: int, target: int, backward: bool) -> None:
         """Pick the landmarks for a search from `source` to `target`, which may follow the edges backward."""

@@ -5,20 +5,14 @@ earn credit, and each time that amounts to half the network, a search of all of 
 costs at most twice what the queries have. Neither changes a cost.
 """
 
-import math
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from plansearch.engine.containers.vector import IntVector
-from plansearch.engine.limits import budget
-from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.routes.network import Network
-from plansearch.engine.routes.sweep import NO_NODE, Sweep
+from plansearch.engine.routes.savings import Savings
+from plansearch.engine.routes.sweep import Sweep
 
 INFINITY = float("inf")
-MAX_LANDMARKS = 8
-MAX_TABLE_ENTRIES = 1 << 26  # of four bytes
-SECONDS_PER_NODE = 1e-6  # ten times what a landmark takes
 MIXED = -1
 
 
@@ -27,9 +21,9 @@ class Router:
 
     def __init__(self, network: Network, backward: bool = True) -> None:
         self.sweep = Sweep(network)
+        self.first_purchase: Callable[[], object] | None = None  # what pays better than a landmark, and costs half
         self._network, self._backward = network, backward
-        self._max_landmarks = min(MAX_LANDMARKS, MAX_TABLE_ENTRIES // network.size)
-        self._credit = 0.0
+        self._savings = Savings(network.size)
         self._ends: Sequence[int] | None = None
         self._components = IntVector()  # by node, once there are any: nodes with different numbers are not connected
         self._component = MIXED  # that of the ends
@@ -41,15 +35,17 @@ class Router:
             return
         if self.sweep.reached.size:
             self._note_component()
-            self._buy_landmark()
+            self._invest()
         self.sweep.begin(ends, other_end, self._backward)
         self._component = self._shared_component(ends)
         self._ends = ends
 
+    def is_cut_off(self, node: int) -> bool:
+        """Whether it is known, without a search, that no way joins `node` and the ends."""
+        return self._component != MIXED and self._components.items[node] != self._component
+
     def cost(self, node: int) -> float:
-        if self._component != MIXED and self._components.items[node] != self._component:
-            return INFINITY
-        return self.sweep.cost(node)
+        return INFINITY if self.is_cut_off(node) else self.sweep.cost(node)
 
     def next_node(self, node: int) -> int:
         """The neighbour on a cheapest way between `node` and the ends; -1 at an end, or if there is no way."""
@@ -69,29 +65,10 @@ class Router:
         for index in range(self.sweep.reached.size):
             self._components.items[self.sweep.reached.items[index]] = self._last_component
 
-    def _buy_landmark(self) -> None:
-        size, landmarks = self._network.size, self.sweep.landmarks
-        # No landmark could make a search much smaller than a strip across the network.
-        self._credit += max(self.sweep.reached.size - 2 * math.sqrt(size), 0.0)
-        if self._credit < size / 2 or landmarks.count >= self._max_landmarks:
-            return
-        if _seconds_left() < size * SECONDS_PER_NODE:
-            return
-        self._credit -= size / 2
-        try:
-            landmark = landmarks.choose(self.sweep.reached.items[0])
-            self.sweep.begin((landmark,), NO_NODE, landmarks.is_backward(landmarks.count))
-            self.sweep.finish()
+    def _invest(self) -> None:
+        self._savings.earn(self.sweep.reached.size)
+        if self.first_purchase is not None:
+            if self._savings.buy(self.first_purchase, self._network.size / 2):
+                self.first_purchase = None
+        elif not self.sweep.landmarks.is_full() and self._savings.buy(self.sweep.add_landmark, self._network.size):
             self._note_component()
-            landmarks.add(self.sweep.costs)
-        except LimitReached as limit:
-            if limit.status != "memory-limit":
-                raise
-            self._max_landmarks = 0  # the query itself may still fit
-
-
-def _seconds_left() -> float:
-    deadline, active = INFINITY, budget.current()
-    while active is not None:
-        deadline, active = min(deadline, active.deadline), active.outer
-    return deadline - time.monotonic()

@@ -4,7 +4,7 @@ from plansearch.engine cimport costs
 from plansearch.engine.containers.vector cimport IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.engine.routes.landmarks cimport Landmarks
-from plansearch.engine.routes.network cimport Network
+from plansearch.engine.routes.network cimport Neighbours, Network
 from plansearch.engine.routes.window cimport WindowQueue
 
 cdef double INFINITY, BUCKETS_PER_EDGE, MAX_BUCKETS_PER_COST
@@ -19,12 +19,13 @@ cdef class Sweep:
     cdef double[::1] _errors
     cdef unsigned char[::1] _is_waiting
     cdef WindowQueue _queue
+    cdef Neighbours _edges
     cdef double _edge_cost, _buckets_per_cost, _slack, _margin, _passed
     cdef Py_ssize_t _expanded
     cdef int _target
     cdef bint _backward
 
-    cpdef void begin(self, sources, int target, bint backward)
+    cpdef void begin(self, sources, int target, bint backward, offsets=*)
     cpdef double cost(self, int node) except -1
     cpdef void finish(self)
     cpdef bint is_finished(self) noexcept

@@ -15,7 +15,7 @@ from plansearch.engine import costs
 from plansearch.engine.containers.vector import IntVector, filled, ints
 from plansearch.engine.limits import budget
 from plansearch.engine.routes.landmarks import Landmarks
-from plansearch.engine.routes.network import Network
+from plansearch.engine.routes.network import Neighbours, Network
 from plansearch.engine.routes.window import WindowQueue
 
 INFINITY = float("inf")
@@ -37,15 +37,16 @@ class Sweep:
         self.costs: array[float] = filled("d", network.size, INFINITY)
         self.parents = ints(network.size)
         self.reached = IntVector()  # the nodes whose cost is finite
-        self._errors = filled(
-            "d", 1 if network.has_whole_costs else network.size
-        )  # what rounding left out of each cost
+        self._errors = filled("d", 1 if network.has_whole_costs else network.size)  # what rounding left out
         self._is_waiting = filled("B", network.size)
-        self._queue = WindowQueue()
+        self._queue, self._edges = WindowQueue(), Neighbours(network.degree)
         self.begin((), NO_NODE, False)
 
-    def begin(self, sources: Sequence[int], target: int, backward: bool) -> None:
-        """Forget the last search, in time proportional to what it reached, and set out from `sources`."""
+    def begin(self, sources: Sequence[int], target: int, backward: bool, offsets: Sequence[float] = ()) -> None:
+        """Forget the last search, in time proportional to what it reached, and set out from `sources`.
+
+        `offsets` are their costs, if these are not 0.
+        """
         self._target, self._backward = target, backward
         for index in range(self.reached.size):
             self.costs[self.reached.items[index]] = INFINITY
@@ -54,8 +55,8 @@ class Sweep:
         self._buckets_per_cost, self._passed = BUCKETS_PER_EDGE / self._edge_cost, 0.0
         if target >= 0 and sources:
             self.landmarks.aim(sources[0], target, backward)
-        for source in sources:
-            self._lower(source, NO_NODE, 0.0, 0.0)
+        for index, source in enumerate(sources):
+            self._lower(source, NO_NODE, offsets[index] if offsets else 0.0, 0.0)
 
     def cost(self, node: int) -> float:
         """The cost between the nearest source and `node`."""
@@ -72,6 +73,13 @@ class Sweep:
     def is_finished(self) -> bool:
         return self._passed == INFINITY
 
+    def add_landmark(self) -> None:
+        """Search the whole network from a new landmark, which is connected to the last search's first source."""
+        landmark = self.landmarks.choose(self.reached.items[0])
+        self.begin((landmark,), NO_NODE, self.landmarks.is_backward(self.landmarks.count))
+        self.finish()
+        self.landmarks.add(self.costs)
+
     def _step(self) -> None:
         budget.tick()
         node = self._queue.pop()
@@ -85,13 +93,13 @@ class Sweep:
     def _expand(self, node: int) -> None:
         self._is_waiting[node] = False
         cost = self.costs[node]
-        for edge in range(self.network.list_edges(node, self._backward)):
-            end, total = self.network.ends[edge], cost + self.network.costs[edge]
+        for edge in range(self.network.list_edges(node, self._backward, self._edges)):
+            end, total = self._edges.ends[edge], cost + self._edges.costs[edge]
             if total < self.costs[end] and self.network.has_whole_costs:
                 self._lower(end, node, total, 0.0)
             elif total < self.costs[end]:
                 # The sums must not drift, or equally good ways would not tie in the search that uses them.
-                error = self._errors[node] + costs.rounding_error(cost, self.network.costs[edge])
+                error = self._errors[node] + costs.rounding_error(cost, self._edges.costs[edge])
                 if total + error < self.costs[end]:
                     self._lower(end, node, total + error, error - ((total + error) - total))
 

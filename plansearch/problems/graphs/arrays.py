@@ -6,7 +6,7 @@ from typing import Any
 from plansearch.engine.containers.vector import FloatVector, IntVector, ints
 from plansearch.engine.costs import MAX_COST
 from plansearch.engine.limits import budget
-from plansearch.engine.routes.network import Network
+from plansearch.engine.routes.network import Neighbours, Network
 from plansearch.problems.graphs.edges import Edges, as_cost
 
 INFINITY = float("inf")
@@ -36,14 +36,14 @@ class GraphArrays(Network):
         is_symmetric = not (graph.is_directed() or callable(weight))
         Network.__init__(self, len(self.nodes), degree, is_symmetric, is_symmetric, self._has_whole_costs())
 
-    def list_edges(self, node: int, backward: bool) -> int:
+    def list_edges(self, node: int, backward: bool, out: Neighbours) -> int:
         backward = backward and not self.is_symmetric
         first = self.first_in[node] if backward else self.first_out[node]
         count = (self.first_in[node + 1] if backward else self.first_out[node + 1]) - first
         for index in range(count):
             edge = self.edges_in[first + index] if backward else first + index
-            self.ends[index] = self.tails.items[edge] if backward else self.heads.items[edge]
-            self.costs[index] = self.edge_costs.items[edge]
+            out.ends[index] = self.tails.items[edge] if backward else self.heads.items[edge]
+            out.costs[index] = self.edge_costs.items[edge]
         return count
 
     def _has_whole_costs(self) -> bool:

@@ -3,11 +3,12 @@
 import inspect
 from collections.abc import Callable, Hashable, Iterator
 from copy import copy
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from plansearch.errors import InputError
 from plansearch.problems.graphs.edges import Edges
-from plansearch.problems.graphs.rules import GraphRules, Snapshot
+from plansearch.problems.graphs.rules import FROM_SOURCE, GraphRules, Snapshot
 from plansearch.problems.graphs.weights import DEFAULT, check_weight
 from plansearch.problems.rules import METHODS, PythonRules, Rules
 from plansearch.wording import brief
@@ -30,6 +31,15 @@ class GraphDomain:
 
     snapshot: Snapshot | None = None  # only a `Planner`'s copy has one
 
+    def __init_subclass__(cls) -> None:
+        """Changed rules must not be searched backward by the old ones."""
+        super().__init_subclass__()
+        for forward, backward in (("successors", "predecessors"), ("is_goal", "goal_states")):
+            if getattr(cls, forward) is not vars(GraphDomain)[forward] and (
+                getattr(cls, backward) is vars(GraphDomain)[backward]
+            ):
+                setattr(cls, backward, None)
+
     def __init__(
         self,
         graph: "nx.Graph[Any]",
@@ -45,6 +55,8 @@ class GraphDomain:
         self.weight_notes = check_weight(graph, weight)
         if heuristic is not None:
             self.heuristic: Any = ToNearest(heuristic, self.targets) if _takes_target(heuristic) else heuristic
+            if isinstance(self.heuristic, ToNearest):
+                self.heuristic_to_start: Any = FromSource(self.heuristic, self.source)
 
     def initial_state(self) -> Any:
         """The source."""
@@ -67,14 +79,15 @@ class GraphDomain:
         return list(self.targets)
 
     def between(self, source: Any = None, target: Any = None) -> Self:
-        """The same graph with other ends; None keeps that end. A heuristic for the old target alone is left out."""
-        other = copy(self)
+        """The same graph with other ends; None keeps that end. A heuristic for the old end alone is left out."""
+        other, takes_both = copy(self), isinstance(getattr(self, "heuristic", None), ToNearest)
         if source is not None:
             other.source = self._node(source, "source")
+            if getattr(self, "heuristic_to_start", None) is not FROM_SOURCE:
+                other.heuristic_to_start = FromSource(self.heuristic, other.source) if takes_both else None
         if target is not None:
             other.targets = self._targets(target)
-            heuristic = getattr(self, "heuristic", None)
-            other.heuristic = ToNearest(heuristic.function, other.targets) if isinstance(heuristic, ToNearest) else None
+            other.heuristic = ToNearest(self.heuristic.function, other.targets) if takes_both else None
         return other
 
     def compiled_rules(self) -> Rules:
@@ -102,6 +115,22 @@ class ToNearest:
 
     def __call__(self, node: Any) -> float:
         return min([self.function(node, target) for target in self._targets], default=0)
+
+
+class FromSource:
+    """`function(source, node)` as a function of the node."""
+
+    def __init__(self, heuristic: ToNearest, source: Any) -> None:
+        self._function, self._source = heuristic.function, source
+        self.__name__, self.admissible = heuristic.__name__, heuristic.admissible
+
+    def __call__(self, node: Any) -> float:
+        return 0 if self._overlooks_target else self._function(self._source, node)
+
+    @cached_property
+    def _overlooks_target(self) -> bool:
+        """networkx never varies the target, so a function written for it may have one built in."""
+        return self._function(self._source, self._source) > 0
 
 
 def _takes_target(heuristic: Any) -> bool:

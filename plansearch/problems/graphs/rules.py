@@ -11,19 +11,28 @@ from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.problems.graphs.arrays import GraphArrays
 from plansearch.problems.graphs.edges import Edges
-from plansearch.problems.graphs.space import FollowRoute, GraphRoute, GraphSpace
+from plansearch.problems.graphs.goal_tests import ToGoalTest, without_test
+from plansearch.problems.graphs.space import BackwardGraphSpace, FollowRoute, GraphRoute, GraphSpace
 from plansearch.problems.heuristics import Heuristic
-from plansearch.problems.rules import OtherEnds, Preserve, PythonRules, Rules
+from plansearch.problems.rules import Preserve, PythonRules, Rules
 from plansearch.result import Plan, total_cost
 from plansearch.user_code.adapters import PythonSpace
 from plansearch.user_code.blame import users_code
+from plansearch.user_code.predecessors import PredecessorSpace
 
 
 def _route(_: object, space: GraphSpace) -> GraphRoute:
     return GraphRoute(space)
 
 
+def _route_from_source(_: object, space: GraphSpace) -> GraphRoute:
+    return GraphRoute(space, to_start=True)
+
+
 ROUTE = Heuristic("route", "the true cost to the nearest target", _route, admissible=True, consistent=True)
+FROM_SOURCE = Heuristic(
+    "route from the source", "the true cost from the source", _route_from_source, admissible=True, consistent=True
+)
 
 
 class Snapshot:
@@ -64,24 +73,29 @@ class GraphRules(PythonRules):
     def for_many_queries(self) -> Rules:
         domain = copy(self.domain)
         domain.snapshot, domain.heuristics, domain.default_heuristic = Snapshot(), (ROUTE,), ROUTE
+        if not (getattr(domain, "heuristic", None) or getattr(domain, "heuristic_to_start", None)):
+            domain.heuristic_to_start = FROM_SOURCE
         return GraphRules(domain)
 
     def with_ends(self, start: Any, goal: Any) -> Rules:
         if callable(goal) and goal not in self.domain.graph:
-            return OtherEnds(GraphRules(self.domain.between(start)), None, goal)
+            return ToGoalTest(GraphRules(self.domain.between(start)), goal)
         return GraphRules(self.domain.between(start, goal))
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
         domain = self.domain
         if domain.snapshot is None:
-            successors, is_goal = Edges(domain.graph, domain.weight).out_of, domain.targets.__contains__
-            return PythonSpace(
-                SimpleNamespace(initial_state=domain.initial_state, successors=successors, is_goal=is_goal)
-            )
+            return PythonSpace(self._in_place())
         arrays = domain.snapshot.of(domain.graph, domain.weight)
+        earlier = without_test(earlier)
         space = earlier if isinstance(earlier, GraphSpace) and earlier.arrays is arrays else GraphSpace(arrays)
         space.set_ends(domain.source, domain.targets)
         return space
+
+    def backward_space(self, space: Any) -> Space:
+        if isinstance(space, GraphSpace):
+            return BackwardGraphSpace(space)
+        return PredecessorSpace(space, self._in_place())
 
     def successor_filter(self, space: Any) -> FollowRoute | None:
         return FollowRoute(space) if isinstance(space, GraphSpace) else None
@@ -99,3 +113,11 @@ class GraphRules(PythonRules):
                 "a weight on this route has changed since the Planner read it. Change weights with add_edge or "
                 "networkx.set_edge_attributes, which it notices, or make a new Planner"
             )
+
+    def _in_place(self) -> SimpleNamespace:
+        """The domain's methods, with no Python frame between the search and the graph's dictionaries."""
+        domain = self.domain
+        edges, is_goal = Edges(domain.graph, domain.weight), domain.targets.__contains__
+        return SimpleNamespace(
+            initial_state=domain.initial_state, successors=edges.out_of, predecessors=edges.into, is_goal=is_goal
+        )

@@ -5,7 +5,7 @@ from typing import Any
 
 from plansearch.engine.containers.vector import IntVector, filled
 from plansearch.engine.routes.router import Router
-from plansearch.engine.space import Evaluator, PackedSpace, SuccessorFilter
+from plansearch.engine.space import Evaluator, PackedSpace, Space, SuccessorFilter
 from plansearch.errors import InputError
 from plansearch.problems.graphs.arrays import GraphArrays
 from plansearch.wording import brief
@@ -18,6 +18,7 @@ class GraphSpace(PackedSpace):
         PackedSpace.__init__(self, 1, near_bits=4)
         self.arrays = arrays
         self.router: Router | None = None  # that of `route`, while a query uses it
+        self._kept_routers: dict[bool, Router] = {}
         self.source = 0
         self.targets: tuple[int, ...] = ()
         self._is_target = filled("B", arrays.size)
@@ -29,6 +30,12 @@ class GraphSpace(PackedSpace):
         self.source, self.targets = self._number(source), tuple(sorted([self._number(each) for each in targets]))
         for node in self.targets:
             self._is_target[node] = True
+
+    def kept_router(self, to_start: bool) -> Router:
+        """It stays with the space, as what it has prepared outlasts any one heuristic or goal."""
+        if to_start not in self._kept_routers:
+            self._kept_routers[to_start] = Router(self.arrays, backward=not to_start)
+        return self._kept_routers[to_start]
 
     def start(self) -> int:
         return self._intern(self.source)
@@ -68,12 +75,36 @@ class GraphSpace(PackedSpace):
         return self.store.intern()
 
 
+class BackwardGraphSpace(Space):
+    """The edges into a node, on the ids of `forward`."""
+
+    def __init__(self, forward: GraphSpace) -> None:
+        self._forward, self._arrays = forward, forward.arrays
+
+    def actions(self, state: int, out: IntVector) -> None:
+        node = self._forward.node(state)
+        for place in range(self._arrays.first_in[node], self._arrays.first_in[node + 1]):
+            out.append(self._arrays.edges_in[place])
+
+    def result(self, state: int, action: int) -> int:
+        return self._forward._intern(self._arrays.tails.items[action])
+
+    def cost(self, state: int, action: int) -> float:
+        return self._arrays.edge_costs.items[action]
+
+    def decode(self, state: int) -> Any:
+        return self._forward.decode(state)
+
+    def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
+        return self._forward.label(child, action, state)
+
+
 class GraphRoute(Evaluator):
     """`route`: the cost to the nearest target, by a search from there. With `to_start`, the cost from the source."""
 
     def __init__(self, space: GraphSpace, to_start: bool = False) -> None:
         self._space, self._to_start = space, to_start
-        self.router = Router(space.arrays, backward=not to_start)
+        self.router = space.kept_router(to_start)
         self.restart()
 
     def restart(self) -> bool:

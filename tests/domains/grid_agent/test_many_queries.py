@@ -5,6 +5,7 @@ from hypothesis import given, settings
 
 from plansearch import InputError, Planner, search
 from plansearch.domains.grid_agent import Floor, GridAgent
+from plansearch.problems.rules import Preserve
 from tests.domains.grid_agent.oracle import free_tiles, raster_agents
 
 
@@ -47,3 +48,12 @@ def test_bad_ends_are_refused(ends, cause):
         planner.search(**ends)
     assert planner.search().cost == 3
     assert planner.search((1, 1), lambda state: state[0] == 0).cost == 2
+
+
+def test_one_space_serves_tiles_and_tests_as_goals():
+    agent = GridAgent(Floor([[1] * 5] * 5, (0, 0), (4, 0), "east"))
+    space = agent.space(Preserve.CHEAPEST_PLAN)
+    tested = agent.with_ends(None, bool).space(Preserve.CHEAPEST_PLAN, space)
+    assert agent.space(Preserve.CHEAPEST_PLAN, tested) is space
+    planner = Planner(agent)
+    assert [planner.search(goal=goal).cost for goal in [None, lambda state: state[1] == 2, (1, 0)] * 2] == [4, 3, 1] * 2
