@@ -1,12 +1,17 @@
 """A task from another state, or to another goal. It is grounded again only where the old one lacks something."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple, cast
 
 from attrs import evolve
 
 from plansearch.errors import InputError
+from plansearch.problems.rules import OtherEnds, Path, Preserve
+from plansearch.result import Plan
+from plansearch.user_code.other_ends import OtherEndsSpace
 from plansearch.wording import brief, did_you_mean
 
 from .building import read_literals
@@ -14,16 +19,37 @@ from .grounding.grounder import ground
 from .numeric.states import split
 from .numeric.task import NumericTask
 from .pddl.atoms import Atom, atom_text
-from .pddl.expressions import TOTAL_TIME
-from .pddl.lifted import And, LiftedProblem, Literal, Parameter
+from .pddl.expressions import TOTAL_COST, TOTAL_TIME, Number, exact, terms_in
+from .pddl.formulas import MAX_COST, FormulaReader
+from .pddl.lifted import EQUALS, And, Comparison, Condition, LiftedProblem, Literal, Parameter, leaves
+from .pddl.syntax import Source, require_sound
 from .task.ground import Task
+
+COMPARES = re.compile(r"(?:^|[(\s])[<>=]")
+Values = Mapping[Atom, Number]
+
+
+class _Ends(NamedTuple):
+    """A start's atoms and values, and the parts of a goal. None keeps what the task has."""
+
+    atoms: frozenset[Atom] | None = None
+    values: Values | None = None
+    goal: tuple[Condition, ...] | None = None
+
+
+class TestedGoal(OtherEnds):
+    """A task whose goal is a function of the state. Its plans are priced as all others are."""
+
+    def finish(self, path: Path, preserve: Preserve) -> Plan:
+        inner = Path(cast(OtherEndsSpace, path.space).inner, path.states, path.actions)
+        return self._rules.finish(inner, Preserve.STATES)
 
 
 class Replanner:
     """Poses the variants of one task. They share its operators wherever they can.
 
     Grounding keeps all that can happen if deletes are ignored. That is also all that can happen from any other
-    state made of its atoms, as long as the static facts are the same.
+    state made of its atoms, as long as the static facts and values are the same.
     """
 
     def __init__(self, task: Task) -> None:
@@ -36,33 +62,18 @@ class Replanner:
         """The task with these ends; None keeps one."""
         if start is None and goal is None:
             return self._task
-        if isinstance(self._task, NumericTask):
-            return self._with_numbers(self._task, start, goal)
-        atoms = None if start is None else self._read_start(start)
-        literals = None if goal is None else self._checked(read_literals(goal), "goal")
-        task = self._renumbered(atoms, literals)
-        if task is None and self._latest is not None and atoms is not None:
-            task = self._latest._renumbered(atoms, literals)
+        ends = _Ends(goal=None if goal is None else self._read_goal(goal))
+        if start is not None:
+            atoms, values = self._read_start(start)
+            ends = _Ends(atoms, self._read_values(values), ends.goal)
+        task = self._renumbered(ends)
+        if task is None and self._latest is not None and start is not None:
+            task = self._latest._renumbered(ends)
         if task is None:
-            task = ground(self._lifted(None if atoms is None else sorted(atoms), literals))
-            if literals is None:
+            task = ground(self._lifted(None if ends.atoms is None else sorted(ends.atoms), ends))
+            if goal is None:
                 self._latest = Replanner(task)
         return task
-
-    def _with_numbers(self, task: NumericTask, start: Any, goal: Any) -> Task:
-        """Always grounded again, as its units, its bounds and so its costs depend on the start."""
-        problem = self._lifted(None, None if goal is None else self._checked(read_literals(goal), "goal"))
-        if start is None:
-            return ground(problem)
-        atoms, values = split([start] if isinstance(start, str) else start)
-        shown = {term[0] for term in (*task.static_values, *[each.term for each in task.variables])}
-        if not values and any(term[0] in shown for term in problem.values):
-            raise InputError("the start has no numbers; begin with a state of this task, and use its with_numbers")
-        for term in values.keys() - problem.values.keys() - {TOTAL_TIME}:
-            self._check(term, problem.domain.functions, "function", "start")
-        counters = {term: value for term, value in problem.values.items() if term[0] not in shown}
-        values = counters | dict(sorted([item for item in values.items() if item[0] != TOTAL_TIME]))
-        return ground(evolve(problem, initial=tuple(sorted(self._read_start(frozenset(atoms)))), values=values))
 
     @cached_property
     def _numbers(self) -> dict[Atom, int]:
@@ -72,19 +83,63 @@ class Replanner:
     def _static_facts(self) -> list[Atom]:
         return [atom for atom in self._problem.initial if atom in self._task.static_facts]
 
-    def _read_start(self, start: Any) -> frozenset[Atom]:
+    def _read_goal(self, goal: Any) -> tuple[Condition, ...]:
+        """Literals, comparisons as PDDL writes them, and values as a state holds them."""
+        items, values = _split([goal] if isinstance(goal, str) else goal)
+        compared: list[Condition] = [Comparison(EQUALS, term, value) for term, value in sorted(values.items())]
+        for term in values:
+            self._check(term, self._problem.domain.functions, "function", "goal")
+        if isinstance(items, list | frozenset):
+            texts = {item for item in items if isinstance(item, str) and COMPARES.search(item)}
+            compared += map(self._read_comparison, sorted(texts))
+            items = type(items)([item for item in items if not (isinstance(item, str) and item in texts)])
+        if any(action.costs for action in self._problem.domain.actions) and TOTAL_COST in _terms(compared):
+            raise InputError("the goal cannot read total-cost; to bound a plan's cost, pass max_cost")
+        return *self._checked(read_literals(items), "goal"), *compared
+
+    def _read_comparison(self, text: str) -> Condition:
+        source = Source(text if text.lstrip().startswith("(") else f"({text})", "<goal>")
+        condition: Condition = And()
+        with source.recovering():
+            (top := source.parse()).require_length(1, "one comparison")
+            condition = FormulaReader(self._problem.domain, self._problem.objects, ()).condition(top, 0, {})
+        require_sound(source)
+        return condition
+
+    def _read_values(self, given: Values) -> Values:
+        """All those of the start. A function that no state shows keeps the values that are not given."""
+        task, old = self._task, self._problem.values
+        if not given and not isinstance(task, NumericTask):
+            return old
+        terms = [*task.static_values, *[each.term for each in task.variables]] if isinstance(task, NumericTask) else []
+        shown = {term[0] for term in terms}
+        if not given and any(term[0] in shown for term in old):
+            raise InputError("the start has no numbers; begin with a state of this task, and use its with_numbers")
+        for term in given.keys() - old.keys() - {TOTAL_TIME}:
+            self._check(term, self._problem.domain.functions, "function", "start")
+        prices = {
+            cost[0] for action in self._problem.domain.actions for cost in action.costs if isinstance(cost, tuple)
+        }
+        for term, value in given.items():
+            if term[0] in prices and not 0 <= value <= MAX_COST:
+                raise InputError(f"the start's {atom_text(term)} is a cost, so it must be between 0 and {MAX_COST:,}")
+        hidden = {term: value for term, value in old.items() if term[0] not in shown}
+        return hidden | {term: given[term] for term in sorted(given) if term != TOTAL_TIME}
+
+    def _read_start(self, start: Any) -> tuple[frozenset[Atom], Values]:
         """Derived atoms are dropped: a state shows them, but they follow from the others."""
         known, others = frozenset[Atom](), start
         if isinstance(start, set | frozenset):  # most of a state's atoms need no reading
             others = start - self._task.static_facts - self._numbers.keys()
             known = frozenset(start - others)
+        others, values = _split(others)
         literals = self._checked(read_literals(others), "start")
         atoms = known.union([literal.atom for literal in literals if not literal.negated])
         for literal in literals:
             if literal.negated and literal.atom in atoms:
                 raise InputError(f"the start has both {atom_text(literal.atom)} and its negation")
         derived = {rule.predicate for rule in self._problem.domain.rules}
-        return frozenset([atom for atom in atoms if atom[0] not in derived]) if derived else atoms
+        return frozenset([atom for atom in atoms if atom[0] not in derived]) if derived else atoms, values
 
     def _checked(self, literals: tuple[Literal, ...], role: str) -> tuple[Literal, ...]:
         for literal in literals:
@@ -104,26 +159,60 @@ class Replanner:
             if objects[argument].isdisjoint(parameter.types):
                 raise InputError(f"{where} {argument} is not of type {parameter.type_text}")
 
-    def _renumbered(self, start: frozenset[Atom] | None, goal: tuple[Literal, ...] | None) -> Task | None:
-        """The task with just other numbers for its ends, if its atoms can state them."""
+    def _renumbered(self, ends: _Ends) -> Task | None:
+        """The task with just other numbers for its ends, if its atoms and variables can state them."""
         task, numbers, initial = self._task, self._numbers, None
         if task.unsolvable or task.partial:
             return None
-        if start is not None:
-            fluents = start - task.static_facts
-            if len(start) - len(fluents) != len(task.static_facts) or not fluents <= numbers.keys():
+        if ends.atoms is not None:
+            fluents = ends.atoms - task.static_facts
+            if len(ends.atoms) - len(fluents) != len(task.static_facts) or not fluents <= numbers.keys():
                 return None
             task = evolve(task, initial=tuple(sorted([numbers[atom] for atom in fluents])))
             initial = [*self._static_facts, *[task.atoms[atom] for atom in task.initial]]
-        if goal is not None:
-            if not all(literal.atom in numbers for literal in goal):
-                return None
-            wanted = {2 * numbers[literal.atom] + literal.negated for literal in goal}
-            if any(literal ^ 1 in wanted for literal in wanted):
+        if ends.goal is not None:
+            literals = [part for part in ends.goal if isinstance(part, Literal) and part.atom in numbers]
+            wanted = {2 * numbers[literal.atom] + literal.negated for literal in literals}
+            if len(literals) < len(ends.goal) or any(literal ^ 1 in wanted for literal in wanted):
                 return None
             task = evolve(task, goal=tuple(sorted(wanted)))
-        return evolve(task, problem=self._lifted(initial, goal))
+        task = evolve(task, problem=self._lifted(initial, ends))
+        return task if ends.values is None else _with_values(task, self._problem.values, ends.values)
 
-    def _lifted(self, initial: Iterable[Atom] | None, goal: tuple[Literal, ...] | None) -> LiftedProblem:
+    def _lifted(self, initial: Iterable[Atom] | None, ends: _Ends) -> LiftedProblem:
         problem = self._problem if initial is None else evolve(self._problem, initial=tuple(initial))
-        return problem if goal is None else evolve(problem, goal=And(goal))
+        problem = problem if ends.values is None else evolve(problem, values=ends.values)
+        return problem if ends.goal is None else evolve(problem, goal=And(ends.goal))
+
+
+def _split(items: Any) -> tuple[Any, Values]:
+    """The literals among some items, in a collection that `read_literals` takes, and the values."""
+    if isinstance(items, str | tuple) or not isinstance(items, Iterable):
+        return items, {}
+    atoms, values = split(items)
+    return frozenset(atoms) if isinstance(items, set | frozenset) else atoms, values
+
+
+def _terms(conditions: Iterable[Condition]) -> set[Atom]:
+    compared = [leaf for leaf, _ in leaves(And(tuple(conditions))) if isinstance(leaf, Comparison)]
+    return {term for each in compared for side in (each.left, each.right) for term in terms_in(side)}
+
+
+def _with_values(task: Task, old: Values, new: Values) -> Task | None:
+    """The task from other values, if they keep to its variables' units and bounds, on which its costs rest."""
+    if not isinstance(task, NumericTask):
+        return task if old is new or old == new else None
+    changed = {term for term in old.keys() | new.keys() if old.get(term) != new.get(term)}
+    if not changed <= {each.term for each in task.variables}:
+        return None
+    moved, defined = [], []
+    for each in task.variables:
+        value, (low, high) = exact(new.get(each.term, 0) * each.scale), each.interval or (-inf, inf)
+        if each.term in new and each.defined is not None:
+            defined.append(each.defined)
+        elif each.term not in new and each.defined is None and each.term != TOTAL_TIME:
+            return None
+        if not low <= value <= high or (each.whole and value.denominator != 1):
+            return None
+        moved.append(each if value == each.initial else evolve(each, initial=value))
+    return evolve(task, variables=tuple(moved), initial=tuple(sorted([*task.initial, *defined])))

@@ -11,7 +11,7 @@ from .database import Body, Database, Filters, Match, Scope
 from .relaxation import conjuncts, normal_form, relax
 from .schemas import LiftedLiterals, Schema
 from .tables import Table
-from .updates import NumericEffect, requirements, with_updates
+from .updates import Complete, NumericEffect, requirements, sharing, with_updates
 
 
 class ActionGrounder:
@@ -48,9 +48,11 @@ class ActionGrounder:
             rounded(sum(cost for cost in costs if not isinstance(cost, tuple))),
             [(database.pattern(match), database.values[function]) for function, match in prices],
         )
-        complete = None
+        complete: Complete | None = None
         if compound.parts or self._guarded or self._assigning:
             complete = Completion(compound, self._guarded, self._assigning, self._scope, database, conditions)
+            if not self._guarded and all(map(_is_plain, self._assigning)):
+                complete = sharing(complete, compound.parts, self._assigning, self._scope, conditions.fluents)
         return schema.operators(self._action.name, database.pattern(self._arguments), database.objects, complete)
 
     def _add_rules(self, filters: Sequence[Body]) -> None:

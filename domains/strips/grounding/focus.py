@@ -3,15 +3,25 @@
 The goal demands some literals. An action is wanted with the arguments that make it give a demanded literal, and then
 demands its own conditions; and so for rules. These are the magic sets of Bancilhon et al. (1986), with nothing but
 objects passed down. Leaving out the other instances keeps a cheapest plan, as in `simplifying/relevance.py`.
+
+A comparison, and the metric, demand that functions rise or fall. So an action that only uses up fuel is not wanted for
+the fuel's sake.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
+
+from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from ..pddl.lifted import Action, Condition, Exists, Forall, LiftedProblem, Literal, Parameter, Rule, leaves
+from ..numeric.task import NumericOperator
+from ..pddl.atoms import Atom
+from ..pddl.expressions import TOTAL_TIME
+from ..pddl.lifted import Action, Comparison, Condition, Exists, Forall, LiftedProblem, Literal, Parameter, Rule, leaves
+from ..task.ground import Operator, Task
 from .database import Body, Database
+from .directions import FALL, RISE, Directions, Move
 from .quantifiers import unfolded
 from .relaxation import normal_form
 from .tables import Table
@@ -21,6 +31,9 @@ MAX_UNFOLDED_INSTANCES = 100_000  # of a derived predicate that keeps its atoms
 
 Arguments = tuple[str | None, ...]
 """Objects, with None for any."""
+Change = tuple[str, int]
+"""A predicate and `ADDED` or `DELETED`, or a function and the way in which it moves."""
+ADDED, DELETED = 2, 3
 
 
 class Focus:
@@ -32,14 +45,17 @@ class Focus:
         self._unfolded = {predicate for predicate in wide if not _is_recursive(predicate, rules)}
         self.problem = unfolded(problem, self._unfolded) if self._unfolded else problem
         self._schemas: list[Action | Rule] = [*self.problem.domain.actions, *self.problem.domain.rules]
-        self._givers: dict[tuple[str, bool], list[tuple[int, Literal]]] = {}
+        self._directions = Directions(problem)
+        self._givers: dict[Change, list[tuple[int, Atom]]] = {}
         for number, schema in enumerate(self._schemas):
-            for literal in _given(schema):
-                self._givers.setdefault((literal.atom[0], literal.negated), []).append((number, literal))
+            for atom, way in self._given(schema):
+                self._givers.setdefault((atom[0], way), []).append((number, atom))
         self._wanted: list[dict[Arguments, None]] = [{} for _ in self._schemas]
-        self._demanded: set[tuple[str, bool, Arguments]] = set()
-        self._waiting: list[tuple[str, bool, Arguments]] = []
+        self._demanded: set[tuple[Change, Arguments]] = set()
+        self._waiting: list[tuple[Change, Arguments]] = []
         self._demand(normal_form(self.problem.goal), {})
+        if metric := problem.metric:
+            self._demand_all(self._directions.moving(metric.expression, [RISE if metric.maximize else FALL]), {})
         while self._waiting:
             self._supply(*self._waiting.pop())
 
@@ -65,20 +81,25 @@ class Focus:
         if isinstance(condition, Exists | Forall):
             self._demand(condition.body, _without(binding, condition.parameters))
         elif isinstance(condition, Literal):
-            predicate, *terms = condition.atom
-            key = predicate, condition.negated, tuple([binding.get(term) if term[0] == "?" else term for term in terms])
-            if key not in self._demanded:
-                self._demanded.add(key)
-                self._waiting.append(key)
+            self._demand_all([_change_to(condition)], binding)
+        elif isinstance(condition, Comparison):
+            self._demand_all(self._directions.helping(condition), binding)
         else:
             for part in getattr(condition, "parts", ()):
                 self._demand(part, binding)
 
-    def _supply(self, predicate: str, negated: bool, arguments: Arguments) -> None:
-        for number, literal in self._givers.get((predicate, negated), ()):
+    def _demand_all(self, changes: Iterable[Move], binding: Mapping[str, str]) -> None:
+        for (name, *terms), way in changes:
+            key = (name, way), tuple([binding.get(term) if term[0] == "?" else term for term in terms])
+            if key not in self._demanded:
+                self._demanded.add(key)
+                self._waiting.append(key)
+
+    def _supply(self, change: Change, arguments: Arguments) -> None:
+        for number, atom in self._givers.get(change, ()):
             budget.tick()
             schema, patterns = self._schemas[number], self._wanted[number]
-            if (binding := _unified(literal.atom[1:], arguments)) is None:
+            if (binding := _unified(atom[1:], arguments)) is None:
                 continue
             if len(patterns) >= MAX_PATTERNS:
                 binding = {}
@@ -86,7 +107,7 @@ class Focus:
             is_new = pattern not in patterns
             patterns[pattern] = None
             if isinstance(schema, Rule):
-                self._demand(normal_form(schema.body, negated), binding)
+                self._demand(normal_form(schema.body, change[1] == DELETED), binding)
             elif is_new:
                 self._demand_for(
                     schema, {one.name: name for one, name in zip(schema.parameters, pattern, strict=True) if name}
@@ -97,13 +118,41 @@ class Focus:
         for effect in action.effects:  # it may help or harm, so its condition matters both ways
             for negated in (False, True):
                 self._demand(normal_form(effect.condition, negated), binding)
+            for assignment in effect.assignments:
+                self._demand_all(self._directions.read(assignment), binding)
+
+    def _given(self, schema: Action | Rule) -> Iterator[Move]:
+        if isinstance(schema, Rule):
+            head = (schema.predicate, *[parameter.name for parameter in schema.parameters])
+            yield from [(head, ADDED), (head, DELETED)]
+            return
+        yield TOTAL_TIME, RISE
+        for effect in schema.effects:
+            yield from map(_change_to, effect.literals)
+            yield from [(one.target, way) for one in effect.assignments for way in self._directions.given(one)]
 
 
-def _given(schema: Action | Rule) -> list[Literal]:
-    if isinstance(schema, Action):
-        return [literal for effect in schema.effects for literal in effect.literals]
-    head = (schema.predicate, *[parameter.name for parameter in schema.parameters])
-    return [Literal(head), Literal(head, negated=True)]
+def without_twins(task: Task) -> Task:
+    """The task with one of each set of operators that differ only in their names and in atoms that nothing reads.
+
+    An action with many parameters mostly has many orders of the same arguments.
+    """
+    conditions = [task.goal, *[axiom.body for axiom in task.axioms], *[one.preconditions for one in task.operators]]
+    conditions += [effect.conditions for one in task.operators for effect in one.conditional_effects]
+    updates = [one.updates if isinstance(one, NumericOperator) else () for one in task.operators]
+    conditions += [amount.conditions for own in updates for _, amount in own]
+    read = {literal >> 1 for literal in set[int]().union(*conditions)}
+    matters = read.union(range(task.first_helper, len(task.atoms))).__contains__  # the metric may read helper atoms
+    kept: dict[object, Operator] = {}
+    for one, own in zip(task.operators, updates, strict=True):
+        budget.tick()
+        changes = tuple(filter(matters, one.adds)), tuple(filter(matters, one.deletes)), one.conditional_effects, own
+        kept.setdefault((one.preconditions, changes, one.cost), one)
+    return evolve(task, operators=tuple(kept.values()))
+
+
+def _change_to(literal: Literal) -> Move:
+    return literal.atom, DELETED if literal.negated else ADDED
 
 
 def _unified(terms: Sequence[str], arguments: Arguments) -> dict[str, str] | None:

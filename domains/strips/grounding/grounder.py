@@ -12,7 +12,7 @@ from plansearch.errors import InputError
 
 from ..collector import collector_paused
 from ..numeric.intervals import bounded
-from ..numeric.metric import with_costs, without_counters
+from ..numeric.metric import as_classical, functions_in_states, with_costs, without_counters
 from ..numeric.polynomials import ONE
 from ..numeric.scaling import scaled
 from ..numeric.task import Amount, NumericOperator, NumericTask, as_kind
@@ -23,7 +23,7 @@ from ..task.ground import UNREACHABLE, Task
 from .actions import ActionGrounder
 from .conditions import Conditions, Instances
 from .database import Body, Database, Filters
-from .focus import Focus
+from .focus import Focus, without_twins
 from .numbers import Fluents
 from .relaxation import normal_form, relax
 from .updates import with_updates
@@ -41,21 +41,23 @@ def ground(problem: LiftedProblem) -> Task:
     focus = cache(lambda: Focus(problem))
 
     def give_up_if_focus_pays() -> None:
-        if not problem.is_numeric and focus().pays():
+        if focus().pays():
             raise _TooLargeError
 
     with suppress(_TooLargeError):
         return _ground(Database(problem), None, give_up_if_focus_pays)
-    return evolve(_ground(Database(focus().problem), focus()), problem=problem, partial=True)
+    return evolve(_ground(Database(focus().problem), focus(), is_huge=True), problem=problem, partial=True)
 
 
 @collector_paused()
 def whole(task: Task) -> Task:
     """The task with all its operators and atoms, however long they take."""
-    return _ground(Database(task.problem), None) if task.partial and task.problem else task
+    return _ground(Database(task.problem), None, is_huge=True) if task.partial and task.problem else task
 
 
-def _ground(database: Database, focus: Focus | None, alarm: Callable[[], None] = lambda: None) -> Task:
+def _ground(
+    database: Database, focus: Focus | None, alarm: Callable[[], None] = lambda: None, *, is_huge: bool = False
+) -> Task:
     def wanted(number: int) -> Filters:
         return lambda variables: focus.filters(number, variables, database) if focus else [Body()]
 
@@ -65,10 +67,18 @@ def _ground(database: Database, focus: Focus | None, alarm: Callable[[], None] =
         _explore_rule(rule, database, wanted(number))
     database.set_alarm(MAX_ROWS, alarm)
     database.saturate()
-    return _instantiate(database, actions, unsolvable=False)
+    task, fluents = _instantiate(database, actions, unsolvable=False)
+    task = without_twins(task) if focus else task
+    if not database.problem.is_numeric:
+        return task
+    # The states of a partial task must be those of the whole, so there the lifted model decides which numbers stay.
+    numeric = _with_numbers(task, database, fluents)
+    kept = functions_in_states(database.problem) if is_huge else set()
+    numeric = without_counters(numeric, kept)
+    return (None if kept else as_classical(numeric)) or bounded(numeric)
 
 
-def _instantiate(database: Database, actions: list[ActionGrounder], *, unsolvable: bool) -> Task:
+def _instantiate(database: Database, actions: list[ActionGrounder], *, unsolvable: bool) -> tuple[Task, Fluents]:
     problem = database.problem
     first_derived = _number_atoms(database, [UNREACHABLE] if unsolvable else [])
     first_helper = len(database.atoms)
@@ -94,12 +104,12 @@ def _instantiate(database: Database, actions: list[ActionGrounder], *, unsolvabl
         unsolvable=unsolvable,
         problem=problem,
     )
-    return _with_numbers(task, problem, database, conditions.fluents) if problem.is_numeric else task
+    return task, conditions.fluents
 
 
-def _with_numbers(task: Task, problem: LiftedProblem, database: Database, fluents: Fluents) -> Task:
-    """The task with its variables and its metric. It stays classical if the numbers only make costs."""
-    objective = None
+def _with_numbers(task: Task, database: Database, fluents: Fluents) -> NumericTask:
+    """The task with its variables and its metric."""
+    problem, objective = database.problem, None
     if problem.metric is not None:
         value = fluents.value(problem.metric.expression, {})
         if value is None:
@@ -122,8 +132,7 @@ def _with_numbers(task: Task, problem: LiftedProblem, database: Database, fluent
         static_values={term: value for term, value in fluents.static_values.items() if term != TOTAL_COST},
         objective=objective,
     )
-    task = without_counters(with_costs(scaled(numeric)))
-    return bounded(task) if isinstance(task, NumericTask) else task
+    return with_costs(scaled(numeric))
 
 
 def _number_atoms(database: Database, first: list[Atom]) -> int:

@@ -71,7 +71,7 @@ class Fluents:
             same_sign = value.dividend if signs == {0} else value.dividend * value.divisor
             return [value.needs.union(literals) for literals in self._with_sign(same_sign, signs)]
 
-        return self._remembering(alternatives, terms_in(difference), scope)
+        return self.remembering(alternatives, terms_in(difference), scope)
 
     def assignment(self, assignment: Assignment, scope: Scope) -> Callable[[], Addition | None]:
         """What gives an assignment under the current binding, or None if it can never be carried out."""
@@ -88,9 +88,9 @@ class Fluents:
             adds = () if operation or defined is None else (defined,)
             return Addition(number, amount, new.needs, adds, operation in ("+", "-"))
 
-        return self._remembering(addition, [assignment.target, *terms_in(assignment.value)], scope)
+        return self.remembering(addition, [assignment.target, *terms_in(assignment.value)], scope)
 
-    def _remembering(self, work: Callable[[dict[str, str]], T], terms: Iterable[Atom], scope: Scope) -> Callable[[], T]:
+    def remembering(self, work: Callable[[dict[str, str]], T], terms: Iterable[Atom], scope: Scope) -> Callable[[], T]:
         """`work` on the current binding of the variables in `terms`. Many instances of an action agree on those."""
         names = list(dict.fromkeys([name for term in terms for name in term[1:] if name in scope]))
         places, binding, objects = [scope[name] for name in names], self._database.binding, self._database.objects

@@ -7,7 +7,8 @@ from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from ..pddl.expressions import terms_in
+from ..pddl.atoms import Atom
+from ..pddl.expressions import replacing, terms_in
 from ..pddl.lifted import (
     EQUALS,
     ROOT_TYPE,
@@ -98,8 +99,14 @@ class _Unfolding:
             fresh = {parameter.name: self._new_name() for parameter in condition.parameters}
             parameters = tuple([evolve(parameter, name=fresh[parameter.name]) for parameter in condition.parameters])
             return type(condition)(parameters, self._rewritten(condition.body, {**names, **fresh}))
+
+        def renamed(atom: Atom) -> Atom:
+            return tuple([names.get(term, term) for term in atom])
+
+        if isinstance(condition, Comparison):
+            return evolve(condition, left=replacing(condition.left, renamed), right=replacing(condition.right, renamed))
         assert isinstance(condition, Literal)
-        predicate, *arguments = [names.get(term, term) for term in condition.atom]
+        predicate, *arguments = renamed(condition.atom)
         if predicate not in self._rules:
             return Literal((predicate, *arguments), condition.negated)
         bodies = [self._body(rule, arguments) for rule in self._rules[predicate]]

@@ -1,19 +1,22 @@
 """The numeric effects of an action, and what they need in order to be carried out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from attrs import evolve
 
 from ..numeric.polynomials import ZERO
 from ..numeric.task import NumericOperator
-from ..pddl.lifted import Effect
+from ..pddl.expressions import terms_in
+from ..pddl.lifted import Comparison, Condition, Effect
 from ..task.ground import Operator
 from .conditions import Alternatives, Conditions, Instances
 from .database import Database, Scope
-from .numbers import Addition
+from .numbers import Addition, Fluents
 from .relaxation import normal_form
 
+Complete = Callable[[Operator], list[Operator]]
+"""Gives the STRIPS part of an operator the rest, under the current binding."""
 Guarded = tuple[frozenset[int], Addition | None]
 """Literals under which an assignment fires, and what it does; None if it then makes the action fail."""
 
@@ -70,6 +73,28 @@ def with_updates(operator: Operator, fired: Sequence[Guarded]) -> NumericOperato
         operator.conditional_effects,
         tuple(updates),
     )
+
+
+def sharing(
+    complete: Complete, needs: Sequence[Condition], effects: Sequence[Effect], scope: Scope, fluents: Fluents
+) -> Complete:
+    """If an action `needs` only comparisons, its instances that name the same function terms share one completion.
+
+    That has only helper atoms, which come after all others, so it can be appended to sorted ones.
+    """
+    compared = [part for part in needs if isinstance(part, Comparison)]
+    if len(compared) < len(needs):
+        return complete
+    sides = [side for one in compared for side in (one.left, one.right)]
+    sides += [side for effect in effects for one in effect.assignments for side in (one.target, one.value)]
+    terms = [term for side in sides for term in terms_in(side)]
+    rests = fluents.remembering(lambda _: complete(Operator("", (), (), ())), terms, scope)
+
+    def joined(plain: Operator, rest: Operator) -> Operator:
+        parts = plain.name, plain.preconditions + rest.preconditions, plain.adds + rest.adds, plain.deletes, plain.cost
+        return NumericOperator(*parts, (), rest.updates if isinstance(rest, NumericOperator) else ())
+
+    return lambda plain: [joined(plain, rest) for rest in rests()]
 
 
 def _negation(literals: frozenset[int]) -> Alternatives:

@@ -1,30 +1,32 @@
 """A numeric task as a domain."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
+from attrs import evolve
+
 from plansearch.engine.space import Space
 from plansearch.problems.heuristics import Heuristic
-from plansearch.problems.rules import Path, Preserve
-from plansearch.result import Plan, Stats
+from plansearch.problems.rules import Path, Preserve, Rules
+from plansearch.result import Plan
 from plansearch.strategies import Setup
 
 from ..collector import collector_paused
 from ..domain import Progression, priced_plan
-from ..grounding.relaxation import conjuncts, normal_form
 from ..heuristics import PROGRESSION
-from ..pddl.lifted import Comparison
+from ..pddl.lifted import TRUE, LiftedProblem
+from ..replanning import TestedGoal
+from ..simplifying.assumptions import Assumptions
 from ..validator.sequential import replay
 from .cheapest import CHEAPEST
 from .fast.shortening import shortened
 from .fast.strategy import FAST
 from .heuristics import HEURISTICS
 from .improving import IMPROVING
-from .intervals import Ranges
 from .relevance import simplified
 from .space import NumericSpace
-from .states import NumericState, state_text
+from .states import NumericState, joined, state_text
 from .task import NumericTask
 from .trajectory import NumericTrajectory
 
@@ -71,26 +73,31 @@ class NumericProgression(Progression):
         """The state at the start."""
         return cast(NumericState, NumericTrajectory(self.task, ())[0])
 
+    @cached_property
+    def static_facts(self) -> NumericState:
+        """The atoms and the values that every state has. A trace shows them only once."""
+        return joined(self.task.static_facts, self.task.static_values)
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        """A goal may also compare numbers."""
+        return (
+            TestedGoal(super().with_ends(start, None), None, goal) if callable(goal) else super().with_ends(start, goal)
+        )
+
     def describe(self, state: Any) -> str:
         """A state as PDDL writes it."""
         return state_text(state)
 
     @collector_paused()
     def space(self, preserve: Preserve, earlier: Space | None = None) -> NumericSpace:  # type: ignore[override]
-        """The rules, compiled. Units and bounds depend on the start, so only the same task can use a space again."""
-        if isinstance(earlier, NumericSpace) and earlier.source is self.task:
+        """The rules, compiled. An earlier space serves a new start that agrees with its `assumptions`."""
+        task = cast(NumericTask, self._task_for(preserve))
+        if isinstance(earlier, NumericSpace) and earlier.restart(task):
             return earlier
-        shown = preserve >= Preserve.EVERY_PLAN
-        space = NumericSpace(self.task if shown else simplified(self.task), shown)
-        space.source = self.task
+        shown, assumptions = preserve >= Preserve.EVERY_PLAN, Assumptions(task)
+        space = NumericSpace(task if shown else simplified(task, assumptions), shown)
+        space.assumptions = assumptions
         return space
-
-    def explain(self, proof: Stats) -> Iterator[str]:
-        """The comparisons of the goal that lie beyond the bounds of its variables."""
-        ranges, problem = Ranges(self.task), self.task.problem
-        for part in conjuncts(normal_form(problem.goal)) if problem else ():
-            if isinstance(part, Comparison) and not ranges.allows(part):
-                yield f"The goal {part} can never hold."
 
     def successor_filter(self, space: Any) -> None:
         """There is none for numbers."""
@@ -104,13 +111,15 @@ class NumericProgression(Progression):
         for action in actions:
             states.append(space.result(states[-1], action))
         names, step_costs = space.label_path(states, actions)
-        trajectory = NumericTrajectory(self.task, names)
+        trajectory = NumericTrajectory(self._task_for(preserve), names)
         if self.task.objective is None:
             return priced_plan(self.task, names, trajectory, step_costs)
-        assert self.task.problem is not None
-        return Plan(names, trajectory, len(names), replay(self.task.problem, names).metric)
+        to_any_goal = evolve(cast(LiftedProblem, self.task.problem), goal=TRUE)  # it may be a user's function
+        return Plan(names, trajectory, len(names), replay(to_any_goal, names).metric)
 
     def verify(self, plan: Plan) -> None:
-        """Where the cost counts the steps, `finish` has asked the validator for the metric."""
+        """Where the cost counts the steps, the metric is the validator's own."""
         if self.task.objective is None:
             super().verify(plan)
+        else:
+            self.validate(plan.actions)

@@ -12,8 +12,8 @@ from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from ..pddl.expressions import Number, evaluate, rounded
-from ..pddl.lifted import LiftedProblem
+from ..pddl.expressions import Number, evaluate, rounded, terms_in
+from ..pddl.lifted import TRUE, LiftedProblem
 from ..task.ground import Operator, Task
 from .intervals import Bounds, bounded, by_variable
 from .polynomials import ONE, ZERO, Polynomial
@@ -36,12 +36,10 @@ def with_costs(task: NumericTask) -> NumericTask:
     return evolve(task, operators=tuple(filter(None, priced)), objective=None)
 
 
-def without_counters(task: NumericTask) -> Task:
-    """The task without the functions that are only ever written to. Without any other, it is a classical one."""
-    read = _functions_read(task)
+def without_counters(task: NumericTask, spared: set[str]) -> NumericTask:
+    """The task without the functions that are only ever written to, unless they are `spared`."""
+    read = _functions_read(task) | spared
     kept = [number for number, each in enumerate(task.variables) if each.term[0] in read]
-    if not kept and task.objective is None and not any(one.charges for one in task.operators):
-        return as_kind(Task, task, operators=tuple([as_kind(Operator, one) for one in task.operators]))
     if len(kept) == len(task.variables):
         return task
     numbers = {old: new for new, old in enumerate(kept)}
@@ -64,6 +62,24 @@ def without_counters(task: NumericTask) -> Task:
         comparisons={atom: renumbered(polynomial) for atom, polynomial in task.comparisons.items()},
         objective=task.objective and moved(task.objective),
     )
+
+
+def as_classical(task: NumericTask) -> Task | None:
+    """The task as a classical one, if its numbers only make fixed costs."""
+    if task.variables or task.objective is not None or any(one.charges for one in task.operators):
+        return None
+    return as_kind(Task, task, operators=tuple([as_kind(Operator, one) for one in task.operators]))
+
+
+def functions_in_states(problem: LiftedProblem) -> set[str]:
+    """Those that change, and that some instance of an action may read or may change only under a condition."""
+    assignments = list(problem.domain.assignments())
+    read = [side for one in problem.comparisons() for side in (one.left, one.right)]
+    read += [one.value for one in assignments]
+    read += [one.target for one in assignments if one.operator not in ("increase", "decrease")]
+    guarded = [effect for action in problem.domain.actions for effect in action.effects if effect.condition != TRUE]
+    read += [one.target for effect in guarded for one in effect.assignments]
+    return {term[0] for each in read for term in terms_in(each)} & {one.target[0] for one in assignments}
 
 
 def metric_after(problem: LiftedProblem | None, cost: Number) -> float | None:

@@ -12,18 +12,24 @@ from attrs import evolve
 from plansearch.engine.limits import budget
 
 from ..collector import collector_paused
+from ..simplifying.assumptions import Assumptions
+from ..simplifying.mutexes import reachable_pairs
 from ..simplifying.propagation import Propagation, reachable
-from ..task.ground import ConditionalEffect, Operator
+from ..spaces.lists import Lists
+from ..task.ground import ConditionalEffect, Operator, Task
 from .intervals import Bounds, by_variable
 from .polynomials import Polynomial
 from .task import Amount, NumericOperator, NumericTask
 
+MAX_PAIRED_OPERATORS = 5000  # beyond this, finding mutexes tends to take longer than finding some plan
+
 
 @collector_paused()
-def simplified(task: NumericTask) -> NumericTask:
+def simplified(task: NumericTask, assumptions: Assumptions | None = None) -> NumericTask:
     """The task with only what can apply and can matter."""
-    bounds = Bounds(task)
-    task = evolve(task, operators=_applicable(task, bounds))
+    bounds, assumptions = Bounds(task), assumptions or Assumptions(task)
+    task = evolve(task, operators=_applicable(task, bounds, assumptions))
+    task = evolve(task, operators=_without_mutexes(task, assumptions))
     needs = Needs(task, bounds)
     return evolve(
         task,
@@ -32,7 +38,7 @@ def simplified(task: NumericTask) -> NumericTask:
     )
 
 
-def _applicable(task: NumericTask, bounds: Bounds) -> tuple[NumericOperator, ...]:
+def _applicable(task: NumericTask, bounds: Bounds, assumptions: Assumptions) -> tuple[NumericOperator, ...]:
     """The operators that are reached if deletes are ignored, and a comparison may be whatever the bounds allow.
 
     None is left if the goal is not reached.
@@ -40,9 +46,34 @@ def _applicable(task: NumericTask, bounds: Bounds) -> tuple[NumericOperator, ...
     operators = [one for one in task.operators if not bounds.region(one.preconditions).is_empty()]
     allowed = Operator("", (), tuple([atom for atom in task.comparisons if bounds.allows(2 * atom)]), ())
     marks = reachable(evolve(task, operators=(*operators, allowed)))  # type: ignore[arg-type]
+    assumptions.add_constants([name for atom, name in enumerate(task.atoms) if not all(marks[2 * atom : 2 * atom + 2])])
     if bounds.region(task.goal).is_empty() or not all(marks[literal] for literal in task.goal):
         return ()
     return tuple(compress(operators, marks[2 * len(task.atoms) :]))
+
+
+def _without_mutexes(task: NumericTask, assumptions: Assumptions) -> tuple[NumericOperator, ...]:
+    """The operators whose basic atoms can hold together, whatever the numbers are; none if the goal's cannot.
+
+    A number that grows for ever would keep a search from finding that out.
+    """
+    if len(task.operators) > MAX_PAIRED_OPERATORS or task.has_conditional_effects:
+        return task.operators
+    count = task.first_derived
+
+    def below(items: tuple[int, ...], end: int) -> tuple[int, ...]:
+        return tuple([item for item in items if item < end])
+
+    plain = [
+        Operator("", below(one.preconditions, 2 * count), below(one.adds, count), one.deletes) for one in task.operators
+    ]
+    goal = below(task.goal, 2 * count)
+    projection = Task(task.name, task.atoms[:count], count, count, tuple(plain), below(task.initial, count), goal)
+    if (found := reachable_pairs(projection)) is None:
+        return task.operators
+    assumptions.add_pairs(projection, found[0])
+    possible = set(found[1]) if found[0].has_all(Lists([goal]), 0) else set()
+    return tuple([one for one, part in zip(task.operators, plain, strict=True) if part in possible])
 
 
 class Needs:

@@ -24,7 +24,7 @@ cdef class NumericSpace(PackedSpace):
     cdef readonly Valuation valuation
     cdef readonly Numbers numbers
     cdef readonly long long step_work
-    cdef public object source, subgoals
+    cdef public object assumptions, subgoals
     cdef readonly Lists targets
     cdef Valuation _parent
     cdef Numbers _old

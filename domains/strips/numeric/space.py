@@ -11,6 +11,8 @@ from itertools import accumulate
 from math import lcm
 from typing import Any
 
+from attrs import evolve
+
 from plansearch.engine.containers.vector import IntVector, filled
 from plansearch.engine.costs import tidy
 from plansearch.engine.space import PackedSpace
@@ -87,11 +89,21 @@ class NumericSpace(PackedSpace):
         self._denominator, charges = _whole_charges(task)
         self._charges = Sums(charges)
         self.step_work = 30 + len(task.atoms) + len(task.variables)  # roughly, of `result` and `unpack`
-        self.source = task  # what `task` is a simplification of
+        self.assumptions: Any = None  # under which `task` serves another start
         self.subgoals: Any = None  # the relaxation, once a heuristic has made it
 
+    def restart(self, task: NumericTask) -> bool:
+        """Take over the start of a task, if that agrees with the `assumptions`. Returns whether it does."""
+        if task.comparisons is not self.assumptions.task.comparisons or not self.assumptions.hold_for(task):
+            return False
+        self.task = evolve(self.task, initial=task.initial, variables=task.variables, problem=task.problem)
+        for number, each in enumerate(task.variables):  # also those that no state holds, as they never change
+            self.numbers.put(number, self._packing.code_of(each.initial))
+            self._old.put(number, self.numbers.codes[number])
+        return True
+
     def start(self) -> int:
-        return self._intern(self.task.initial, self._packing.initial)
+        return self._intern(self.task.initial, [each.initial for each in self.task.variables])
 
     def is_goal(self, state: int) -> bool:
         self._parent.load(state)
@@ -138,6 +150,14 @@ class NumericSpace(PackedSpace):
         self.unpack(state)
         return [self.numbers.exact(number) for number in range(len(self.task.variables))]
 
+    def bits_without(self, numbers: Iterable[int]) -> "array[int]":
+        """For each word of a state, its bits but those of these variables."""
+        for index in range(self.store.width):
+            self.store.key[index] = 0xFFFFFFFFFFFFFFFF
+        for number in set(numbers).intersection(self._packing.stored):
+            self._packing.write(self.store, number, 0)
+        return array("Q", self.store.key)
+
     def encode(self, state: Any) -> int:
         task, (atoms, values) = self.task, split(state)
         numbers = {atom: number for number, atom in enumerate(task.atoms[: task.first_helper])}
@@ -161,9 +181,6 @@ class NumericSpace(PackedSpace):
                 values[each.term] = ratio(value, each.scale)
         atoms = [task.atoms[atom] for atom in self.valuation.atoms.to_array() if atom < task.first_helper]
         return joined([*task.static_facts, *atoms], values)
-
-    def decode_path(self, path: Sequence[int]) -> list[Any]:
-        return []  # the domain replays the plan in the whole task
 
     def label(self, state: int, action: int, child: int) -> tuple[str, float]:
         return self.task.operators[action].name, tidy(self.cost(state, action))

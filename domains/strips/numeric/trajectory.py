@@ -8,6 +8,7 @@ from attrs import evolve
 
 from plansearch.engine.limits import budget
 
+from ..grounding.grounder import whole
 from ..spaces.trajectory import Trajectory
 from .space import NumericSpace
 from .task import NumericTask
@@ -22,6 +23,8 @@ class NumericTrajectory(Trajectory):
     @cached_property
     def _path(self) -> tuple[Any, list[int]]:
         task, names = cast(NumericTask, self._task), set(self._actions)
+        if task.problem and task.problem.domain.rules:  # a partial task may lack derived atoms
+            task = cast(NumericTask, whole(task))
         space = NumericSpace(evolve(task, operators=tuple([one for one in task.operators if one.name in names])))
         return space, follow(space, self._actions)
 

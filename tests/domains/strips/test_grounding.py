@@ -163,7 +163,7 @@ def test_a_huge_task_is_grounded_from_its_goal_and_whole_only_on_demand(monkeypa
     monkeypatch.setattr(grounder, "MAX_ROWS", 50)
     link = "(:action link :parameters (?a ?b ?c) :effect (and (next ?a ?b) (seen ?c)))"
     task = task_of("(next ?a ?b) (seen ?a)", link, "", "(next o0 o1)", 5)
-    assert (task.partial, len(task.operators)) == (True, 5)
+    assert (task.partial, len(task.operators)) == (True, 1)
     domain = Progression(task)
     assert ("next", "o0", "o1") in search(domain).states[-1]
     assert len(domain.operators) == len(list(domain.successors(domain.initial_state()))) == 125

@@ -2,13 +2,17 @@
 
 import pickle
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
-from plansearch import InputError, Planner, Status, estimator, search
-from plansearch.domains.strips import PlanningGraph, Progression, Regression, Task, load, loads
+from plansearch import InputError, Planner, Status, estimator, optimal_plans, plans, search
+from plansearch.domains.strips import PlanningGraph, Progression, Regression, Task, load, loads, replanning
+from plansearch.domains.strips.grounding import grounder
+from plansearch.domains.strips.numeric import domain as numeric_domain
+from plansearch.domains.strips.numeric import improving
 from plansearch.domains.strips.numeric.intervals import Ranges
 from plansearch.verify import check_heuristic
 from tests.domains.strength import counts
@@ -107,6 +111,24 @@ def test_the_fewest_steps_are_not_called_the_best_metric():
     assert (shortest.metric, shortest.optimal, best.metric, best.optimal) == (0, False, -1, True)
 
 
+def test_a_best_profit_is_proved_although_losses_have_no_end():
+    actions = [
+        ("out", "(not (p))", "(and (p) (decrease (x) 2))"),
+        ("back", "(p)", "(and (not (p)) (decrease (x) 2))"),
+        ("collect", "(and (p) (not (q)))", "(and (q) (increase (x) 5))"),
+    ]
+    result = solve(actions, {"x": 0}, "(not (p))", "maximize (x)")
+    assert (result.actions, result.metric, result.optimal) == (["(out)", "(collect)", "(back)"], 1, True)
+
+
+@pytest.mark.parametrize("effect", ["(increase (x) 1)", "(scale-up (x) 1000.5)"])
+def test_an_endless_profit_does_not_use_up_the_time_limit(effect, monkeypatch):
+    monkeypatch.setattr(improving, "MAX_MORE_STEPS", 50)
+    result = solve([("earn", "", effect)], {"x": 1}, "(>= (x) 2)", "maximize (x)", time_limit=600)
+    assert (result.status, result.optimal) == (Status.SOLVED, False)
+    assert not any("time limit" in note for note in result.notes)
+
+
 def test_a_metric_without_a_value_is_an_error():
     with pytest.raises(InputError, match=r"the metric reads \(z\), which :init gives no value"):
         task_of([("go", "", "(and (p) (increase (z) 1))")], {}, "(p)", "minimize (z)")
@@ -124,6 +146,30 @@ def test_bounds_prove_an_endless_task_unsolvable():
     task = task_of(actions, {"x": 0}, "(> (x) 10)")
     assert Ranges(task).of(("x",)) == (float("-inf"), 10)
     assert search(Progression(task), max_expansions=10, explain=False).status == Status.UNSOLVABLE
+
+
+def test_mutexes_prove_an_endless_task_unsolvable():
+    actions = [
+        ("left", "(>= (x) 1)", "(and (p) (not (q)) (decrease (x) 1))"),
+        ("right", "(>= (x) 1)", "(and (q) (not (p)) (decrease (x) 1))"),
+        ("charge", "", "(increase (x) 1)"),
+    ]
+    assert solve(actions, {"x": 0}, "(and (p) (q))", max_expansions=10, explain=False).status == Status.UNSOLVABLE
+
+
+def test_a_huge_task_leaves_out_what_only_uses_up_fuel(monkeypatch):
+    monkeypatch.setattr(grounder, "MAX_ROWS", 20)
+    task = loads(
+        "(define (domain d) (:predicates (next ?a ?b)) (:functions (fuel) (spent))"
+        " (:action link :parameters (?a ?b ?c) :precondition (>= (fuel) 2)"
+        "  :effect (and (next ?a ?b) (decrease (fuel) 2) (increase (spent) 0.5)))"
+        " (:action fill :effect (and (increase (fuel) 1) (increase (spent) 1))))",
+        "(define (problem p) (:domain d) (:objects a b c d) (:init (= (fuel) 0) (= (spent) 0))"
+        " (:goal (next a b)) (:metric minimize (spent)))",
+    )
+    assert [one.name for one in task.operators] == ["(link a b a)", "(fill)"]
+    assert search(Progression(task)).metric == 2.5
+    assert search(Progression(task), goal=lambda state: ("next", "c", "d") in state).cost == 2.5
 
 
 def test_the_heuristics_count_repetitions():
@@ -168,7 +214,8 @@ def test_a_planner_takes_other_numbers_and_goals(tanker):
     assert planner.search(start=first.states[-2]).actions == first.actions[-1:]
     assert planner.search(start=start.with_numbers({"distance spring north": 4.25})).cost == 8.825
     assert planner.search(goal=["at south"]).cost == 5
-    assert planner.search(goal=lambda state: state["water south"] == 1).cost == 5.5
+    watered = planner.search(goal=lambda state: state["water south"] == 1)
+    assert (watered.cost, watered.metric, watered.states[-1]["water south"]) == (5.5, 5.5, 1)
     assert planner.search().cost == 8.5
 
 
@@ -186,6 +233,62 @@ def test_a_faulty_start_is_refused(tanker, change, message):
         search(tanker, start=change(tanker.initial_state()))
 
 
+def test_a_planner_prepares_once_for_starts_within_the_bounds(tanker):
+    planner, states = Planner(tanker), search(tanker).states
+    planner.search()
+    with patch.object(replanning, "ground", None), patch.object(numeric_domain, "simplified", None):
+        assert [len(planner.search(start=state).actions) for state in states] == list(range(len(states)))[::-1]
+
+
+@pytest.mark.parametrize(
+    ("goal", "cost"),
+    [
+        ("(>= (water south) 1)", 5.5),
+        (["at south", ">= (WATER south) 1"], 5.5),
+        (["(not (< (water south) 1))"], 5.5),
+        ({("=", ("water", "south"), 1)}, 5.5),
+    ],
+)
+def test_a_goal_may_compare_numbers(tanker, goal, cost):
+    assert search(tanker, goal=goal).cost == cost
+
+
+def test_a_function_as_the_goal_leaves_the_metric_its_value():
+    profit = task_of([("earn", "", "(increase (x) 0.1)")], {"x": 0}, "(>= (x) 9)", "maximize (x)")
+    result = search(Progression(profit), goal=lambda state: state["x"] >= Fraction(3, 10))
+    assert (result.cost, result.metric, result.optimal) == (3, 0.3, False)
+
+
+def test_a_state_serves_as_a_goal(tanker):
+    last = search(tanker).states[-1]
+    assert search(tanker, goal=last).states[-1] == last
+
+
+def test_a_task_without_numbers_in_its_states_takes_them_in_its_ends():
+    task = task_of([("go", "", "(and (p) (increase (x) (y)))")], {"x": 0, "y": 2}, "(p)", "minimize (x)")
+    planner = Planner(Progression(task))
+    assert planner.search(start=[("=", ("y",), 7)]).cost == 7
+    assert planner.search(goal="(> (x) 4)").cost == 6
+    assert planner.search().cost == 2
+
+
+def test_plain_action_costs_stay_costs_in_other_ends():
+    domain = Progression(task_of([("go", "", "(and (p) (increase (total-cost) (y)))")], {"y": 2}, "(p)"))
+    with pytest.raises(InputError, match="the goal cannot read total-cost"):
+        search(domain, goal="(> (total-cost) 4)")
+    with pytest.raises(InputError, match=r"\(y\) is a cost"):
+        search(domain, start=[("=", ("y",), -1)])
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [("(>= (feul) 1)", "did you mean fuel"), ("(>= (fuel) 1", "never closed"), ("(> (fuel) 1) (at north)", "one comp")],
+)
+def test_a_faulty_goal_is_refused(tanker, goal, message):
+    with pytest.raises(InputError, match=message):
+        search(tanker, goal=goal)
+
+
 def test_a_start_may_bring_numbers_into_play():
     task = loads(
         "(define (domain d) (:predicates (open) (done)) (:functions (x))"
@@ -201,10 +304,25 @@ def test_what_cannot_take_numbers_says_so(tanker):
             attempt(tanker.task)
 
 
+def test_plans_are_listed_and_counted_by_their_metric(tanker):
+    first, second = islice(plans(tanker), 2)
+    assert (first.metric, second.metric) == (8.5, tanker.validate(second.actions))
+    assert set(first.states) <= optimal_plans(tanker).states
+    profit = Progression(task_of([("earn", "", "(increase (x) 1)")], {"x": 0}, "(>= (x) 1)", "maximize (x)"))
+    with pytest.raises(InputError, match="cannot be listed by cost"):
+        optimal_plans(profit)
+
+
 def test_check_refutes_a_heuristic_and_shows_the_numbers(tanker):
     report = check_heuristic(tanker, lambda state: 9 * (state["water north"] == 0), max_states=2000)
     assert "(= (fuel) " in str(report)
     assert "admissible" in report.violations
+
+
+def test_a_trace_shows_static_values_once(tanker, capsys):
+    search(tanker, verbose=2, max_expansions=3)
+    trace = capsys.readouterr().err
+    assert trace.count("(= (capacity) 3)") == 1 < trace.count("(= (fuel) ")
 
 
 def test_a_result_pickles_with_its_states(tanker):

@@ -26,6 +26,9 @@ class GoalDistance(Evaluator):
         self._literals = array("i", task.goal)
         self._units = array("d", [approximate(_unit(task, side)) for side in sides])
 
+    def restart(self) -> bool:
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self._space.unpack(state)
         total = 0.0

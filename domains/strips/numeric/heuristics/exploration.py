@@ -98,6 +98,9 @@ class GoalCost(Evaluator):
     def __init__(self, space: NumericSpace, additive: bool) -> None:
         self._exploration = Exploration(RelaxedTask(space), additive)
 
+    def restart(self) -> bool:
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
         return self._exploration.relaxed.rounded(self._exploration.run(state))
 
@@ -114,6 +117,9 @@ class RelaxedPlan(Evaluator):
         self.rules, self._facts = IntVector(), IntVector()
         self.repetitions: array[float] = filled("d", self.relaxed.operator_count + 1)
         self._is_wanted = filled("B", self.relaxed.fact_count)
+
+    def restart(self) -> bool:
+        return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self._clear()

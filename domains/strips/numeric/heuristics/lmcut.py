@@ -32,6 +32,9 @@ class LandmarkCut(Evaluator):
         self._in_zone = filled("B", relaxed.fact_count)
         self._zone, self._entries, self._cut = IntVector(), IntVector(), IntVector()
 
+    def restart(self) -> bool:
+        return True
+
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self._relaxed.load(state)
         self._left[:] = self._relaxed.costs

@@ -93,30 +93,33 @@ class Subgoals:
         done, anywhere = 0, self._bounds.region()
         for depth in range(GAIN_DEPTH + 1):
             fresh, done = list(self.inequalities.items())[done:], len(self.inequalities)
-            readers: dict[int, list[int]] = {}
-            for place, (inequality, _) in enumerate(fresh):
+            # Thresholds on one variable are many, and have the same gains.
+            thresholds: dict[Polynomial, list[int]] = {}
+            for inequality, fact in fresh:
                 if anywhere.highest(inequality.polynomial) >= 0:
-                    for number in inequality.polynomial.variables:
-                        readers.setdefault(number, []).append(place)
+                    thresholds.setdefault(_varying(inequality.polynomial), []).append(fact)
+            sides, readers = list(thresholds.items()), dict[int, list[int]]()
+            for place, (side, _) in enumerate(sides):
+                for number in side.variables:
+                    readers.setdefault(number, []).append(place)
             for owner, operator in enumerate(self._task.operators):
                 touched = sorted({place for number, _ in operator.updates for place in readers.get(number, ())})
                 if touched:
-                    self._add_gains(owner, operator, [fresh[place] for place in touched], depth < GAIN_DEPTH)
+                    self._add_gains(owner, operator, [sides[place] for place in touched], depth < GAIN_DEPTH)
 
     def _add_gains(
-        self, owner: int, operator: NumericOperator, touched: list[tuple[Inequality, int]], ask: bool
+        self, owner: int, operator: NumericOperator, touched: list[tuple[Polynomial, list[int]]], ask: bool
     ) -> None:
         region, changes = self._bounds.region(operator.preconditions), by_variable(operator.updates)
         ways: dict[tuple[object, ...], list[tuple[tuple[int, ...], Bound, Polynomial | None]]] = {}
         steps: dict[tuple[int, ...], list[Step]] = {}
-        for inequality, fact in touched:
+        for side, facts in touched:
             budget.tick()
-            # Thresholds on one variable are many, and differ only in the terms that do not change.
-            part = tuple([term for term in inequality.polynomial.terms if not changes.keys().isdisjoint(term[0])])
+            part = tuple([term for term in side.terms if not changes.keys().isdisjoint(term[0])])
             if part not in ways:
                 ways[part] = list(self._ways(Polynomial(part), changes, region, ask))
             for needs, most, gain in ways[part]:
-                steps.setdefault(needs, []).append(Step(fact, most, gain))
+                steps.setdefault(needs, []).extend([Step(fact, most, gain) for fact in facts])
         for needs, own in steps.items():
             self._add_rule(owner, needs, own)
 
