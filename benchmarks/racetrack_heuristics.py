@@ -2,9 +2,9 @@
 
     python benchmarks/racetrack_heuristics.py COURSE LARGE [--seed N] [--prove]
 
-COURSE is the folder of the course's tracks, and LARGE one of tracks named KIND-SIZE.json. The large tracks are
-measured again on generated ones. It takes about three minutes. `--prove` also solves those of size 1000 optimally,
-within 8 GB, which takes some minutes more.
+COURSE is the folder of the course's tracks, and LARGE one of tracks named KIND-SIZE.json. It takes about a minute.
+`--seed` measures the large tracks again on generated ones. `--prove` also solves those of size 1000 optimally, within
+8 GB, which takes some minutes more.
 """
 
 import argparse
@@ -15,8 +15,9 @@ from statistics import geometric_mean
 from measuring import print_table, side_by_side
 
 from plansearch import search
-from plansearch.domains.racetrack import Racetrack, load
+from plansearch.domains.racetrack import Racetrack, Track, load
 from plansearch.domains.racetrack.generator import generate
+from plansearch.domains.racetrack.testing import box
 
 CORRIDORS = ["circuit", "maze", "spiral"]
 KINDS = [*CORRIDORS, "field"]
@@ -71,6 +72,21 @@ def optimal_search(title, domains):
     return optima
 
 
+def slanted_walls():
+    """Lanes along the diagonal, the middle one barred. Tables would be huge here, and save nothing."""
+    rows = []
+    for side in (1000, 8000):
+        far, middle = side - 10, side // 2
+        walls = [*box(side, side), ((middle - 2, middle + 1), (middle + 1, middle - 2))]
+        for gap in range(4, middle - 10, side // 18):
+            walls += [((10 + gap, 10), (far, far - gap)), ((10, 10 + gap), (far - gap, far))]
+        domain = Racetrack(Track((2, 2), [(side - 2, side - 2)] * 2, walls))
+        (ours, result), (theirs, plain) = race(domain, DEFAULT, NMOVES, rounds=3)
+        megabytes = [f"{each.stats.peak_memory_mb:.0f}" for each in (result, plain)]
+        rows.append([side, *map(milliseconds, (ours, theirs)), *megabytes])
+    print_table("Long slanted walls", ["Side", "ms", "with nmoves", "Peak MB", "with nmoves"], rows)
+
+
 def proofs(title, domains):
     """Returns the optimum of each track that is solved."""
     rows, optima = [], {}
@@ -116,18 +132,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("course", type=Path)
     parser.add_argument("large", type=Path)
-    parser.add_argument("--seed", type=int, default=100, help="of the generated tracks")
+    parser.add_argument("--seed", type=int, help="of the generated tracks")
     parser.add_argument("--prove", action="store_true")
     arguments = parser.parse_args()
     course = {path.stem: Racetrack(load(str(path))) for path in sorted(arguments.course.glob("*.json"))}
     twisty = {TWISTY: course.pop(TWISTY)}
     small_tracks(list(course.values()))
+    slanted_walls()
 
     def given(kind, size):
         return load(str(arguments.large / f"{kind}-{size}.json"))
 
     large_tracks("given tracks", given, twisty, arguments.prove)
-    large_tracks(f"generated with seed {arguments.seed}", partial(generate, seed=arguments.seed), {}, prove=False)
+    if arguments.seed is not None:
+        large_tracks(f"generated with seed {arguments.seed}", partial(generate, seed=arguments.seed), {}, prove=False)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The strategy of `--fast`: weighted A*, and beams while the plan is much dearer than was estimated."""
+"""The strategy of `--fast`: weighted A*, and beams while the plan costs much more than was estimated."""
 
 from collections.abc import Sequence
 from math import inf
@@ -69,7 +69,7 @@ def _fall_back(query: Query, heuristics: Sequence[Heuristic], nodes: Nodes, move
 
 
 def _restart(query: Query, nodes: Nodes, strategy: BestFirst) -> BestFirstLoop:
-    """A new search with the same evaluators, which would be dear to set up again."""
+    """A new search with the same evaluators, which would be expensive to set up again."""
     nodes.truncate(0)
     return strategy.loop_on(query, nodes)
 
