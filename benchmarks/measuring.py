@@ -6,14 +6,14 @@ from itertools import count
 from math import inf
 
 
-def side_by_side(*contenders, rounds=3):
+def side_by_side(*contenders, rounds=3, clock=time.perf_counter):
     """Run each function in turn, `rounds` times over. Gives each one's least seconds and last value."""
     best = [(inf, None)] * len(contenders)
     for _ in range(rounds):
         for index, contender in enumerate(contenders):
-            began = time.perf_counter()
+            began = clock()
             value = contender()
-            best[index] = (min(best[index][0], time.perf_counter() - began), value)
+            best[index] = (min(best[index][0], clock() - began), value)
     return best
 
 

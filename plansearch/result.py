@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from math import fsum, inf
 from numbers import Integral, Rational, Real
 from typing import Any, Generic, Literal
 
@@ -64,7 +65,10 @@ def total_cost(costs: Sequence[Any]) -> float:
     if kinds and kinds != {float}:
         costs = [_widened(cost) for cost in costs]
         kinds = set(map(type, costs)) - {int}
-    total: float = sum(map(float, costs) if len(kinds) > 1 else costs)
+    try:
+        total: float = fsum(costs) if float in kinds or len(kinds) > 1 else sum(costs)  # `sum` would drift
+    except OverflowError:
+        return inf
     return total
 
 

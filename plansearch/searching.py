@@ -102,6 +102,10 @@ def _answer(
         stop = stop_of(error, budget)
         if stop is not Status.INCOMPLETE:  # which strikes between expansions
             prepared.clear()
+    except BaseException:
+        if query is not None:  # else only the start or the goal was refused
+            prepared.clear()
+        raise
     finally:
         budget.on_audit = None  # a cycle would keep the states in memory
     result = query.result(stop) if query else unread(stop, options, budget)
@@ -160,12 +164,12 @@ class Planner(Generic[State, Action]):
         asked = self._options
         if options or max_cost is not None or observer != ():
             asked = Options(max_cost=max_cost, observers=_as_sequence(observer), **options)
-        # Taken out, so that a query from within this one, or from another thread, prepares its own. After an
-        # exception it does not come back.
+        # Taken out, so that a query from within this one, or from another thread, prepares its own.
         prepared, self._prepared = self._prepared or Prepared(), None
-        result = _answer(lambda: self._choose(start, goal, heuristic), asked, prepared)
-        self._prepared = prepared
-        return result
+        try:
+            return _answer(lambda: self._choose(start, goal, heuristic), asked, prepared)
+        finally:
+            self._prepared = prepared
 
     def _choose(self, start: State | None, goal: Any, heuristic: HeuristicChoice | None) -> Choice:
         traits, method, heuristics = self._choice

@@ -66,7 +66,7 @@ class PackedDomain(Rules, ABC, Generic[State, Action]):
     def verify(self, plan: Plan) -> None:
         """If the validator disagrees with the search, the fault is ours."""
         try:
-            cost = self.validate([str(action) for action in plan.actions])
+            cost = self.validate(list(map(str, plan.actions)))
         except InvalidPlan as error:
             raise RuntimeError(f"the search found an illegal plan: {error}") from error
         if costs.exceeds(cost, plan.cost) or costs.exceeds(plan.cost, cost):

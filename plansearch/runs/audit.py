@@ -1,6 +1,8 @@
 """The tests that a found plan passes before it is reported."""
 
 from collections.abc import Sequence
+from itertools import accumulate, compress, count
+from operator import gt
 from typing import NamedTuple
 
 from plansearch.engine import costs
@@ -20,11 +22,10 @@ def last_overestimate(
     path: Sequence[int], estimates: Sequence[float], step_costs: Sequence[float]
 ) -> Overestimate | None:
     """The one nearest the goal. It disproves admissibility, and takes no further evaluation to find."""
-    remaining = 0.0
-    for step in range(len(path) - 1, -1, -1):
-        if estimates[step] > remaining and costs.exceeds(estimates[step], remaining):
-            return Overestimate(path[step], estimates[step], remaining)
-        remaining += float(step_costs[step - 1]) if step else 0.0
+    remaining = list(accumulate(map(float, reversed(step_costs)), initial=0.0))[::-1]
+    for step in reversed(list(compress(count(), map(gt, estimates, remaining)))):
+        if costs.exceeds(estimates[step], remaining[step]):
+            return Overestimate(path[step], estimates[step], remaining[step])
     return None
 
 

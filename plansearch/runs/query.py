@@ -44,7 +44,7 @@ class Query:
         self.statistics = Statistics(options.max_expansions)
         self.incumbent = Incumbent(traits.rules, self.statistics, options.max_cost)
         self.watcher: Broadcast | None = None
-        self._strategy, self._heuristics = strategy, heuristics
+        self.strategy, self.heuristics = strategy, heuristics  # as the result names them
         self._setup_seconds: float | None = None  # until the space is open, all is set-up
         self._repairs: list[Repair] = []
         self._proof: Stats | None = None
@@ -54,7 +54,7 @@ class Query:
         """Open the space. It keeps at least `preserve`, and all states if a user's code will see them."""
         if observers:
             self.watcher = Broadcast(observers, self.traits.domain)
-        are_seen = observers or not all(heuristic.built_in for heuristic in self._heuristics)
+        are_seen = observers or not all(heuristic.built_in for heuristic in self.heuristics)
         self._prepared, self.preserve = prepared, Preserve.STATES if are_seen else preserve
         self.space = prepared.open(self.traits.rules, self.preserve)
         self._setup_seconds = self.budget.elapsed()
@@ -146,8 +146,8 @@ class Query:
             incumbent.is_optimal,
             incumbent.lower_bound,
             self._proof or self._stats(),
-            self._strategy,
-            " and ".join([heuristic.name for heuristic in self._heuristics]) or None,
+            self.strategy,
+            " and ".join([heuristic.name for heuristic in self.heuristics]) or None,
             tuple(dict.fromkeys(filter(None, notes))),
             self.traits.domain,
             plan.metric if plan else None,

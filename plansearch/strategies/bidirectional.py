@@ -26,7 +26,10 @@ class Bidirectional(Method):
         traits, space = query.traits, query.space
         goal_states, backward_space = traits.goal_states(), traits.backward_space(space)
         to_goal = _usable(query, heuristics[0])
-        to_start = _usable(query, resolve_heuristic(traits, traits.heuristic_to_start or BLIND))
+        is_asked_blind = heuristics[0] is BLIND and query.options.heuristic is not None
+        to_start = (
+            BLIND if is_asked_blind else _usable(query, resolve_heuristic(traits, traits.heuristic_to_start or BLIND))
+        )
         is_consistent, is_blind = to_goal.consistent and to_start.consistent, to_goal is BLIND and to_start is BLIND
 
         def side(space: Space, ahead: Heuristic, behind: Heuristic) -> Side:

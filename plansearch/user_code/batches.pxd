@@ -1,6 +1,7 @@
 cimport cython
 from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator, Space
+from plansearch.user_code.adapters cimport checked_estimate
 
 cdef class BatchEvaluator(Evaluator):
     cdef object _function

@@ -105,6 +105,8 @@ def test_replanning_along_a_plan_prepares_nothing_again(monkeypatch, fast):
     plan = planner.search()
     monkeypatch.setattr("plansearch.domains.strips.replanning.ground", None)
     monkeypatch.setattr("plansearch.domains.strips.domain.Assumptions", None)
+    with pytest.raises(InputError):
+        planner.search([("nowhere",)])
     costs = [planner.search(state).cost for state in plan.states]
     assert costs[-1] == 0
     assert fast or costs == sorted(set(costs), reverse=True)

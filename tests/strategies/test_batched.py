@@ -44,11 +44,16 @@ def test_the_children_of_several_expansions_come_in_one_call(strategy):
     @batched
     def heuristic(states):
         batches.append(states)
-        return np.array([[weak(state)] for state in states])
+        return np.array([[weak(state) // 20] for state in states])
 
     result = search(FIELD, strategy, heuristic)
-    assert result.stats.evaluated == sum(map(len, batches)) > 8 * len(batches)
+    assert result.stats.evaluated == sum(map(len, batches)) > 6 * len(batches)
     assert strategy == "gbf" or result.cost == 80
+
+
+def test_batches_stay_small_while_the_search_runs_downhill():
+    exact = batched(lambda states: [abs(40 - x) + abs(40 - y) for x, y in states])
+    assert search(FIELD, "gbf", exact).stats.expanded == search(FIELD, "a*", exact).stats.expanded == 80
 
 
 def test_a_beam_expands_just_what_it_would_without_batches():

@@ -39,6 +39,11 @@ def test_a_cent_a_step_is_not_forgiven_on_a_long_path(strategy):
     assert exact_cost(result) == 10**12 + Fraction(119, 100)
 
 
+def test_a_plans_cost_does_not_drift_and_so_is_its_own_bound():
+    walk = FunctionDomain(0, lambda n: [n + 1], lambda n: n == 99, cost=lambda *_: 0.1)
+    assert search(walk, max_cost=search(walk).cost).cost == 9.9
+
+
 @pytest.mark.parametrize("direction", [Progression, Regression])
 def test_decimals_in_a_task_add_up_exactly(direction):
     steps = [action("a", [], ["p"], 0.1), action("b", ["p"], ["g"], 0.2), action("c", [], ["g"], 0.300000000001)]

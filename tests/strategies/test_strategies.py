@@ -1,5 +1,5 @@
 from itertools import pairwise
-from math import inf
+from math import fsum, inf
 
 import pytest
 from attrs import evolve
@@ -21,7 +21,7 @@ INCONSISTENT = admissible({"s": 0, "a": 6, "c": 0, "g": 0}.get)
 def assert_is_plan(graph, result):
     steps = zip(result.actions, pairwise(result.states), strict=True)
     costs = [{(name, to): cost for name, to, cost in graph.successors(a)}[action, b] for action, (a, b) in steps]
-    assert (result.states[0], graph.is_goal(result.states[-1]), sum(costs)) == (graph.start, True, result.cost)
+    assert (result.states[0], graph.is_goal(result.states[-1]), fsum(costs)) == (graph.start, True, result.cost)
 
 
 @settings(max_examples=300)

@@ -4,14 +4,13 @@ from weakref import WeakKeyDictionary
 
 from ..collector import collector_paused
 from ..spaces.progression import ProgressionSpace
-from ..task.ground import Task
 from .landmarks.count import LandmarkCount
-from .landmarks.discovery import Landmark, find_landmarks
+from .landmarks.discovery import LandmarkFinder
 from .relaxation.ff import FF
 from .relaxation.relaxed import RelaxedTask
 
 _RELAXATIONS: WeakKeyDictionary[ProgressionSpace, RelaxedTask] = WeakKeyDictionary()
-_LANDMARKS: WeakKeyDictionary[Task, list[Landmark]] = WeakKeyDictionary()
+_FINDERS: WeakKeyDictionary[ProgressionSpace, LandmarkFinder] = WeakKeyDictionary()
 
 
 def plan_length(space: ProgressionSpace) -> FF:
@@ -22,12 +21,12 @@ def plan_length(space: ProgressionSpace) -> FF:
 @collector_paused()
 def landmark_count(space: ProgressionSpace) -> LandmarkCount:
     """The count of the initial state's landmarks. Each search needs a count of its own, but they are found once."""
-    if space.task not in _LANDMARKS:
-        relaxed = _relaxation(space)
-        space.valuation.load(space.start())
-        relaxed.load(space.valuation)
-        _LANDMARKS[space.task] = find_landmarks(space.task, relaxed)
-    return LandmarkCount(space, _LANDMARKS[space.task])
+    relaxed = _relaxation(space)
+    if space not in _FINDERS:
+        _FINDERS[space] = LandmarkFinder(relaxed)
+    space.valuation.load(space.start())
+    relaxed.load(space.valuation)
+    return LandmarkCount(space, _FINDERS[space].landmarks(space.task))
 
 
 @collector_paused()

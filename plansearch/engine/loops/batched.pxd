@@ -3,12 +3,15 @@ from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.engine.loops.best_first cimport BestFirstLoop
 
+cdef double INFINITY
 cdef int MAX_BATCH, MAX_LAYER_BATCH, SHARE
 
 cdef class BatchedLoop(BestFirstLoop):
     cdef IntVector _held
     cdef FloatVector _held_costs
     cdef bint _is_layered
+    cdef double _lowest
+    cdef long long _evaluated_then
 
     cdef void _generate(self, int parent, int action, double cost)
     cdef int _select(self) except -2

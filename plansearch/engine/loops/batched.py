@@ -8,9 +8,10 @@ from plansearch.engine.loops.best_first import BestFirstLoop
 from plansearch.engine.loops.loop import Statistics
 from plansearch.engine.space import Space
 
+INFINITY = float("inf")
 MAX_BATCH = 256
 MAX_LAYER_BATCH = 4096
-SHARE = 8  # a batch is at most this part of the work so far, so that a short search wastes little
+SHARE = 8  # a batch is at most this part of the work since the last progress, so that little is wasted
 
 
 class BatchedLoop(BestFirstLoop):
@@ -25,6 +26,7 @@ class BatchedLoop(BestFirstLoop):
         BestFirstLoop.__init__(self, space, nodes, statistics, frontier)
         self._held, self._held_costs = IntVector(), FloatVector()  # the first has parent, action and state of each
         self._is_layered = frontier.is_layered()
+        self._lowest, self._evaluated_then = INFINITY, 0  # the lowest estimate so far, and when it was met
 
     def _generate(self, parent: int, action: int, cost: float) -> None:
         state = self._reach(parent, action)
@@ -63,7 +65,7 @@ class BatchedLoop(BestFirstLoop):
         held = self._held_costs.size
         if self._is_layered:
             return held >= MAX_LAYER_BATCH or (held > 0 and self.frontier.is_layer_done())
-        return held > min(MAX_BATCH - 1, self.statistics.evaluated // SHARE)
+        return held > min(MAX_BATCH - 1, (self.statistics.evaluated - self._evaluated_then) // SHARE)
 
     def _release(self) -> None:
         held, count = self._held, self._held_costs.size
@@ -72,3 +74,5 @@ class BatchedLoop(BestFirstLoop):
         for index in range(count):
             parent, action, state = held.items[3 * index], held.items[3 * index + 1], held.items[3 * index + 2]
             self._push(parent, action, state, self._held_costs.items[index])
+            if not self.nodes.is_new(state) and self.nodes.estimate(state, 0) < self._lowest:
+                self._lowest, self._evaluated_then = self.nodes.estimate(state, 0), self.statistics.evaluated

@@ -1,20 +1,21 @@
 """The parts of `--fast`, on random small tasks and against plain interpreters."""
 
 from itertools import accumulate, combinations
+from types import SimpleNamespace
 
 import networkx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plansearch import estimator, search
+from plansearch import Planner, estimator, search
 from plansearch.domains.strips import Progression, action, make_task
 from plansearch.domains.strips.fast import strategy as fast
 from plansearch.domains.strips.fast.novelty import Novelty
 from plansearch.domains.strips.fast.shortening import shortened
 from plansearch.domains.strips.heuristics import steps
 from plansearch.domains.strips.heuristics.landmarks import discovery as chaining
-from plansearch.domains.strips.heuristics.landmarks.discovery import find_landmarks
+from plansearch.domains.strips.heuristics.landmarks.discovery import LandmarkFinder
 from plansearch.domains.strips.heuristics.relaxation.relaxed import RelaxedTask
 from plansearch.domains.strips.spaces.progression import ProgressionSpace
 from plansearch.domains.strips.testing import tasks
@@ -46,7 +47,7 @@ def landmarks_of(task):
     space, relaxed = ProgressionSpace(task), RelaxedTask(task)
     space.valuation.load(space.start())
     relaxed.load(space.valuation)
-    return find_landmarks(task, relaxed)
+    return LandmarkFinder(relaxed).landmarks(task)
 
 
 def numbers(task, names):
@@ -185,11 +186,18 @@ def test_anytime_starts_from_the_shortest_plan_and_ends_on_the_cheapest():
     assert (costs, result.optimal) == ([100, 4], True)
 
 
-def test_anytime_finds_the_landmarks_once(monkeypatch):
-    calls = []
-    monkeypatch.setattr(steps, "find_landmarks", lambda *inputs: calls.append(inputs) or find_landmarks(*inputs))
+def test_anytime_and_a_planner_find_the_landmarks_once(monkeypatch):
+    calls, chain = [], chaining._Chaining
+    monkeypatch.setattr(chaining, "_Chaining", lambda *inputs: calls.append(inputs) or chain(*inputs))
     assert search(Progression(errand(action("courier", [], ["delivered"], 100))), "anytime").cost == 4
     assert len(calls) == 1
+    planner, estimates = Planner(Progression(errand()), fast=True), []
+    watcher = SimpleNamespace(kinds={"solution"}, observe=lambda event: estimates.append(event.h))
+    for state in planner.search(heuristic="landmarks", observer=watcher).states:
+        estimates.clear()
+        planner.search(state, heuristic="landmarks", observer=watcher)
+        assert estimates[-1] == 0  # none that the start has left behind is still counted
+    assert len(calls) == 2
 
 
 def test_facts_with_the_same_givers_share_one_exploration(monkeypatch):

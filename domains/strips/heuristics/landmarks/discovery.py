@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from plansearch.engine.limits import budget
 
@@ -39,9 +39,39 @@ class Landmark:
     enables: list[int] = field(factory=list)
 
 
-def find_landmarks(task: Task, relaxed: RelaxedTask) -> list[Landmark]:
-    """The landmarks of the state that is loaded in `relaxed`. There are none if it is plainly a dead end."""
-    return _Chaining(task, relaxed).landmarks()
+class LandmarkFinder:
+    """Finds the landmarks of a start, and keeps them for later starts that are no further from the goal.
+
+    Those only guide a search, so it is enough to drop the ones that a relaxed plan from the new start does without.
+    """
+
+    def __init__(self, relaxed: RelaxedTask) -> None:
+        self._relaxed, self._exploration = relaxed, Exploration(relaxed, True)
+        self._found: list[Landmark] = []
+        self._found_at = -inf  # the distance of their start
+
+    def landmarks(self, task: Task) -> list[Landmark]:
+        """Those of the state that is loaded in the relaxed task. There are none if it is plainly a dead end."""
+        if (distance := self._exploration.run_to_goal()) == inf:
+            return []
+        plan = RelaxedPlan(self._exploration)
+        plan.support(GOAL)
+        if distance <= self._found_at:
+            return self._still_due(plan)
+        self._found, self._found_at = _Chaining(task, self._relaxed, self._exploration).landmarks(plan), distance
+        return self._found
+
+    def _still_due(self, plan: RelaxedPlan) -> list[Landmark]:
+        true = set(self._relaxed.sources[: self._relaxed.source_count])
+        places: dict[int, int] = {}
+        for place, landmark in enumerate(self._found):
+            if any(
+                fact in true or plan.supports(fact)
+                for fact in map(self._relaxed.fact_of.__getitem__, landmark.literals)
+            ):
+                places[place] = len(places)
+        kept = [self._found[place] for place in places]
+        return [evolve(one, enables=[places[later] for later in one.enables if later in places]) for one in kept]
 
 
 class _Trial(NamedTuple):
@@ -52,20 +82,15 @@ class _Trial(NamedTuple):
 
 
 class _Chaining:
-    def __init__(self, task: Task, relaxed: RelaxedTask) -> None:
-        self._task, self._relaxed = task, relaxed
-        self._exploration = Exploration(relaxed, True)
+    def __init__(self, task: Task, relaxed: RelaxedTask, exploration: Exploration) -> None:
+        self._task, self._relaxed, self._exploration = task, relaxed, exploration
         self._initial = frozenset(relaxed.sources[: relaxed.source_count])
         self._literal = {relaxed.fact_of[one]: one for one in range(2 * len(task.atoms)) if relaxed.fact_of[one] >= 0}
         self._enables: dict[Facts, list[Facts]] = {}  # its keys are the landmarks so far
         self._waiting: list[Facts] = []
         self._trials: dict[frozenset[int], _Trial] = {}  # by the rules left out
 
-    def landmarks(self) -> list[Landmark]:
-        if self._exploration.run_to_goal() == inf:
-            return []
-        plan = RelaxedPlan(self._exploration)
-        plan.support(GOAL)
+    def landmarks(self, plan: RelaxedPlan) -> list[Landmark]:
         for literal in self._task.goal:
             self._add(frozenset([self._relaxed.fact_of[literal]]))
         self._chain()
