@@ -44,6 +44,12 @@ def explained(task, direction=Progression):
     return result
 
 
+def said(task):
+    """The notes and the repairs, whether or not a search could prove the verdict."""
+    items = list(explanation.explain(task))
+    return [one for one in items if isinstance(one, str)], [one for one in items if isinstance(one, Repair)]
+
+
 def tiny(actions, init, goal, predicates="(a) (b) (c) (d) (e)"):
     return loads(
         f"(define (domain d) (:predicates {predicates}) {actions})",
@@ -164,15 +170,9 @@ def test_a_comparison_that_is_never_met_is_named_with_its_values():
 
 
 def test_a_comparison_that_fails_only_in_the_end_is_named_too():
-    assert said(driven("(= (length y z) 3)"))[0][1] == (
+    assert explained(driven("(= (length y z) 3)")).notes[1] == (
         "What stands in the way is (>= (fuel) (length ?a ?b)) in drive on line 3; otherwise that goal could be reached."
     )
-
-
-def said(task):
-    """The notes and the repairs."""
-    items = list(explanation.explain(task))
-    return [one for one in items if isinstance(one, str)], [one for one in items if isinstance(one, Repair)]
 
 
 def test_durative_actions_are_explained_in_their_own_words():
@@ -183,7 +183,7 @@ def test_durative_actions_are_explained_in_their_own_words():
         "There is a plan if you add the effect (at end (holds ?r ?p)) to grab on line 15.",
     ]
     assert repairs[0] == Repair("effect", "(holds ?r ?p)", "grab")
-    assert said(slipped("(lies mail gate)", model="robots"))[1][0].atom.startswith("(lies mail")
+    assert explained(slipped("(lies mail gate)", model="robots")).repairs[0].atom.startswith("(lies mail")
 
 
 def test_what_only_overlap_gives_is_not_said_to_be_lacking():
