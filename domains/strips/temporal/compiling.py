@@ -197,6 +197,13 @@ def _breaks(event: Action, literal: Literal) -> Condition:
     return added if literal.negated else all_of([makes(event.effects, Literal(literal.atom, True)), negation(added)])
 
 
+def surely_broken(event: Action) -> list[Literal]:
+    """The literals that are false after the event, whatever its objects and the state."""
+    plain = [effect for effect in event.effects if effect.condition == TRUE and not effect.parameters]
+    opposites = [Literal(one.atom, not one.negated) for effect in plain for one in effect.literals]
+    return [one for one in opposites if one.negated or makes(event.effects, one) == FALSE]
+
+
 def _timed(step: Action, action: DurativeAction, problem: LiftedProblem) -> Action:
     """The step with its duration as its cost, or 1 if that depends on the state."""
     cost = Duration(action).chosen

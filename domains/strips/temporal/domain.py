@@ -20,16 +20,19 @@ from ..domain import NamedOperator, Progression
 from ..numeric.task import NumericTask
 from ..pddl.atoms import atom_text
 from ..pddl.lifted import LiftedProblem
+from ..pddl.rewriting import conjuncts
 from ..replanning import Replanner
 from ..task.literals import Literals, holds
 from ..validator.sequential import replay
 from ..validator.steps import read_step
-from .compiling import envelopes, splittings
+from .clocked import ClockedEvaluator, ClockedSpace
+from .compiling import envelopes, splittings, surely_broken
 from .scheduling import Scheduler
 from .states import TimedStates
 from .strategy import DEFAULT, FAST
 from .task import TemporalTask, ground_temporal, temporal_task
-from .zones import CLOCKS, ZoneEvaluator, ZoneSpace
+from .timetables import TimetableSpace
+from .zones import CLOCKS, ZoneSpace
 
 NO_PROOF = (
     "That no plan was found is no proof: one may need durative actions to overlap, or events to coincide, "
@@ -50,8 +53,13 @@ class TemporalProgression(PackedDomain[Literals, str]):
     holds = staticmethod(holds)
     why_not_optimal = "Not proved optimal: another plan may have a better schedule."
 
-    def __init__(self, task: TemporalTask, goal_test: Callable[[Any], object] | None = None) -> None:
-        self.task, self._goal_test = task, goal_test
+    def __init__(
+        self,
+        task: TemporalTask,
+        goal_test: Callable[[Any], object] | None = None,
+        clocks: type[ClockedSpace] = ZoneSpace,
+    ) -> None:
+        self.task, self._goal_test, self._clocks = task, goal_test, clocks
         self._problem = cast(LiftedProblem, task.problem)
         self.heuristics_apply = goal_test is None
 
@@ -87,7 +95,8 @@ class TemporalProgression(PackedDomain[Literals, str]):
     @property
     def refusals(self) -> Mapping[str, str]:
         """By name, why each other heuristic does not fit."""
-        return self._timeless.refusals
+        unfit = [each.name for each in self._timeless.heuristics if self.task.split and each.path_dependent]
+        return {**self._timeless.refusals, **{name: f"{name} cannot handle actions that overlap" for name in unfit}}
 
     @property
     def first_setup(self) -> Setup:
@@ -96,8 +105,15 @@ class TemporalProgression(PackedDomain[Literals, str]):
 
     @property
     def notes(self) -> Sequence[str]:
-        """What the reader has to say about the task."""
-        return self._problem.notes
+        """What the reader has to say about the task, and which actions defeat themselves."""
+        defeats = [
+            f"The action {action.name} on line {action.line} is never used: "
+            f"it needs {literal} over all, but its own start makes that false."
+            for action in self._problem.domain.durative_actions
+            for literal in surely_broken(action.start)
+            if literal in conjuncts(action.invariant)
+        ]
+        return (*self._problem.notes, *defeats)
 
     @property
     def why_not_unsolvable(self) -> str:  # type: ignore[override]
@@ -110,12 +126,19 @@ class TemporalProgression(PackedDomain[Literals, str]):
         # The clocks need every order of events, and the numbers that durations read.
         space: Space = self._timeless.space(Preserve.STATES if self.task.split or test else preserve, earlier)
         if self.task.split:
-            space = ZoneSpace(space, self._problem)
+            space = self._clocks(space, self._problem)
         return space if test is None else OtherEndsSpace(space, None, lambda state: _is_idle(state) and test(state))
 
-    def split_further(self) -> "TemporalProgression":
-        """The same task with more of its actions split."""
-        return TemporalProgression(ground_temporal(self._problem, self.task.further), self._goal_test)
+    def rivals(self, *, is_seen: bool) -> Iterator["TemporalProgression"]:
+        """The ways to search this task, itself among them, quickest first. Timetables have no states to be seen."""
+        domain = self
+        while True:
+            if domain.task.split and not (is_seen or self._goal_test):
+                yield TemporalProgression(domain.task, clocks=TimetableSpace)
+            yield domain
+            if not domain.task.further:
+                return
+            domain = TemporalProgression(ground_temporal(self._problem, domain.task.further), self._goal_test)
 
     def with_ends(self, start: Any, goal: Any) -> Rules:
         """The task from a state in which no action runs, or to another goal."""
@@ -134,8 +157,8 @@ class TemporalProgression(PackedDomain[Literals, str]):
 
     def finish(self, path: Path, preserve: Preserve) -> Plan:
         """The steps of the path, scheduled. The validator says what the plan costs."""
-        if isinstance(path.space, ZoneSpace | OtherEndsSpace):
-            steps = path.space.label_path(path.states, path.actions)[0]
+        if isinstance(path.space, ClockedSpace | OtherEndsSpace):
+            steps = path.labels()[0]
         else:
             steps = self._timeless.finish(path, preserve).actions
         lines = Scheduler(self._problem).schedule(steps)
@@ -178,8 +201,8 @@ class TemporalProgression(PackedDomain[Literals, str]):
 
 
 def _evaluator(heuristic: Heuristic, domain: TemporalProgression, space: Any) -> Evaluator:
-    if isinstance(space, ZoneSpace):
-        return ZoneEvaluator(heuristic.build(domain._timeless, space.inner), space)
+    if isinstance(space, ClockedSpace):
+        return ClockedEvaluator(heuristic.build(domain._timeless, space.inner), space)
     return heuristic.build(domain._timeless, space)
 
 

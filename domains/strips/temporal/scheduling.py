@@ -24,6 +24,10 @@ from .compiling import Part, Step
 from .durations import GAP, Duration, Span, time_text
 
 
+class Unschedulable(RuntimeError):
+    """The durations do not allow this order of events."""
+
+
 class Network:
     """Events, numbered from 0, and lower bounds on the time from one to another."""
 
@@ -48,7 +52,7 @@ class Network:
             budget.tick()
             queued.remove(before := heappop(waiting))
             if depths[before] > len(times):
-                raise RuntimeError("the search found an order of events that cannot be scheduled")
+                raise Unschedulable("the search found an order of events that cannot be scheduled")
             for after, ticks in self._edges[before].items():
                 if times[before] + ticks > times[after]:
                     times[after], depths[after] = times[before] + ticks, depths[before] + 1

@@ -1,25 +1,32 @@
 """The default and `--fast` for durative actions: a first plan, with more actions split until there is one."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import inf
 from typing import Any
 
 from attrs import evolve, frozen
 
-from plansearch.engine.limits.budget import LimitReached
+from plansearch.engine.loops.best_first import BestFirstLoop
 from plansearch.problems.heuristics import Heuristic, resolve_heuristic
-from plansearch.problems.rules import Preserve
+from plansearch.problems.rules import Path, Preserve
 from plansearch.problems.traits import Traits
-from plansearch.result import Plan, Status
+from plansearch.runs.prepared import Prepared
 from plansearch.runs.query import Query
-from plansearch.searching import search
-from plansearch.strategies import Setup
+from plansearch.strategies import LAZY, Setup
 from plansearch.strategies.base import Method
 from plansearch.strategies.best_first import weighted_a_star
+from plansearch.wording import number
+
+from .scheduling import Unschedulable
 
 WEIGHTS = (5, 2, 1)
 EFFORT = 20_000_000  # for each weight: expansions times operators, a second or so
 MAX_EXPANSIONS = 20_000
+CLOCKS_SLOWDOWN = 20
+TURN = 100  # expansions
+HEAD_START = 30  # turns, before one more search joins
 
 
 @frozen(kw_only=True)
@@ -32,42 +39,83 @@ class Scheduling(Method):
         return [resolve_heuristic(traits, name) for name in traits.domain.first_setup.heuristics]
 
     def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
-        domain = query.traits.domain
-        if query.options.max_cost is not None:  # It bounds the makespan, which is not the cost of a path.
-            self._delegate(query, domain, heuristics)
+        domain, incumbent, max_cost = query.traits.domain, query.incumbent, query.options.max_cost
+        is_default = [one.name for one in heuristics] == [one.name for one in self.default_heuristics(query.traits)]
+        chosen = () if is_default else heuristics
+        # The domain's own search would hold `max_cost` against the summed durations, and not the makespan.
+        is_plain = not domain.task.split and max_cost is None
+        if is_plain:
+            domain.first_setup.strategy.execute(query, heuristics)
+        if incumbent.plan is not None:
+            self._improve(query, chosen)
             return
-        domain.first_setup.strategy.execute(query, heuristics)
-        if query.incumbent.plan is not None:
-            self._improve(query, heuristics)
-        elif domain.task.further:
-            self._delegate(query, domain.split_further(), heuristics)
+        rivals = domain.rivals(is_seen=query.preserve is Preserve.STATES)
+        searches = (
+            (each, self._loop(query, each, heuristics if each is domain else chosen))
+            for each in rivals
+            if not (is_plain and each is domain)
+        )
+        if (winner := _race(query, searches)) is None:
+            incumbent.raise_bound(inf)
+            return
+        if winner.task is domain.task:
+            self._improve(query, chosen)
+        if incumbent.plan is None and max_cost is not None:
+            incumbent.notes.append(f"The plans that were found cost more than {number(max_cost)}. Others may not.")
 
-    def _improve(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
-        guides = [each for each in heuristics if not each.built_in] or [resolve_heuristic(query.traits, "hff")]
-        expansions = min(EFFORT // (1 + len(query.traits.domain.task.operators)), MAX_EXPANSIONS)
+    def _loop(self, query: Query, domain: Any, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
+        """A greedy search that has not started. It shares the query's limits and counts."""
+        if domain is not query.traits.domain:
+            traits, statistics = Traits(domain), query.statistics
+            heuristics = [resolve_heuristic(traits, one.name) if one.built_in else one for one in heuristics]
+            heuristics = heuristics or self.default_heuristics(traits)
+            query = Query(traits, query.options, query.budget, self.name, heuristics)
+            query.statistics = statistics
+            query.prepare(Prepared(), self.preserves)
+        loop = LAZY.loop(query, heuristics)
+        loop.cost_bound, loop.reopen = inf, False
+        return loop
+
+    def _improve(self, query: Query, chosen: Sequence[Heuristic]) -> None:
+        guides, task = chosen or [resolve_heuristic(query.traits, "hff")], query.traits.domain.task
+        expansions = min(EFFORT // (1 + len(task.operators)), MAX_EXPANSIONS) // (CLOCKS_SLOWDOWN if task.split else 1)
         for weight in self.weights:
             loop = weighted_a_star(weight, deferred=True).loop(query, guides)
             loop.cost_bound = inf  # Steps that take longer in all may still end sooner.
-            if loop.advance(expansions):
+            if loop.advance(expansions) or loop.goal < 0:
                 return
             query.conclude(loop, guides, optimal=False)
 
-    def _delegate(self, query: Query, domain: Any, heuristics: Sequence[Heuristic]) -> None:
-        """Search another space, inside this query's limits, and take over the plan and the counts."""
-        counts, limit = query.statistics, query.options.max_expansions
-        own = next((each for each in heuristics if not each.built_in), None)
-        result = search(
-            domain, self, own, max_expansions=None if limit is None else limit - counts.expanded, explain=False
-        )
-        counts.expanded += result.stats.expanded
-        counts.generated += result.stats.generated
-        counts.evaluated += result.stats.evaluated
-        if result.actions is not None and result.states is not None and result.cost is not None:
-            query.incumbent.offer_plan(Plan(result.actions, result.states, result.cost, result.metric))
-        elif result.status is Status.MEMORY_LIMIT or counts.expanded == limit:
-            raise LimitReached(str(result.status))
-        else:
-            query.incumbent.raise_bound(inf)
+
+def _race(query: Query, searches: Iterator[tuple[Any, BestFirstLoop]]) -> Any:
+    """The domain whose search first finds a plan, or None. They take turns, since one without a plan may never end."""
+    running: deque[tuple[Any, BestFirstLoop]] = deque()
+    while True:
+        if newcomer := next(searches, None):
+            running.append(newcomer)
+        if not running:
+            return None
+        for _ in range(HEAD_START):
+            domain, loop = running.popleft()
+            if loop.advance(TURN):
+                running.append((domain, loop))
+            elif loop.goal >= 0 and _offer(query, domain, loop):
+                return domain
+            else:
+                break
+
+
+def _offer(query: Query, domain: Any, loop: BestFirstLoop) -> bool:
+    """Whether the path that a loop has found can be scheduled."""
+    if domain is query.traits.domain:
+        query.conclude(loop, [], optimal=False)
+        return True
+    with suppress(Unschedulable):
+        path = Path(loop.space, *loop.nodes.path_to(loop.goal))
+        if query.incumbent.offer_plan(domain.finish(path, Preserve.SOME_PLAN)) and query.options.on_plan:
+            query.options.on_plan(query.result())
+        return True
+    return False
 
 
 FIRST_PLAN = Scheduling(

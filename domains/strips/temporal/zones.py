@@ -8,19 +8,18 @@ be (Dill 1989). So paths with one zone can share a state, and with nothing runni
 import json
 from collections.abc import Sequence
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
-from plansearch.engine.space import Evaluator, Space
 
-from ..numeric.states import split
-from ..pddl.expressions import evaluate, terms_in
-from ..pddl.lifted import Action, And, DurativeAction, LiftedProblem
-from ..pddl.rewriting import substitute
+from ..pddl.expressions import terms_in
+from ..pddl.lifted import Action, And, DurativeAction, LiftedProblem, Literal
+from ..pddl.rewriting import conjuncts, substitute
 from ..pddl.strata import names_in, supports
-from .compiling import Part, Step
-from .durations import GAP, Duration, Span
+from .clocked import ClockedSpace
+from .compiling import Part, Step, surely_broken
+from .durations import GAP, Span
 from .regression import changed_names
 
 CLOCKS = "<clocks>"
@@ -79,33 +78,22 @@ class Zone(NamedTuple):
 IDLE = Zone()
 
 
-class ZoneSpace(Space):
-    """A state is one of `inner`, the space of the compiled problem, and a zone."""
+class ZoneSpace(ClockedSpace):
+    """The clocks of a state are its zone."""
 
     def __init__(self, inner: Any, problem: LiftedProblem) -> None:
-        self.inner, self._problem = inner, problem
-        self.states: list[tuple[int, int]] = []
+        super().__init__(inner, problem)
         self._ids: dict[tuple[int, int], int] = {}
         self._zones, self._zone_ids = [IDLE], {IDLE: 0}
-        self._actions = problem.domain.actions_by_name()
         self._uses = {
             (action.name, part): _uses(action, part, problem) for action in self._actions.values() for part in Part
         }
-        self._durations = {action.name: Duration(action) for action in problem.domain.durative_actions}
-        changing = changed_names(problem.domain.events())
-        self._varying = {
-            action.name for action in problem.domain.durative_actions if changing & names_in(And(action.duration))
-        }
-        self._steps: dict[int, Step] = {}
-        self._spans: dict[int, Span] = {}
         self._moves: dict[tuple[Any, ...], int] = {}
+        self._known_literals: dict[str, tuple[set[Literal], set[Literal]]] = {}
         self._listed = IntVector()
 
     def start(self) -> int:
         return self._id(self.inner.start(), 0)
-
-    def is_goal(self, state: int) -> bool:
-        return bool(self.inner.is_goal(self.states[state][0]))
 
     def actions(self, state: int, out: IntVector) -> None:
         inner, zone = self.states[state]
@@ -118,12 +106,6 @@ class ZoneSpace(Space):
     def result(self, state: int, action: int) -> int:
         inner, zone = self.states[state]
         return self._id(self.inner.result(inner, action), self._move(inner, zone, action))
-
-    def cost(self, state: int, action: int) -> float:
-        return float(self.inner.cost(self.states[state][0], action))
-
-    def size(self) -> int:
-        return len(self.states)
 
     def truncate(self, size: int) -> None:
         for pair in self.states[size:]:
@@ -143,16 +125,9 @@ class ZoneSpace(Space):
         atoms = self.inner.decode(inner)
         return type(atoms)(atoms | {(CLOCKS, json.dumps(self._zones[zone]))}) if zone else atoms
 
-    def label(self, state: int, action: int, child: int) -> tuple[Any, float]:
-        name, cost = self.inner.label(self.states[state][0], action, self.states[child][0])
-        return name, cost
-
     def _move(self, inner: int, zone: int, action: int) -> int:
         """The zone that an action leads to, or -1. Compressed steps of one schema and duration share the work."""
-        if action not in self._steps:
-            self._steps[action] = Step.of(self.inner.task.operators[action].name)
-        step = self._steps[action]
-        span = self._spans.get(action) or self._span(inner, action, step)
+        step, span = self._step(action), self._span(inner, action)
         key = zone, step.name if step.part is Part.WHOLE else step, span
         if key not in self._moves:
             budget.tick()
@@ -167,22 +142,28 @@ class ZoneSpace(Space):
             zone = zone.after(self._uses[step.name, Part.START], Timer.of(name, span) if is_durative else None)
         if zone and step.part is not Part.START and is_durative:
             zone = zone.after(self._uses[step.name, Part.END], ending=name)
-        return zone
+        return None if zone and step.part is Part.START and self._started_too_late(zone) else zone
 
-    def _span(self, inner: int, action: int, step: Step) -> Span:
-        span: Span = (0, 0)
-        is_timed = step.part is not Part.END and step.name in self._durations
-        varies = is_timed and step.name in self._varying
-        if is_timed:
-            names = [parameter.name for parameter in self._actions[step.name].parameters]
-            binding = dict(zip(names, step.arguments, strict=True))
-            values = {**self._problem.values, **split(self.inner.decode(inner))[1]} if varies else self._problem.values
-            span = self._durations[step.name].span(
-                lambda bound: evaluate(bound, lambda term: values[substitute(term, binding)])
+    def _started_too_late(self, zone: Zone) -> bool:
+        """Whether the last action to start cannot end before another's end breaks its invariant."""
+        *others, last = zone.timers
+        needs = self._literals(last.step)[0]
+        return any(
+            row[-1] + last.least > other.most and not needs.isdisjoint(self._literals(other.step)[1])
+            for other, row in zip(others, zone.bounds, strict=False)
+        )
+
+    def _literals(self, step: str) -> tuple[set[Literal], set[Literal]]:
+        """Those of a step's invariant, and those that its end surely makes false."""
+        if step not in self._known_literals:
+            named = Step.of(f"({step})")
+            action, binding = cast(DurativeAction, self._actions[named.name]), self._binding(named)
+            needs = [part for part in conjuncts(action.invariant) if isinstance(part, Literal)]
+            self._known_literals[step] = (
+                {Literal(substitute(one.atom, binding), one.negated) for one in needs},
+                {Literal(substitute(one.atom, binding), one.negated) for one in surely_broken(action.end)},
             )
-        if not varies:
-            self._spans[action] = span
-        return span
+        return self._known_literals[step]
 
     def _id(self, inner: int, zone: int) -> int:
         number = self._ids.setdefault((inner, zone), len(self.states))
@@ -195,19 +176,6 @@ class ZoneSpace(Space):
         if number == len(self._zones):
             self._zones.append(zone)
         return number
-
-
-class ZoneEvaluator(Evaluator):
-    """An evaluator of the inner space. It does not see the clocks."""
-
-    def __init__(self, inner: Evaluator, space: ZoneSpace) -> None:
-        self._inner, self._space = inner, space
-
-    def evaluate(self, state: int, parent: int, action: int) -> float:
-        return self._inner.evaluate(self._space.states[state][0], -1, -1)
-
-    def prefers(self, action: int) -> bool:
-        return self._inner.prefers(action)
 
 
 def _uses(action: Action | DurativeAction, part: Part, problem: LiftedProblem) -> list[tuple[str, bool]]:
