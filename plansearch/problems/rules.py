@@ -47,6 +47,7 @@ class Rules:
     other_goal: Any = None
     why_not_optimal = ""  # a reason, if a cheapest path of the space need not be a best plan
     why_not_unsolvable = ""  # a reason, if there may be plans that the space lacks
+    why_not_mapped = ""  # a refusal, if a whole map of the space would mislead about plans and their costs
 
     @property
     def domain(self) -> Any:

@@ -32,6 +32,8 @@ def limited(budget: Budget, options: Options) -> Iterator[None]:
 
 
 def open_query(traits: Traits, options: Options, budget: Budget, heuristics: Sequence[Heuristic] = ()) -> Query:
+    if refusal := traits.rules.why_not_mapped:
+        raise InputError(refusal)
     query = Query(traits, options, budget, "a*" if heuristics else "uc", heuristics)
     query.prepare(Prepared(), Preserve.EVERY_PLAN if heuristics else Preserve.STATES)
     return query

@@ -38,6 +38,7 @@ NO_PROOF = (
     "That no plan was found is no proof: one may need durative actions to overlap, or events to coincide, "
     "in a way that this search does not try."
 )
+MORE_WAYS = " The default strategy and that of --fast try the most ways."
 
 
 class TemporalProgression(PackedDomain[Literals, str]):
@@ -52,6 +53,7 @@ class TemporalProgression(PackedDomain[Literals, str]):
     fixed = ("task", "operators")
     holds = staticmethod(holds)
     why_not_optimal = "Not proved optimal: another plan may have a better schedule."
+    why_not_mapped = "lists of plans and tables of costs cannot handle this task's durative actions; use search"
 
     def __init__(
         self,
@@ -118,7 +120,7 @@ class TemporalProgression(PackedDomain[Literals, str]):
     @property
     def why_not_unsolvable(self) -> str:  # type: ignore[override]
         """Only grounding can prove that there is no plan."""
-        return "" if self.task.unsolvable else NO_PROOF
+        return "" if self.task.unsolvable else NO_PROOF + MORE_WAYS * bool(self.task.further)
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
         """That of the task without time, with clocks if actions are split."""

@@ -110,7 +110,7 @@ class Timeline:
                 raise InvalidPlan(f"its duration reads {atom_text(*error.args)}, which has no value") from None
             except ZeroDivisionError:
                 raise InvalidPlan("its duration divides by zero") from None
-            excess = run.duration - value
+            excess = Fraction(run.duration - value)
             faults = {"=": abs(excess) >= SEPARATION, "<=": excess > SEPARATION, ">=": -excess > SEPARATION}
             if faults[bound.operator]:
                 limit = {"=": "", ">=": "at least ", "<=": "at most "}[bound.operator]

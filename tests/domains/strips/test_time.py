@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from plansearch import InputError, InvalidPlan, Planner, Status, search
+from plansearch import InputError, InvalidPlan, Planner, Status, costs_to_go, distances, optimal_plans, plans, search
 from plansearch.domains.strips import Progression, Regression, load, loads, validate
 from plansearch.domains.strips.pddl.reader import read_task
 from plansearch.domains.strips.pddl.writer import domain_text, problem_text
@@ -117,7 +117,57 @@ def test_a_goal_that_nothing_gives_is_unsolvable():
 
 def test_an_action_that_breaks_its_own_invariant_is_not_used():
     actions = [("rash", 1, "(over all (p))", "(at start (not (p))) (at end (q))"), ("slow", 9, "", "(at end (q))")]
-    assert solved(actions, "(q)", "(p)").actions == ["0.000: (slow) [9.000]"]
+    result = solved(actions, "(q)", "(p)")
+    assert result.actions == ["0.000: (slow) [9.000]"]
+    assert "rash on line 1 is never used: it needs (p) over all" in result.notes[0]
+
+
+SHIFT = """(define (domain shift) (:types worker job)
+  (:predicates (fresh) (open) (free ?w - worker) (done ?j - job)) (:functions (hours))
+  (:durative-action shift :parameters () :duration (= ?duration (hours)) :condition (at start (fresh))
+    :effect (and (at start (not (fresh))) (at start (open)) (at end (not (open)))))
+  (:durative-action work :parameters (?w - worker ?j - job) :duration (= ?duration 3)
+    :condition (and (at start (free ?w)) (over all (open)))
+    :effect (and (at start (not (free ?w))) (at end (free ?w)) (at end (done ?j)))))"""
+
+
+def shift(workers, jobs, hours):
+    objects = f"{' '.join(f'w{n}' for n in range(workers))} - worker {' '.join(f'j{n}' for n in range(jobs))} - job"
+    init = f"(fresh) (= (hours) {hours}) " + " ".join(f"(free w{n})" for n in range(workers))
+    return loads(
+        SHIFT, f"(define (problem p) (:objects {objects}) (:init {init}) (:goal (forall (?j - job) (done ?j))))"
+    )
+
+
+def test_a_timetable_fits_parallel_work_before_a_deadline():
+    result = search(Progression(shift(4, 16, 13)), fast=True, max_expansions=2500)
+    assert (result.cost, len(result.actions)) == (13, 17)
+
+
+def test_a_search_that_sees_states_splits_every_action_and_keeps_the_heuristic():
+    seen = []
+    result = search(Progression(shift(2, 2, 4)), heuristic=lambda state: seen.append(state) or 0)
+    assert result.cost == 4
+    assert any(atom[0] == "<running>work" for state in seen for atom in state)
+
+
+def test_an_action_does_not_start_too_late_for_its_invariant():
+    domain = Progression(ground_temporal(read_task(*cellar(1, 3)), [frozenset(["strike", "mend"])]))
+    state = domain.initial_state()
+    for wanted in ["strike", *["<start>mend", "<end>mend"] * 2]:
+        state = next(child for name, child, _ in domain.successors(state) if wanted in name)
+    assert [name for name, _, _ in domain.successors(state)] == ["(<end>strike m0)"]
+
+
+def test_a_search_without_end_does_not_hold_up_the_next():
+    """`count` makes the space endless, and `b` and `c` fit inside `a` only if each runs while the other does."""
+    actions = [
+        ("count", "(<= ?duration 1)", "", "(at end (increase (x) 1))"),
+        ("a", 3, "(at start (not (s)))", "(at start (s)) (at start (p)) (at end (not (p)))"),
+        ("b", 2, "(over all (p))", "(at start (increase (y) 1)) (at end (q))"),
+        ("c", 2, "(over all (p)) (at start (not (q))) (at end (q)) (at end (>= (x) 0))", "(at end (r))"),
+    ]
+    assert solved(actions, "(r)", max_expansions=20_000).cost == 3
 
 
 @pytest.mark.parametrize(
@@ -167,6 +217,7 @@ def test_the_metric_and_max_cost_are_obeyed():
     assert solved(actions, "(p)", "", "(:metric minimize (x))").cost == 2
     both = [("a", 4, "", "(at end (p))"), ("b", 5, "", "(at end (q))")]
     assert [solved(both, "(p) (q)", max_cost=most).cost for most in (5, 4.9)] == [5, None]
+    assert solved(both, "(p) (q)", max_cost=4).notes == ("The plans that were found cost more than 4. Others may not.",)
     assert "No plan costs" not in " ".join(solved(both, "(p) (q)", max_cost=6, strategy="uc").notes)
 
 
@@ -197,9 +248,10 @@ def test_a_trace_shows_static_facts_once(capsys):
     assert (output.count("(s)"), "(p)" in output) == (1, True)
 
 
-def test_regression_refuses_durative_actions():
+@pytest.mark.parametrize("question", [plans, optimal_plans, distances, costs_to_go, lambda one: Regression(one.task)])
+def test_what_cannot_handle_durative_actions_says_so(question):
     with pytest.raises(InputError, match="durative actions"):
-        Regression(load(*ROBOTS))
+        list(question(Progression(load(*ROBOTS))))
 
 
 def random_texts(seed):
@@ -235,7 +287,11 @@ def test_random_tasks_get_legal_schedules_under_every_splitting():
         task = loads(*random_texts(seed))
         copy = read_task(domain_text(task.problem.domain), problem_text(task.problem))
         first = search(Progression(task), fast=True, max_expansions=200, explain=False)
-        split = search(Progression(ground_temporal(task.problem, [frozenset("abcd")])), "df", max_expansions=200)
+        split = search(
+            Progression(ground_temporal(task.problem, [frozenset("abcd")])),
+            ["df", "schedule"][seed % 2],
+            max_expansions=200,
+        )
         assert not (split and first.status is Status.UNSOLVABLE)
         assert not split or validate(copy, split.actions) == split.cost
         outcomes.append(bool(split))
