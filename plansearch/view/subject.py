@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from attrs import field, frozen
 
 from plansearch.problems.traits import Traits
-from plansearch.result import Result, Status
+from plansearch.result import Result
 from plansearch.scene import Activity, Area, Point, Scene, Spatial, takes_one_argument
 from plansearch.view.columns import printable
 from plansearch.view.recording import MAX_EDGES, MAX_EDGES_PER_EXPANSION, Edge, Recording
@@ -111,8 +111,8 @@ class Subject:
 def subject_of(result: Result[Any, Any], recording: Recording | None, title: str | None) -> Subject:
     """A search under its verdict."""
     caption = f"{verdict(result)} {result.stats.expanded:,} expanded."
-    if result.status is Status.UNSOLVABLE and isinstance(result.domain, Spatial):
-        caption = "\n".join([caption, *result.notes])  # whether the goal is walled off
+    if result.states is None and isinstance(result.domain, Spatial):
+        caption = "\n".join([caption, *result.notes])  # whether the goal is walled off, or which limit was met
     if recording is not None and recording.is_two_sided:
         caption += f"\n{TWO_SIDED}"
     plan = result.states or (), result.actions or ()

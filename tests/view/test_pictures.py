@@ -76,6 +76,7 @@ def test_a_map_shows_puddles_explored_tiles_and_the_route_the_right_way_up():
 def test_a_search_without_a_plan_is_drawn_with_its_verdict():
     found = texts(render(recorded(track("bend"), max_expansions=3), "svg"))
     assert any(text.startswith("Incomplete") for text in found)
+    assert any("3 expansions" in text for text in found)
     assert {"expanded", "frontier", "plan"} & set(found) == {"expanded", "frontier"}
 
 

@@ -1,10 +1,12 @@
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
 from plansearch import FunctionDomain, search
 from plansearch.scene import describe
 from plansearch.view.columns import shorten, width, wrap
+from plansearch.view.terminal.text import verdict
 from plansearch.wording import plain
 from tests.view.samples import Roads
 
@@ -29,6 +31,11 @@ def test_text_is_fitted_by_its_width(text, columns):
 
 def test_shortened_actions_keep_their_ends():
     assert shorten("(carry parcel-with-a-long-name hall room1)", 20) == "(carry par…ll room1)"
+
+
+@pytest.mark.parametrize(("metric", "said"), [(None, "cost 7"), (7, "cost 7"), (0, "cost 7, metric 0")])
+def test_the_verdict_gives_a_metric_that_is_not_the_cost(metric, said):
+    assert verdict(evolve(search(Roads(), "uc"), metric=metric)) == f"Solved: {said}, optimal."
 
 
 def test_a_trace_shows_joiners(capsys):

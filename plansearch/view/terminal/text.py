@@ -24,7 +24,9 @@ def verdict(result: Result[Any, Any]) -> str:
     if result.cost is None:
         return ENDINGS[result.status] + bound
     opening = "Solved" if result.status is Status.SOLVED else "Interrupted, with a plan"
-    return f"{opening}: cost {number(result.cost)}, {'optimal' if result.optimal else 'not proved optimal'}.{bound}"
+    metric = "" if result.metric is None or result.metric == result.cost else f", metric {number(result.metric)}"
+    claim = "optimal" if result.optimal else "not proved optimal"
+    return f"{opening}: cost {number(result.cost)}{metric}, {claim}.{bound}"
 
 
 def plan_lines(result: Result[Any, Any]) -> list[str]:
