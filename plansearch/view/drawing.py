@@ -33,7 +33,7 @@ class Drawing:
         self.file, self.title = file, title
         self.observer = Recording()
 
-    def save(self, result: Result[Any, Any]) -> None:
+    def save(self, result: Result[Any, Any] | AllOptimal) -> None:
         """Write the file."""
         draw(result, self.file, recording=self.observer, title=self.title)
 
