@@ -3,6 +3,11 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import strategies as st
+
+from plansearch import FunctionDomain
+from plansearch.user_code import load_reference
+from plansearch.verify import check_examples
 
 MINE = """
 import enum, time
@@ -39,8 +44,8 @@ def stuck(state):
 def check(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(name, *words, tops="0, 30", more=""):
-        Path("mine.py").write_text(MINE.replace("TOPS", tops) + more)
+    def run(name, *words, tops="0, 30"):
+        Path("mine.py").write_text(MINE.replace("TOPS", tops))
         return cli("check", "mine.py:Countdown", "-H", f"mine.py:{name}", "--max-examples", 20, *words)
 
     return run
@@ -68,8 +73,16 @@ def test_a_hang_is_named_with_its_state_line_and_problem(check, monkeypatch):
         assert said in outcome.stdout
 
 
-def test_an_unrelated_edit_leaves_a_seeds_problems_as_they_were(check, monkeypatch):
-    monkeypatch.setattr("hypothesis.internal.conjecture.providers.is_local_module_file", lambda file: "mine" in file)
-    words = ("table", "--json", "--max-states", 1000, "--seed", 3)
-    before = check(*words, tops="101, 160").json
-    assert check(*words, tops="101, 160", more=f"UNUSED = {list(range(101, 160, 3))}").json == before
+def test_the_literals_in_a_users_file_do_not_change_a_seeds_problems(tmp_path, monkeypatch):
+    def starts():
+        seen = []
+        examples = st.integers(0, 10**4).map(lambda n: seen.append(n) or FunctionDomain(n, lambda _: [], bool))
+        check_examples(examples, max_examples=100)
+        return seen
+
+    # Hypothesis passes over files in a folder of tests.
+    monkeypatch.setattr("hypothesis.internal.conjecture.providers.is_local_module_file", lambda file: "edit" in file)
+    before = starts()
+    (tmp_path / "edited.py").write_text(f"UNUSED = {list(range(1000, 1100))}")
+    load_reference(f"{tmp_path}/edited.py:UNUSED")
+    assert starts() == before
