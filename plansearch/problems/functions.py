@@ -1,7 +1,7 @@
 """A domain made of plain functions."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, tee
+from itertools import chain, islice
 from numbers import Number
 from typing import Any, Generic
 
@@ -45,8 +45,8 @@ class FunctionDomain(Generic[State]):
         """`(next_state, next_state, cost)` for each next state."""
         children = self._next_states(state)
         if state is self._initial and self._cost is None:
-            children, ahead = tee(children)
-            self._refuse_pairs(islice(ahead, CHILDREN_EXAMINED))
+            rest = iter(children)
+            children = chain(self._refuse_pairs(islice(rest, CHILDREN_EXAMINED)), rest)
         for child in children:
             yield child, child, 1 if self._cost is None else self._cost(state, child)
 
@@ -54,17 +54,22 @@ class FunctionDomain(Generic[State]):
         """The given goal test."""
         return self._goal_test(state)
 
-    def _refuse_pairs(self, children: Iterable[Any]) -> None:
-        """A state may be a pair too, so refuse only if the user's functions can do nothing with any of these."""
-        pair = None
-        for pair in children:
-            if not _has_cost(pair, self._initial) or self._is_usable(pair):
-                return
-        if pair is not None:
+    def _refuse_pairs(self, children: Iterable[Any]) -> list[Any]:
+        """A state may be a pair too, so refuse only if the user's functions can do nothing with any of these.
+
+        Returns the children that it has consumed.
+        """
+        seen = []
+        for child in children:
+            seen.append(child)
+            if not _has_cost(child, self._initial) or self._is_usable(child):
+                return seen
+        if seen:
             raise DomainError(
-                f"next_states gives (state, cost) pairs, such as {brief(pair)}, but it must give states alone; "
+                f"next_states gives (state, cost) pairs, such as {brief(seen[0])}, but it must give states alone; "
                 "pass the costs as cost=lambda state, next_state: ..."
             )
+        return seen
 
     def _is_usable(self, state: State) -> bool:
         try:
