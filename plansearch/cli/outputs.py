@@ -54,7 +54,7 @@ def replacing(outputs: Iterable[str | None], inputs: Iterable[FilePath]) -> Iter
     """
     others = {}
     for file in check_outputs(outputs, inputs):
-        if _is_earlier_output(file):
+        if is_earlier_output(file):
             _remove(file)
         elif Path(file).exists():
             _watch_for_reading(file)
@@ -81,7 +81,8 @@ def _version(file: str) -> Hashable:
     return _identity(file), Path(file).stat().st_mtime_ns
 
 
-def _is_earlier_output(file: str) -> bool:
+def is_earlier_output(file: str) -> bool:
+    """Whether the file is there, and plainly a plan, a picture or a table."""
     if not Path(file).exists():
         return False
     with naming(file), Path(file).open("rb") as stream:

@@ -9,6 +9,7 @@ from typing import Any
 import click
 from attrs import evolve
 
+from plansearch.cli import plans
 from plansearch.cli.arguments import (
     DomainCommand,
     jit_option,
@@ -26,7 +27,7 @@ from plansearch.problems.plan_files import write_plan
 from plansearch.result import Result, Status
 from plansearch.runs.options import Options
 from plansearch.solving import Problem, solve
-from plansearch.view.drawing import Drawing
+from plansearch.view.drawing import Drawing, draw
 from plansearch.view.terminal import text
 from plansearch.view.terminal.progress import progress_line
 from plansearch.wording import plain
@@ -43,10 +44,11 @@ INTERPRETED = "plansearch runs interpreted, many times slower: install it again 
 @click.option("--width", type=int, help="The width of beam (default 1000).")
 @time_option("--time-limit", "Covers reading and set-up too.")
 @memory_option("By default, most of what is free.")
+@click.option("--plans", "listing", type=plans.read_listing, metavar="K|optimal", help="Several plans.")
 @click.option("--max-cost", type=float, metavar="COST", help="Only a plan that costs at most this.")
 @click.option("--max-expansions", type=int, metavar="N", help="Give up after N expansions.")
 @click.option("-v", "--verbose", type=int, default=0, metavar="0..4", help="Trace on standard error.")
-@click.option("--draw", metavar="FILE", help="A picture (.png, .svg, .pdf) or a replay page (.html).")
+@click.option("--draw", "picture", metavar="FILE", help="A picture (.png, .svg, .pdf) or a replay page (.html).")
 @click.option("--title", help="The drawing's title; by default the strategy and the heuristic.")
 @click.option("--plan-file", metavar="FILE", help="Write the plan there, one action a line.")
 @jit_option
@@ -55,9 +57,10 @@ def command(
     domain: str,
     inputs: tuple[str, ...],
     domain_options: dict[str, str],
-    draw: str | None,
+    picture: str | None,
     title: str | None,
     plan_file: str | None,
+    listing: plans.Listing | None,
     jit: bool,
     as_json: bool,
     **options: Any,
@@ -72,28 +75,55 @@ def command(
       plansearch solve racetrack examples/tracks/bend.json --draw bend.png
       plansearch solve examples/eight_puzzle.py:EightPuzzle -s idastar --json
     """
-    problem, drawing = Problem(domain, inputs, domain_options, jit=jit), Drawing(draw, title) if draw else None
-    if title is not None and not draw:
+    problem, drawing = Problem(domain, inputs, domain_options, jit=jit), Drawing(picture, title) if picture else None
+    if title is not None and not picture:
         raise InputError("--title belongs to --draw: ask for that too")
     if not is_compiled():
         click.echo(INTERPRETED, err=True)
-    # Each better plan is written as it is found, so that even a kill leaves the best so far.
-    keep = partial(_keep_plan, plan_file) if plan_file and not is_stream(plan_file) else None
-    settings = Options(**options, observers=[drawing.observer] if drawing else [], on_plan=keep)
+    settings = Options(**options)
+    if listing:
+        if settings.fast or settings.strategy:
+            raise InputError("--plans has its own search, so it takes neither --fast nor --strategy")
+        settings = evolve(settings, strategy=listing)
+    elif plan_file and not is_stream(plan_file):  # each better plan at once, so that even a kill leaves the best
+        settings = evolve(settings, on_plan=partial(_keep_plan, plan_file))
+    if drawing and not (listing and listing.only_optimal):
+        settings = evolve(settings, observers=[drawing.observer])
+    plan_files = plans.plan_files(plan_file, listing) if plan_file and listing else [plan_file]
     # Whatever a user's code prints must not end up in the JSON.
     with (
-        replacing([plan_file, draw], input_files(problem, options["heuristic"], options["strategy"])),
+        replacing([*plan_files, picture], input_files(problem, options["heuristic"], options["strategy"])),
         redirect_stdout(sys.stderr if as_json else sys.stdout),
-        progress_line(wanted=options["verbose"] < 2) as show,
+        progress_line(wanted=settings.verbose < 2) as show,
     ):
         result = solve(problem, evolve(settings, progress=show))
+    if listing:
+        result = plans.with_its_end(result, listing)
+        _answer_all(result, listing, settings.max_cost, plan_file, as_json)
+    else:
+        _answer(result, plan_file, as_json)
+    if drawing and result.domain is not None and result.status is not Status.INTERRUPTED:
+        if listing and listing.found.optimal:
+            draw(listing.found.optimal, drawing.file, title=title)
+        else:
+            drawing.save(result)
+        click.echo(f"Drew {picture}.", err=as_json)
+    sys.exit(EXIT_CODES[result.status])
+
+
+def _answer(result: Result[Any, Any], plan_file: str | None, as_json: bool) -> None:
     print_answer(json.dumps(result.to_json()) if as_json else _report(result))
     if plan_file:
         _write_plan(plan_file, result)
-    if drawing and result.domain is not None and result.status is not Status.INTERRUPTED:
-        drawing.save(result)
-        click.echo(f"Drew {draw}.", err=as_json)
-    sys.exit(EXIT_CODES[result.status])
+
+
+def _answer_all(
+    result: Result[Any, Any], listing: plans.Listing, max_cost: float | None, plan_file: str | None, as_json: bool
+) -> None:
+    sys.set_int_max_str_digits(0)  # a count may have more digits than Python prints by default
+    print_answer(json.dumps(plans.to_json(result, listing)) if as_json else plans.report(result, listing, max_cost))
+    for position, plan in enumerate(listing.found.plans if plan_file else (), 1):
+        _write_plan(plans.plan_file_name(str(plan_file), position), plan)
 
 
 def _keep_plan(file: str, result: Result[Any, Any]) -> None:

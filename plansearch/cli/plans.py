@@ -1,0 +1,107 @@
+"""`solve --plans`: the cheapest few plans, or the count of the optimal ones."""
+
+import glob
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import define, evolve, field, frozen
+
+from plansearch.cli.outputs import is_earlier_output
+from plansearch.errors import InputError
+from plansearch.files import is_stream
+from plansearch.problems.heuristics import Heuristic
+from plansearch.questions import listing as questions
+from plansearch.result import Result, Status
+from plansearch.runs.query import Query
+from plansearch.runs.report import STOPS, stop_of
+from plansearch.view.terminal import text
+from plansearch.wording import number, plain
+
+OPTIMAL_SHOWN = 10
+MAX_PLANS = 1_000_000
+PLAN_FIELDS = ("cost", "metric", "optimal", "plan", "path")
+
+
+@define
+class Listed(questions.Listed):
+    stop: Status | None = None
+
+
+@frozen(kw_only=True)
+class Listing(questions.Listing):
+    """Also notes the limit that ends it. The result does not, once it has a plan."""
+
+    found: Listed = field(factory=Listed)
+
+    def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
+        try:
+            super().execute(query, heuristics)
+        except STOPS as error:
+            self.found.stop = stop_of(error, query.budget)
+            raise
+
+
+def read_listing(word: str) -> Listing:
+    """The strategy that the value of `--plans` asks for."""
+    if word.lower() == "optimal":
+        return Listing(count=OPTIMAL_SHOWN, only_optimal=True)
+    if not (word.isdecimal() and 1 <= int(word) <= MAX_PLANS):
+        raise InputError(f"{word!r} is neither `optimal` nor a number from 1 to {MAX_PLANS:,}")
+    return Listing(count=int(word))
+
+
+def plan_file_name(file: str, position: int) -> str:
+    """F.1, F.2 and so on, as Fast Downward names them."""
+    return file if is_stream(file) else f"{file}.{position}"
+
+
+def plan_files(file: str, listing: Listing) -> list[str]:
+    """The first file to be written, those that may be overwritten, and the plans of earlier runs."""
+    names = glob.glob(f"{glob.escape(file)}.[1-9]*")  # noqa: PTH207 (the name need not split into folder and file)
+    positions = {name: int(match[1]) for name in names if (match := re.fullmatch(r"\.([0-9]+)", name[len(file) :]))}
+    in_the_way = [name for name, position in positions.items() if position <= listing.count]
+    stale = [name for name in (file, *positions) if Path(name).is_file() and is_earlier_output(name)]
+    return list(dict.fromkeys([plan_file_name(file, 1), *in_the_way, *stale]))
+
+
+def with_its_end(result: Result[Any, Any], listing: Listing) -> Result[Any, Any]:
+    """A list that a limit cut short has that limit's status, so that it never passes for whole."""
+    stop = listing.found.stop
+    return evolve(result, status=stop) if stop and _count(listing) is None else result
+
+
+def to_json(result: Result[Any, Any], listing: Listing) -> dict[str, Any]:
+    each = (plan.to_json() for plan in listing.found.plans)
+    plans = [{name: plan[name] for name in PLAN_FIELDS if name in plan} for plan in each]
+    return {**result.to_json(), "count": _count(listing), "plans": plans}
+
+
+def report(result: Result[Any, Any], listing: Listing, max_cost: float | None) -> str:
+    lines = []
+    for position, plan in enumerate(listing.found.plans, 1):
+        lines += [f"Plan {position}, cost {number(plan.cost or 0)}:", *text.plan_lines(plan)]
+    verdict = _verdict(result, listing, max_cost)
+    return "\n".join([*lines, verdict, *map(plain, result.notes), text.effort(result)])
+
+
+def _count(listing: Listing) -> int | None:
+    found = listing.found
+    return found.optimal.count if found.optimal is not None else len(found.plans) if found.is_whole else None
+
+
+def _verdict(result: Result[Any, Any], listing: Listing, max_cost: float | None) -> str:
+    count, shown = _count(listing), len(listing.found.plans)
+    if result.cost is None:
+        return text.verdict(result)
+    if count is None:
+        ending = "Stopped at the limit." if result.status is Status.INCOMPLETE else text.ENDINGS[result.status]
+        return f"{ending} The optimal cost is {number(result.cost)}; there may be more plans than the {shown:,} shown."
+    if listing.only_optimal:
+        plans = "plan" if count == 1 else "plans"
+        rest = f"; the first {shown} are shown" if shown < count else ""
+        return f"Solved: {count:,} optimal {plans} of cost {number(result.cost)}{rest}."
+    no_more = "; there are no more" if max_cost is None else f"; no other costs {number(max_cost)} or less"
+    which = "the cheapest plan" if count == 1 else f"the {count:,} cheapest plans"
+    return f"Solved: {which}{no_more if count < listing.count else ''}."
