@@ -118,7 +118,7 @@ class ProblemCheck:
         if not isinstance(self._domain, PackedDomain):
             space = space_of(AuditedDomain(self._domain))
         self._estimates = Estimates(self._heuristic, self._domain, space, self._stopwatch)
-        self._graph = StateGraph(space, self._estimates.ask, self._max_states)
+        self._graph = StateGraph(space, self._estimates, self._max_states)
         self._graph.explore()
         self._estimates.ask_again(self._graph.estimates)
 
@@ -139,7 +139,7 @@ class ProblemCheck:
         findings: dict[str, Finding] = {
             name: Finding(Verdict.VIOLATED if each else otherwise, each) for name, each in counterexamples.items()
         }
-        edges = sum(map(len, graph.parents))
+        edges = sum(1 for _ in graph.edges())
         return Report(
             self._heuristic.name, findings, len(graph), edges, len(graph.goals), judge.informedness(), stopped
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 from plansearch.engine.limits import budget
 from plansearch.errors import DomainError
+from plansearch.verify.mirroring import Mirror, has_way_back
 from plansearch.wording import brief
 
 BY_VALUE = "use tuples, frozensets or @dataclass(frozen=True)"
@@ -17,6 +18,7 @@ class AuditedDomain:
 
     def __init__(self, domain: Any) -> None:
         self._domain = domain
+        self._mirror = Mirror(domain) if has_way_back(domain) else None
 
     def initial_state(self) -> Any:
         first, second = self._domain.initial_state(), self._domain.initial_state()
@@ -30,6 +32,8 @@ class AuditedDomain:
         require_unchanged(state, fingerprint, "is_goal()")
         if bool(self._domain.is_goal(state)) != answer:
             raise DomainError(f"is_goal({brief(state)}) changed between calls")
+        if self._mirror:
+            self._mirror.check(state, answer)
         return answer
 
     def successors(self, state: Any) -> Iterator[Any]:

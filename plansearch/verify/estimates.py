@@ -1,6 +1,8 @@
 """A heuristic's raw answers. A search clamps or refuses the bad ones; a check must see them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from math import isclose, isnan, nan
 from typing import Any
 
@@ -8,11 +10,16 @@ from plansearch.engine import costs
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Space
 from plansearch.errors import InputError
-from plansearch.problems.heuristics import Heuristic, bind
+from plansearch.problems.heuristics import Heuristic, bind, extra_arguments
+from plansearch.user_code.adapters import with_extras
+from plansearch.user_code.batches import call_on_batch
 from plansearch.user_code.blame import blame_user
 from plansearch.verify.domain_audit import require_unchanged
 from plansearch.verify.stopwatch import Stopwatch
 from plansearch.wording import brief, number
+
+BATCH_SIZE = 256
+BATCH_NOISE = 1e-4  # in single precision, a network's answer varies a little with the size of its batch
 
 
 class Estimates:
@@ -24,30 +31,47 @@ class Estimates:
         self.fault: tuple[int, str] | None = None
         self.reliable = True  # false once a state has no number, or more than one
         self._space, self._stopwatch, self._name = space, stopwatch, heuristic.name
-        self._function: Callable[[Any], object] | None = None
-        if heuristic.function is not None and not heuristic.built_in:
-            self._function = bind(heuristic.function, domain)
-        else:
+        self.batch_size = BATCH_SIZE if heuristic.batched and not heuristic.built_in else 1
+        self._function: Callable[[Any], Any] | None = None
+        if heuristic.function is None or heuristic.built_in:
             self._evaluator = heuristic.build(domain, space)
+        elif heuristic.batched:
+            self._function = partial(
+                call_on_batch, with_extras(heuristic.function, extra_arguments(heuristic.function, domain))
+            )
+        else:
+            self._function = bind(heuristic.function, domain)
 
-    def ask(self, state: int) -> float:
-        """The estimate; NaN for an answer that is not a number."""
-        budget.tick()
-        answer = self._evaluator.evaluate(state, -1, -1) if self._function is None else self._call(state)
-        estimate = answer if type(answer) is float else _as_float(answer)
-        if isnan(estimate):
-            self._note(state, f"h = {brief(answer)}, which is not a number.", reliable=False)
-        elif estimate < 0 and costs.exceeds(0, estimate):
-            self._note(state, f"h = {number(estimate)}, which is negative.", reliable=True)
-        return estimate
+    def ask_each(self, states: range) -> Iterator[float]:
+        """The estimates; NaN for an answer that is not a number."""
+        for state, answer in zip(states, self._answers(states), strict=True):
+            budget.tick()
+            estimate = answer if type(answer) is float else _as_float(answer)
+            if isnan(estimate):
+                self._note(state, f"h = {brief(answer)}, which is not a number.", reliable=False)
+            elif estimate < 0 and costs.exceeds(0, estimate):
+                self._note(state, f"h = {number(estimate)}, which is negative.", reliable=True)
+            yield estimate
 
     def ask_again(self, first_answers: Sequence[float]) -> None:
         """Go through the states backwards, which also exposes what one call leaves behind for the next."""
-        for state in reversed(range(len(first_answers))):
-            first, second = first_answers[state], self.ask(state)
-            if first != second and (exceeds(first, second) or exceeds(second, first)):
+        states = range(len(first_answers))[::-1]
+        for state, second in zip(states, self.ask_each(states), strict=True):
+            if (first := first_answers[state]) != second and self._differ(first, second):
                 self._note(state, f"h = {number(first)} at first, but {number(second)} later.", reliable=False)
                 return
+
+    def _differ(self, first: float, second: float) -> bool:
+        is_noise = self.batch_size > 1 and isclose(first, second, rel_tol=BATCH_NOISE, abs_tol=BATCH_NOISE)
+        return not is_noise and (exceeds(first, second) or exceeds(second, first))
+
+    def _answers(self, states: range) -> Iterator[Any]:
+        if self._function is None:
+            return (self._evaluator.evaluate(state, -1, -1) for state in states)
+        if self.batch_size == 1:
+            return map(self._call, states)
+        batches = (states[first : first + self.batch_size] for first in range(0, len(states), self.batch_size))
+        return chain.from_iterable(map(self._call_on_batch, batches))
 
     def _call(self, state: int) -> object:
         assert self._function is not None
@@ -61,8 +85,17 @@ class Estimates:
         require_unchanged(decoded, fingerprint, "the heuristic")
         return answer
 
-    def _describe(self, state: Any) -> str:
-        return f"At the state {brief(state)}, {self._name}"
+    def _call_on_batch(self, states: range) -> Sequence[object]:
+        assert self._function is not None
+        decoded = list(map(self._space.decode, states))
+        fingerprints = list(map(hash, decoded))
+        answers: Sequence[object] = self._stopwatch.call(self._function, decoded, self._describe)
+        for state, fingerprint in zip(decoded, fingerprints, strict=True):
+            require_unchanged(state, fingerprint, "the heuristic")
+        return answers
+
+    def _describe(self, asked: Any) -> str:
+        return f"At the state{'s' * (self.batch_size > 1)} {brief(asked)}, {self._name}"
 
     def _note(self, state: int, reason: str, *, reliable: bool) -> None:
         self.fault = self.fault or (state, reason)

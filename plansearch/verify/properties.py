@@ -55,20 +55,19 @@ class Judge:
         return self._at(state, f"h = {number(self._h[state])}, but {cost}, by this plan:", plan)
 
     def _inconsistency(self) -> Counterexample | None:
-        edge = min(self._steep_edges(), key=lambda edge: self._size(edge[0]), default=None)
+        edge = min(self._steep_edges(), key=lambda edge: self._size(edge[1]), default=None)
         if edge is None:
             return None
-        state, child = edge
-        step = self._graph.plan_along([state, child])
+        edge_number, state, child = edge
+        step = self._graph.plan_along(state, [edge_number])
         before, after = number(self._h[state]), number(self._h[child])
         return self._at(state, f"h = {before}, but it drops to {after} over a step of cost {number(step.cost)}:", step)
 
-    def _steep_edges(self) -> Iterable[tuple[int, int]]:
+    def _steep_edges(self) -> Iterable[tuple[int, int, int]]:
         h = self._h
-        for child, (estimate, parents) in enumerate(zip(h, self._graph.parents, strict=False)):
-            for state, cost in parents.items():
-                if h[state] > cost + estimate and exceeds(h[state], cost + estimate):
-                    yield state, child
+        for edge, state, child, cost in self._graph.edges():
+            if h[state] > cost + h[child] and exceeds(h[state], cost + h[child]):
+                yield edge, state, child
 
     def _goal_with_estimate(self) -> Counterexample | None:
         goal = next((goal for goal in self._graph.goals if exceeds(abs(self._h[goal]), 0)), None)
@@ -80,7 +79,7 @@ class Judge:
     def _at(self, state: int, reason: str, plan: Plan | None = None) -> Counterexample:
         graph, cost = self._graph, self._to_go.get(state, inf)
         true_cost = tidy(cost) if graph.complete or cost == 0 else None
-        plan = plan or graph.plan_along([state])
+        plan = plan or graph.plan_along(state, [])
         if Traits(self._domain).is_backward:
             plan = Plan(plan.actions[::-1], plan.states[::-1], plan.cost)
         return Counterexample(graph.space.decode(state), tidy(self._h[state]), true_cost, reason, plan, self._domain)

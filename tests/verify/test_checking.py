@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plansearch import FunctionDomain, GraphDomain, Heuristic, InputError, admissible
+from plansearch import FunctionDomain, GraphDomain, Heuristic, InputError, admissible, batched
 from plansearch.domains.strips import Regression, action, make_task
 from plansearch.verify import assert_admissible, assert_consistent, check_heuristic
 
@@ -103,6 +103,23 @@ def test_a_heuristic_that_changes_its_mind_proves_nothing():
     report = check_heuristic(chain(3), lambda n: n * (next(calls) < 4))
     assert "at first" in report.violations["sane"].reason
     assert "proved" not in verdicts(report).values()
+
+
+def test_a_batched_heuristic_gets_batches_and_is_judged_state_by_state():
+    sizes = []
+
+    @batched
+    def h(states):
+        sizes.append(len(states))
+        return [nan if n == 7 else n + (n == 900) for n in states]
+
+    report = check_heuristic(chain(1000), h)
+    assert (report.violations["admissible"].state, report.violations["sane"].state) == (900, 7)
+    assert (max(sizes), len(sizes)) == (256, 8)
+
+
+def test_a_batched_heuristic_must_not_depend_on_its_batch():
+    assert "sane" in check_heuristic(chain(5), batched(lambda states: sorted(states))).violations
 
 
 def test_a_path_dependent_heuristic_is_refused():

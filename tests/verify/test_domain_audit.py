@@ -94,4 +94,32 @@ def test_objects_made_once_and_caches_and_any_order_are_no_mistakes():
     report = check_heuristic(FunctionDomain(towns[0], lambda town: town.roads, never))
     assert report.properties["admissible"].verdict == "proved"
     order = [1, 2, 3]
-    assert check_heuristic(FunctionDomain(1, lambda n: order.reverse() or list(order), never)).edges == 9
+    assert check_heuristic(FunctionDomain(1, lambda n: order.reverse() or list(order), never)).edges == 6
+
+
+def two_way(**members):
+    line = {
+        "initial_state": lambda _: 0,
+        "successors": lambda _, n: [("up", n + 1, 2)] * (n < 3),
+        "predecessors": lambda _, n: [("up", n - 1, 2)] * (n > 0),
+        "is_goal": lambda _, n: n == 3,
+        "goal_states": lambda _: [3],
+    }
+    return type("Line", (), line | members)()
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"predecessors": lambda _, n: []}, r"gives 1 at cost 2, but predecessors\(1\) does not give 0"),
+        ({"predecessors": lambda _, n: [("up", n - 1, 1)] * (n > 0)}, r"predecessors\(1\) gives 0 at cost 1"),
+        ({"predecessors": lambda _, n: [("up", k, 2) for k in range(n)]}, r"successors\(0\) does not give 2"),
+        ({"predecessors": None, "reversible": True}, "not reversible"),
+        ({"goal_states": lambda _: []}, "is_goal holds for 3"),
+        ({"goal_states": lambda _: [3, 9]}, "gives 9"),
+    ],
+)
+def test_the_way_back_must_mirror_the_way_forward(members, message):
+    assert check_heuristic(two_way()).states == 4
+    with pytest.raises(DomainError, match=message):
+        check_heuristic(two_way(**members))
