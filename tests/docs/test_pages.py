@@ -19,6 +19,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 EXIT_STATUS = re.compile(r"\[exit (\d+)\]")
 SHELL = ("bash", "-o", "pipefail", "-c")
+OPTIONAL = {"unified_planning": "unified_planning", "numba": r"\bjit\b"}  # each extra, and how a block uses it
 TIMING = re.compile(r"\d+\.\d+ s\b|\d+ MB\b")
 # A page's `pip install` fetches nothing, and leaves this environment as it is. pip reads the last switch inverted.
 PIP = {"PIP_TARGET": "site", "PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0"}
@@ -60,8 +61,9 @@ def run_python(block, namespace, page):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
 def test_the_blocks_of_a_page_do_what_it_says(page, tmp_path, monkeypatch):
-    if page.name == "unified-planning.md":
-        pytest.importorskip("unified_planning")
+    for module, use in OPTIONAL.items():
+        if any(re.search(use, block) for _, _, block in BLOCK.findall(page.read_text())):
+            pytest.importorskip(module)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
