@@ -101,7 +101,7 @@ class Hanoi:
 EASY_PUZZLE = "4 5 7 2 9 14 12 13 0 3 6 11 8 1 15 10"
 PROBLEMS = {  # for A*, and for IDA*
     "15-puzzle": (Puzzle(EASY_PUZZLE), Puzzle(EASY_PUZZLE)),
-    "pancakes": (Pancakes(40, 1), Pancakes(30, 1)),
+    "pancakes": (Pancakes(40, 1), Pancakes(30, 2)),
     "raster with headings and runs": (Crucible(120, 0), Crucible(20, 0)),
     "Hanoi, four pegs": (Hanoi(9), Hanoi(7)),
 }

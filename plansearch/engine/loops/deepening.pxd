@@ -4,7 +4,7 @@ from plansearch.engine.loops.diving cimport DivingLoop
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 
 cdef double INFINITY
-cdef int EXPANSIONS_PER_SAVING
+cdef int EXPANSIONS_PER_SAVING, DIVE_GROWTH
 
 cdef class DeepeningLoop(DivingLoop):
     cdef int _table_size

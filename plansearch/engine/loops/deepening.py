@@ -5,8 +5,8 @@ which prunes most repeated work and lets a finite problem be proved unsolvable. 
 backtracking, so beyond the table the memory grows only with the depth.
 
 On a map the table saves nearly all the work. In a puzzle it saves little, and a lookup costs more than the rest of a
-step. So the search takes samples. If the table has saved few expansions in one, as many follow in a *dive*, which
-stores nothing; twice as many after the next such sample, and so on up to `dive_length`. Then the edges that wait in the
+step. So the search takes samples. If the table has saved few expansions in one, several times as many follow in a
+*dive*, which stores nothing. The dives grow with each such sample, up to `dive_length`. Then the edges that wait in the
 dive are stored, and the next sample begins. So cycles are still met, and the work between samples is bounded.
 """
 
@@ -20,6 +20,7 @@ from plansearch.engine.space import Space
 
 INFINITY = float("inf")
 EXPANSIONS_PER_SAVING = 8  # the table pays if it saves one expansion in so many
+DIVE_GROWTH = 4
 
 
 class DeepeningLoop(DivingLoop):
@@ -68,7 +69,8 @@ class DeepeningLoop(DivingLoop):
         self._sampled += 1
         if self._sampled == self._sample_length:
             pays = self._saved * EXPANSIONS_PER_SAVING >= self._sampled
-            self._granted = 0 if pays else min(2 * self._granted or self._sample_length, self._dive_length)
+            longer = DIVE_GROWTH * max(self._granted, self._sample_length)
+            self._granted = 0 if pays else min(longer, self._dive_length)
             self._allowance = self._granted
             self._sampled = self._saved = 0
 
