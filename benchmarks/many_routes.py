@@ -19,7 +19,7 @@ import pyastar2d
 import rustworkx as rx
 from measuring import print_table
 
-from plansearch import GraphDomain, Planner, search
+from plansearch import GraphDomain, Planner, distances, search
 from plansearch.domains.grid_agent import Floor, GridAgent
 from plansearch.domains.grid_agent.reader import read_map
 
@@ -90,9 +90,23 @@ def graph_rows(name, graph, random):
     def with_networkx():
         return [nx.single_source_dijkstra(graph, a, b)[0] for a, b in trips[:10]]
 
+    def from_both_ends():
+        return [search(GraphDomain(graph, a, b), "bidirectional").cost for a, b in trips[:10]]
+
+    def with_networkx_from_both_ends():
+        return [nx.bidirectional_dijkstra(graph, a, b)[0] for a, b in trips[:10]]
+
+    def all_distances():
+        return [max(distances(GraphDomain(graph, *trips[0])).values())]
+
+    def all_distances_with_networkx():
+        return [max(nx.single_source_dijkstra_path_length(graph, trips[0][0]).values())]
+
     return [
         compare(f"100 queries on {name}", "rustworkx", with_rustworkx, with_planner),
         compare(f"10 single queries on {name}", "networkx", with_networkx, singly),
+        compare(f"the same from both ends, on {name}", "networkx", with_networkx_from_both_ends, from_both_ends),
+        compare(f"all distances on {name}", "networkx", all_distances_with_networkx, all_distances),
     ]
 
 

@@ -105,7 +105,7 @@ class GridAgent(PackedDomain[State, str]):
     def explain(self, proof: Stats) -> Iterator[str]:
         """The agent can always turn, so only the tiles can be in its way."""
         floor = self.floor
-        goals = f"The goal {floor.goal} is" if len(floor.goals) == 1 else f"All {len(floor.goals)} goals are"
+        goals = f"The goal {floor.goal} is" if len(floor.goals) == 1 else "Every goal is"
         in_water = floor.is_water(*floor.start)
         if all(floor.is_water(*goal) != in_water for goal in floor.goals):
             there, here = ("on land", "in water") if in_water else ("in water", "on land")

@@ -61,7 +61,7 @@ class GridPlugin:
 
     def preload(self, file: str, **_: Any) -> None:
         if Path(file).suffix.lower() not in RASTERS:
-            read_map(file)
+            read_map(file).rows.cost_range  # noqa: B018 (it is cached with the rows)
 
     def generate(self, seed: int, **options: Any) -> str:
         return dumps(generate(seed, **options))

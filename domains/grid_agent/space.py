@@ -1,11 +1,15 @@
-"""The rules of the grid agent, on packed states: `8 * tile + heading`."""
+"""The rules of the grid agent, on packed states: `8 * tile + heading`.
+
+A tile that a search has met gets a *block* of ids, one for each heading. Finding an id then takes no hashing, and the
+states that a turn leads to share a cache line.
+"""
 
 import math
 from typing import Any
 
-from plansearch.engine.containers.vector import IntVector, filled
+from plansearch.engine.containers.vector import IntVector, filled, ints
 from plansearch.engine.limits import budget
-from plansearch.engine.space import PackedSpace, Space
+from plansearch.engine.space import Space
 from plansearch.errors import InputError
 from plansearch.wording import brief
 
@@ -16,13 +20,16 @@ from .walks import Walks
 WALK, LEFT, RIGHT = range(3)
 ANY_HEADING = -1
 HALF_TURN = 4
+NONE = -1
 
 
-class FloorSpace(PackedSpace):
+class FloorSpace(Space):
     def __init__(self, floor: Floor, headings: int, turn_cost: float) -> None:
-        PackedSpace.__init__(self, 1, near_bits=4)
         self.tiles = TileNetwork(floor, headings)
         self.turn_cost = turn_cost
+        self._states, self._ids = IntVector(), IntVector()
+        self._blocks = ints(self.tiles.size, NONE)  # by tile: where its block begins in `_ids`
+        self._block_size, self._shift = headings, self.tiles.turn // 2  # a heading's place is `heading >> _shift`
         self.goal_tiles: tuple[int, ...] = ()
         self._is_goal_tile = filled("B", self.tiles.size)
         self._kept_walks: dict[bool, Walks] = {}
@@ -34,14 +41,13 @@ class FloorSpace(PackedSpace):
         for tile in self.goal_tiles:
             self._is_goal_tile[tile] = False
         self.floor = floor
-        self.start_tile, self.start_heading = (
-            self.tiles.tile_at(floor.start[0], floor.start[1]),
-            HEADINGS.index(floor.facing),
-        )
+        self.start_tile = self.tiles.tile_at(floor.start[0], floor.start[1])
+        self.start_heading = HEADINGS.index(floor.facing)
         self.goal_tiles = tuple([self.tiles.tile_at(x, y) for x, y in floor.goals])
         self.goal_heading = HEADINGS.index(floor.goal_facing) if floor.goal_facing else ANY_HEADING
         for tile in self.goal_tiles:
             self._is_goal_tile[tile] = True
+        self._first_goal, self._last_goal = min(self.goal_tiles), max(self.goal_tiles)
 
     def walks(self, to_start: bool) -> Walks:
         """They stay with the space, as what they have prepared outlasts any one heuristic or goal."""
@@ -53,6 +59,8 @@ class FloorSpace(PackedSpace):
         return self._intern(self.start_tile, self.start_heading)
 
     def is_goal(self, state: int) -> bool:
+        if not self._first_goal <= self.tile(state) <= self._last_goal:  # which spares a cache miss
+            return False
         return self._is_goal_tile[self.tile(state)] != 0 and self.goal_heading in (ANY_HEADING, self.heading(state))
 
     def actions(self, state: int, out: IntVector) -> None:
@@ -72,6 +80,21 @@ class FloorSpace(PackedSpace):
             return self.turn_cost
         heading = self.heading(state)
         return self.tiles.entry_cost(self.tile(state) + self.tiles.steps[heading], heading)
+
+    def size(self) -> int:
+        return self._states.size
+
+    def truncate(self, size: int) -> None:
+        while self._states.size > size:
+            state = self._states.size - 1
+            block = self._blocks[self.tile(state)]
+            self._ids.items[block + (self.heading(state) >> self._shift)] = NONE
+            place = block
+            while place < self._ids.size and self._ids.items[place] == NONE:
+                place += 1
+            if place == self._ids.size:  # blocks are made, and so emptied, in the order of the ids
+                self._blocks[self.tile(state)], self._ids.size = NONE, block
+            self._states.size = state
 
     def encode(self, state: Any) -> int:
         x, y, heading = state
@@ -103,10 +126,10 @@ class FloorSpace(PackedSpace):
         return WALK if eighths == 0 else RIGHT if eighths <= 4 else LEFT
 
     def tile(self, state: int) -> int:
-        return self.store.words.items[state] >> 3
+        return self._states.items[state] >> 3
 
     def heading(self, state: int) -> int:
-        return self.store.words.items[state] & 7
+        return self._states.items[state] & 7
 
     def _tidy_cost(self, state: int, action: int) -> float:
         cost = self.cost(state, action)
@@ -115,8 +138,20 @@ class FloorSpace(PackedSpace):
         return cost
 
     def _intern(self, tile: int, heading: int) -> int:
-        self.store.key[0] = 8 * tile + heading
-        return self.store.intern()
+        if self._blocks[tile] == NONE:
+            self._add_block(tile)
+        place = self._blocks[tile] + (heading >> self._shift)
+        if self._ids.items[place] == NONE:
+            self._states.append(8 * tile + heading)
+            self._ids.items[place] = self._states.size - 1
+        return self._ids.items[place]
+
+    def _add_block(self, tile: int) -> None:
+        block = self._ids.size
+        self._ids.resize(block + self._block_size)
+        for place in range(block, block + self._block_size):
+            self._ids.items[place] = NONE
+        self._blocks[tile] = block
 
 
 class BackwardFloorSpace(Space):

@@ -54,7 +54,8 @@ class TileNetwork(Network):
         return False
 
     def entry_cost(self, tile: int, heading: int) -> float:
-        return min(self._cost(tile) * (DIAGONAL if heading & 1 else 1.0), DEAREST)
+        cost = self.cheapest if self.is_symmetric else self._cost(tile)
+        return min(cost * (DIAGONAL if heading & 1 else 1.0), DEAREST)
 
     def list_edges(self, node: int, backward: bool, out: Neighbours) -> int:
         count = heading = 0

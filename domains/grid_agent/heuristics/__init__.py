@@ -6,14 +6,15 @@ from ..space import FloorSpace
 from .open_floor import Euclidean, WalksAndTurns
 from .route import Route
 
+DEFAULT = Heuristic(
+    "route",
+    "the cheapest walks round the obstacles, and the fewest turns",
+    lambda _, space: Route(space),
+    admissible=True,
+    consistent=True,
+)
 HEURISTICS = (
-    Heuristic(
-        "route",
-        "the cheapest walks round the obstacles, and the fewest turns",
-        lambda _, space: Route(space),
-        admissible=True,
-        consistent=True,
-    ),
+    DEFAULT,
     Heuristic(
         "turns",
         "the walks and turns needed if nothing were blocked",
@@ -29,7 +30,6 @@ HEURISTICS = (
         consistent=True,
     ),
 )
-DEFAULT = "route"
 
 
 def _from_start(_: object, space: FloorSpace) -> Route:

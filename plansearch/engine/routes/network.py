@@ -14,7 +14,7 @@ class Neighbours:
 
 
 class Network:
-    """The nodes 0 to `size - 1`, each with at most `degree` edges either way. It never changes."""
+    """The nodes 0 to `size - 1`, each with at most `degree` edges either way."""
 
     def __init__(self, size: int, degree: int, is_two_way: bool, is_symmetric: bool, has_whole_costs: bool) -> None:
         self.size, self.degree = size, degree

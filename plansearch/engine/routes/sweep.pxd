@@ -8,6 +8,7 @@ from plansearch.engine.routes.network cimport Neighbours, Network
 from plansearch.engine.routes.window cimport WindowQueue
 
 cdef double INFINITY, BUCKETS_PER_EDGE, MAX_BUCKETS_PER_COST
+cdef int IDLE, WAITING, FINAL
 
 @cython.final
 cdef class Sweep:
@@ -17,7 +18,7 @@ cdef class Sweep:
     cdef int[::1] parents
     cdef readonly IntVector reached
     cdef double[::1] _errors
-    cdef unsigned char[::1] _is_waiting
+    cdef unsigned char[::1] _status
     cdef WindowQueue _queue
     cdef Neighbours _edges
     cdef double _edge_cost, _buckets_per_cost, _slack, _margin, _passed
@@ -25,6 +26,7 @@ cdef class Sweep:
     cdef int _target
     cdef bint _backward
 
+    @cython.locals(node=int)
     cpdef void begin(self, sources, int target, bint backward, offsets=*)
     cpdef double cost(self, int node) except -1
     cpdef void finish(self)

@@ -20,6 +20,7 @@ from plansearch.engine.routes.window import WindowQueue
 
 INFINITY = float("inf")
 NO_NODE = -1
+IDLE, WAITING, FINAL = range(3)
 BUCKETS_PER_EDGE = 32.0
 UNITS_PER_EDGE = 1024  # how finely landmarks count
 MAX_BUCKETS_PER_COST = 2.0**800  # so that no key overflows
@@ -38,7 +39,7 @@ class Sweep:
         self.parents = ints(network.size)
         self.reached = IntVector()  # the nodes whose cost is finite
         self._errors = filled("d", 1 if network.has_whole_costs else network.size)  # what rounding left out
-        self._is_waiting = filled("B", network.size)
+        self._status = filled("B", network.size)
         self._queue, self._edges = WindowQueue(), Neighbours(network.degree)
         self.begin((), NO_NODE, False)
 
@@ -49,7 +50,8 @@ class Sweep:
         """
         self._target, self._backward = target, backward
         for index in range(self.reached.size):
-            self.costs[self.reached.items[index]] = INFINITY
+            node = self.reached.items[index]
+            self.costs[node], self._status[node] = INFINITY, IDLE
         self.reached.size = self._expanded = 0
         self._queue.clear()
         self._buckets_per_cost, self._passed = BUCKETS_PER_EDGE / self._edge_cost, 0.0
@@ -60,9 +62,12 @@ class Sweep:
 
     def cost(self, node: int) -> float:
         """The cost between the nearest source and `node`."""
-        ahead = self._bound(node) + self._slack
-        while self._passed < (self.costs[node] + ahead) * self._margin:
-            self._step()
+        if self._status[node] != FINAL:
+            ahead = self._bound(node) + self._slack
+            while self._passed < (self.costs[node] + ahead) * self._margin:
+                self._step()
+            if self._status[node] == IDLE and self.costs[node] < INFINITY:
+                self._status[node] = FINAL
         return self.costs[node]
 
     def finish(self) -> None:
@@ -84,14 +89,14 @@ class Sweep:
         budget.tick()
         node = self._queue.pop()
         self._passed = INFINITY if node < 0 else max(self._passed, self._queue.key() / self._buckets_per_cost)
-        if node >= 0 and self._is_waiting[node]:
+        if node >= 0 and self._status[node] == WAITING:
             self._expand(node)
             self._expanded += 1
             if self._expanded > 2 * self.reached.size:
                 self._narrow_buckets()
 
     def _expand(self, node: int) -> None:
-        self._is_waiting[node] = False
+        self._status[node] = IDLE
         cost = self.costs[node]
         for edge in range(self.network.list_edges(node, self._backward, self._edges)):
             end, total = self._edges.ends[edge], cost + self._edges.costs[edge]
@@ -106,7 +111,7 @@ class Sweep:
     def _lower(self, node: int, parent: int, cost: float, error: float) -> None:
         if self.costs[node] == INFINITY:
             self.reached.append(node)
-        self.costs[node], self.parents[node], self._is_waiting[node] = cost, parent, True
+        self.costs[node], self.parents[node], self._status[node] = cost, parent, WAITING
         if not self.network.has_whole_costs:
             self._errors[node] = error
         self._enqueue(node)
@@ -120,7 +125,7 @@ class Sweep:
         self._expanded = self.reached.size
         self._queue.clear()
         for index in range(self.reached.size):
-            if self._is_waiting[self.reached.items[index]]:
+            if self._status[self.reached.items[index]] == WAITING:
                 self._enqueue(self.reached.items[index])
 
     def _bound(self, node: int) -> float:

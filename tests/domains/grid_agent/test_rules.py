@@ -91,5 +91,5 @@ def test_an_agent_needs_a_floor():
 def test_a_goal_that_is_walled_off_is_said_to_be():
     agent = GridAgent(Floor([[1, 1, 0, 1], [1, 0, 1, 1]], (0, 0), (3, 0)), headings=8)
     assert search(agent).notes == ("The goal (3, 0) is walled off from the start (0, 0).",)
-    assert search(agent, goal=[(3, 0), (2, 1)]).notes[0].startswith("All 2 goals are walled off")
+    assert search(agent, goal=[(3, 0), (2, 1)]).notes[0].startswith("Every goal is walled off")
     assert agent.scene().reachable().mask.tolist() == [[True, True, False, False], [True, False, False, False]]
