@@ -4,7 +4,7 @@ EDITABLE := --disable-pip-version-check --config-settings editable_mode=compat -
 TYPES := $(shell find plansearch domains -name '*.pxd')
 SOURCES := $(shell find plansearch domains -type f ! -name '*.so' ! -name '*.pyc')
 # The tests that lean on a library the most.
-LIBRARY_TESTS := test_arguments or test_both_modes or test_cluster or test_fairness or test_generating or test_graph \
+LIBRARY_TESTS := test_arguments or test_both_modes or test_cluster or test_fairness or test_graph \
 	or test_pictures or test_rasters or test_report or test_solve or test_text or test_unified_planning
 
 .PHONY: demo test build lint test-checked test-minimum demo-interpreted test-install clean

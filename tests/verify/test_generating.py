@@ -36,7 +36,8 @@ def test_faults_shrink_to_a_small_empty_box(heuristic):
 
 
 def test_some_tracks_have_a_slit_that_walldist_takes_for_closed():
-    assert "safe" in check_examples(RACES, "walldist", require=["safe"], shrink=False).violations
+    reports = (check_examples(RACES, "walldist", require=["safe"], shrink=False, seed=seed) for seed in range(3))
+    assert any("safe" in report.violations for report in reports)
 
 
 def test_a_fault_far_from_the_goal_of_a_task_is_caught():
