@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
     from hypothesis.strategies import SearchStrategy
 
+REQUIRED_MEMBERS = ("summary", "inputs", "options", "heuristics", "load")
+
 
 @frozen
 class Option:
@@ -217,7 +219,8 @@ def load_plugin(name: str) -> DomainPlugin:
         hint = did_you_mean(name, plugin_names())
         raise InputError(f"there is no domain {name} (choose from {', '.join(plugin_names())}, or FILE.py:NAME){hint}")
     loaded = _entry_points()[name.lower()].load()
-    plugin = loaded() if isinstance(loaded, type) else loaded
-    if not isinstance(plugin, DomainPlugin):
-        raise InputError(f"the plugin {name} needs summary, inputs, options, heuristics and load")
+    plugin: DomainPlugin = loaded() if isinstance(loaded, type) else loaded
+    # `isinstance` would evaluate a property, which may be one so that its imports can wait.
+    if not all(hasattr(type(plugin), member) or hasattr(plugin, member) for member in REQUIRED_MEMBERS):
+        raise InputError(f"the plugin {name} needs {', '.join(REQUIRED_MEMBERS)}")
     return plugin

@@ -9,15 +9,17 @@ from hypothesis import given, settings
 
 from plansearch.engine.containers.vector import IntVector
 from plansearch.plugins import load_plugin, plugin_names, read_options
-from plansearch.problems.heuristics import named_heuristics, resolve_heuristic
+from plansearch.problems.heuristics import BLIND, named_heuristics, resolve_heuristic
 from plansearch.problems.rules import space_of
 from plansearch.problems.traits import Traits
 from plansearch.verify import Property, check_examples, check_heuristic
-from plansearch.verify.estimates import exceeds
+from plansearch.verify.estimates import Estimates, exceeds
 from plansearch.verify.exploration import StateGraph
+from plansearch.verify.stopwatch import Stopwatch
 
 PROBLEMS = 150
 STATES_FOR_A_HEURISTIC = 15_000
+NEED_NUMBERS = {"goal-distance"}  # the plugin generates no such tasks; test_numeric_properties.py does
 
 
 @cache
@@ -55,7 +57,7 @@ def reports(problems, name):
 def cases(*, path_dependent):
     for name in plugin_names():
         for each in named_heuristics(Traits(load_plugin(name))):
-            if each.path_dependent == path_dependent:
+            if each.path_dependent == path_dependent and each.name not in NEED_NUMBERS:
                 yield pytest.param(name, each, id=f"{name}-{each.name}")
 
 
@@ -66,7 +68,7 @@ def takes(problem, name):
 def estimates_along_every_edge(problem, name):
     """(h, h*) for each state, reached by each edge in breadth-first order."""
     space, actions = space_of(problem), IntVector()
-    graph = StateGraph(space, lambda state: 0, STATES_FOR_A_HEURISTIC)
+    graph = StateGraph(space, Estimates(BLIND, problem, space, Stopwatch()), STATES_FOR_A_HEURISTIC)
     graph.explore()
     evaluator = resolve_heuristic(Traits(problem), name).build(problem, space)
     latest = {0: evaluator.evaluate(0, -1, -1)}
