@@ -80,46 +80,62 @@ class Change:
             self.assigned.add(target)
 
 
-class Event:
-    """An action on given objects. Its plain literals are instantiated once, since long plans repeat their steps."""
+class Guard:
+    """A condition on given objects. Its plain literals are instantiated once, since long plans repeat their steps."""
 
-    __slots__ = ("_adds", "_compound", "_deletes", "_effects", "_forbidden", "_needed", "action", "binding", "cost")
+    __slots__ = ("_binding", "_compound", "_forbidden", "_needed")
 
-    def __init__(self, action: Action, binding: Binding, world: World) -> None:
-        self.action, self.binding = action, binding
+    def __init__(self, condition: Condition, binding: Binding, world: World) -> None:
+        self._binding = binding
         self._needed: set[Atom] = set()
         self._forbidden: list[Atom] = []
         self._compound: list[Condition] = []
-        for part in conjuncts(action.precondition):
+        for part in conjuncts(condition):
             if not isinstance(part, Literal) or part.atom[0] == EQUALS or part.atom[0] in world.rules:
                 self._compound.append(part)
             else:
                 (self._forbidden.append if part.negated else self._needed.add)(substitute(part.atom, binding))
-        plain = [literal for effect in action.effects if _is_plain(effect) for literal in effect.literals]
-        self._adds = dict.fromkeys([substitute(literal.atom, binding) for literal in plain if not literal.negated])
-        self._deletes = [substitute(literal.atom, binding) for literal in plain if literal.negated]
+
+    def holds(self, world: World) -> bool:
+        true = world.facts.true.keys()
+        if not (true >= self._needed and true.isdisjoint(self._forbidden)):
+            return False
+        return not self._compound or all(world.holds(part, self._binding) for part in self._compound)
+
+
+class Event:
+    """An action on given objects. Its effects without quantifiers or numbers are instantiated once."""
+
+    __slots__ = ("_effects", "_plain", "action", "applies", "binding", "cost")
+
+    def __init__(self, action: Action, binding: Binding, world: World) -> None:
+        self.action, self.binding = action, binding
+        self.applies = Guard(action.precondition, binding, world).holds
+        self._plain = [
+            (
+                None if effect.condition == TRUE else Guard(effect.condition, binding, world),
+                dict.fromkeys([substitute(one.atom, binding) for one in effect.literals if not one.negated]),
+                [substitute(one.atom, binding) for one in effect.literals if one.negated],
+            )
+            for effect in filter(_is_plain, action.effects)
+        ]
         self._effects = [effect for effect in action.effects if not _is_plain(effect)]
         try:
             self.cost: Number = sum([world.value(part, binding) for part in action.costs])
         except Undefined as error:
             raise InvalidPlan(f"its cost {atom_text(*error.args)} has no value") from None
 
-    def applies(self, world: World) -> bool:
-        true = world.facts.true.keys()
-        if not (true >= self._needed and true.isdisjoint(self._forbidden)):
-            return False
-        return not self._compound or all(world.holds(part, self.binding) for part in self._compound)
-
     def add_to(self, change: Change, world: World) -> Change:
         """Enter what it does in this state. Raises `InvalidPlan` if an assignment cannot be made."""
-        change.adds |= self._adds
-        change.deletes += self._deletes
+        for guard, adds, deletes in self._plain:
+            if guard is None or guard.holds(world):
+                change.adds |= adds
+                change.deletes += deletes
         for effect in self._effects:
             condition = effect.condition
             if effect.parameters and not effect.assignments and all(literal.negated for literal in effect.literals):
-                condition = And(
-                    (condition, Not(And(effect.literals)))
-                )  # Try only the objects with something to delete.
+                # Try only the objects with something to delete.
+                condition = And((condition, Not(And(effect.literals))))
             for inner in world.choices(effect.parameters, condition, self.binding):
                 change.adds |= {substitute(one.atom, inner): None for one in effect.literals if not one.negated}
                 change.deletes += [substitute(one.atom, inner) for one in effect.literals if one.negated]
@@ -196,4 +212,4 @@ def _terms(*expressions: Expression) -> list[Atom]:
 
 
 def _is_plain(effect: Effect) -> bool:
-    return not effect.parameters and not effect.assignments and effect.condition == TRUE
+    return not effect.parameters and not effect.assignments
