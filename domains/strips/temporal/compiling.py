@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from ..pddl.atoms import Atom
-from ..pddl.expressions import DURATION, TOTAL_TIME, Expression, terms_in
+from ..pddl.expressions import DURATION, TOTAL_TIME, Expression, replacing, terms_in
 from ..pddl.lifted import (
     FALSE,
     TRUE,
@@ -38,6 +38,7 @@ from .regression import After, Inexpressible, all_of, any_of, changed_names, fre
 
 BUSY_TIME: Atom = ("<busy-time>",)
 """The sum of the durations so far. The search takes it for the cost, since the makespan is no sum."""
+MINIMIZE_TIME = Metric(TOTAL_TIME)
 
 
 class Part(Enum):
@@ -79,8 +80,11 @@ def envelopes(problem: LiftedProblem) -> set[str]:
     return {action.name for action in problem.domain.durative_actions if asked & _temporary(action)}
 
 
-def compiled(problem: LiftedProblem, split: Collection[str]) -> LiftedProblem:
-    """The problem in which the actions of these names are split, and the others compressed."""
+def compiled(problem: LiftedProblem, split: Collection[str], *, whole_metric: bool = False) -> LiftedProblem:
+    """The problem in which the actions of these names are split, and the others compressed.
+
+    A metric that has `total-time` becomes the `BUSY_TIME`. With `whole_metric`, only that term of it does.
+    """
     domain = problem.domain
     guarded = [action for action in domain.durative_actions if action.name in split]
     steps = [_guard(action, [action], guarded, problem) for action in domain.actions]
@@ -93,12 +97,18 @@ def compiled(problem: LiftedProblem, split: Collection[str]) -> LiftedProblem:
         else:
             events = _in_sequence(action, problem)
             made = [_guard(_compressed(*events), events, guarded, problem)]
-        steps += [_timed(made[0], action, problem), *made[1:]] if _minimizes_time(problem) else made
+        cost = Duration(action).chosen
+        cost = cost if whole_metric or _is_static(cost, problem) else 1
+        steps += [_timed(made[0], cost), *made[1:]] if _counts_time(problem) else made
     idle = [_for_all(action.parameters, negation(running(action))) for action in guarded]
     timeless = evolve(without_time(problem, steps, guarded), goal=all_of([problem.goal, *idle]))
-    if _minimizes_time(problem):
+    if _counts_time(problem):
         functions[BUSY_TIME[0]] = ()
-        timeless = evolve(timeless, metric=Metric(BUSY_TIME), values={**problem.values, BUSY_TIME: 0})
+        metric = problem.metric if whole_metric and problem.metric else MINIMIZE_TIME
+        expression = replacing(metric.expression, lambda term: BUSY_TIME if term == TOTAL_TIME else term)
+        timeless = evolve(
+            timeless, metric=evolve(metric, expression=expression), values={**problem.values, BUSY_TIME: 0}
+        )
     return evolve(timeless, domain=evolve(timeless.domain, functions=functions))
 
 
@@ -204,10 +214,8 @@ def surely_broken(event: Action) -> list[Literal]:
     return [one for one in opposites if one.negated or makes(event.effects, one) == FALSE]
 
 
-def _timed(step: Action, action: DurativeAction, problem: LiftedProblem) -> Action:
-    """The step with its duration as its cost, or 1 if that depends on the state."""
-    cost = Duration(action).chosen
-    priced = Assignment("increase", BUSY_TIME, cost if _is_static(cost, problem) else 1)
+def _timed(step: Action, duration: Expression) -> Action:
+    priced = Assignment("increase", BUSY_TIME, duration)
     return evolve(step, effects=(*step.effects, Effect((), assignments=(priced,))))
 
 
@@ -218,7 +226,7 @@ def without_time(problem: LiftedProblem, steps: Sequence[Action], split: Sequenc
     return evolve(problem, domain=domain, notes=())
 
 
-def _minimizes_time(problem: LiftedProblem) -> bool:
+def _counts_time(problem: LiftedProblem) -> bool:
     return problem.metric is None or TOTAL_TIME in terms_in(problem.metric.expression)
 
 

@@ -17,6 +17,7 @@ from plansearch.strategies import LAZY, Setup
 from plansearch.user_code.other_ends import OtherEndsSpace
 
 from ..domain import NamedOperator, Progression
+from ..grounding.grounder import ground
 from ..numeric.task import NumericTask
 from ..pddl.atoms import atom_text
 from ..pddl.lifted import LiftedProblem
@@ -26,7 +27,7 @@ from ..task.literals import Literals, holds
 from ..validator.sequential import replay
 from ..validator.steps import read_step
 from .clocked import ClockedEvaluator, ClockedSpace
-from .compiling import envelopes, splittings, surely_broken
+from .compiling import MINIMIZE_TIME, compiled, envelopes, splittings, surely_broken
 from .scheduling import Scheduler
 from .states import TimedStates
 from .strategy import DEFAULT, FAST
@@ -142,6 +143,12 @@ class TemporalProgression(PackedDomain[Literals, str]):
                 return
             domain = TemporalProgression(ground_temporal(self._problem, domain.task.further), self._goal_test)
 
+    def with_whole_metric(self) -> Progression | None:
+        """The task without time under the problem's own metric, if that asks for more than a short makespan."""
+        if self._problem.metric in (None, MINIMIZE_TIME) or self._goal_test:
+            return None
+        return Progression(ground(compiled(self._problem, self.task.split, whole_metric=True)))
+
     def with_ends(self, start: Any, goal: Any) -> Rules:
         """The task from a state in which no action runs, or to another goal."""
         task, test = self.task, goal if callable(goal) else self._goal_test if goal is None else None
@@ -158,11 +165,15 @@ class TemporalProgression(PackedDomain[Literals, str]):
         return TemporalProgression(temporal_task(problem, posed, task.split, task.further), test)
 
     def finish(self, path: Path, preserve: Preserve) -> Plan:
-        """The steps of the path, scheduled. The validator says what the plan costs."""
+        """The steps of the path, scheduled."""
         if isinstance(path.space, ClockedSpace | OtherEndsSpace):
             steps = path.labels()[0]
         else:
             steps = self._timeless.finish(path, preserve).actions
+        return self.schedule(steps)
+
+    def schedule(self, steps: Sequence[str]) -> Plan:
+        """The timed plan for steps of the task without time. Raises `Unschedulable` if there is none."""
         lines = Scheduler(self._problem).schedule(steps)
         try:
             outcome = replay(self._problem, lines)

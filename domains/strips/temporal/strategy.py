@@ -16,24 +16,20 @@ from plansearch.runs.prepared import Prepared
 from plansearch.runs.query import Query
 from plansearch.strategies import LAZY, Setup
 from plansearch.strategies.base import Method
-from plansearch.strategies.best_first import weighted_a_star
 from plansearch.wording import number
 
+from .improving import improve, offer
 from .scheduling import Unschedulable
 
-WEIGHTS = (5, 2, 1)
-EFFORT = 20_000_000  # for each weight: expansions times operators, a second or so
-MAX_EXPANSIONS = 20_000
-CLOCKS_SLOWDOWN = 20
 TURN = 100  # expansions
 HEAD_START = 30  # turns, before one more search joins
 
 
 @frozen(kw_only=True)
 class Scheduling(Method):
-    """With `weights`, short weighted searches follow the first plan, and the best schedule is kept."""
+    """A first plan, and then, if it `improves`, a short look for a better one."""
 
-    weights: tuple[float, ...] = ()
+    improves: bool = False
 
     def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
         return [resolve_heuristic(traits, name) for name in traits.domain.first_setup.heuristics]
@@ -46,20 +42,18 @@ class Scheduling(Method):
         is_plain = not domain.task.split and max_cost is None
         if is_plain:
             domain.first_setup.strategy.execute(query, heuristics)
-        if incumbent.plan is not None:
-            self._improve(query, chosen)
-            return
         rivals = domain.rivals(is_seen=query.preserve is Preserve.STATES)
         searches = (
             (each, self._loop(query, each, heuristics if each is domain else chosen))
             for each in rivals
             if not (is_plain and each is domain)
         )
-        if (winner := _race(query, searches)) is None:
+        winner = _race(query, searches) if incumbent.plan is None else domain
+        if winner is None:
             incumbent.raise_bound(inf)
             return
-        if winner.task is domain.task:
-            self._improve(query, chosen)
+        if self.improves and winner.task is domain.task:
+            improve(query, chosen)
         if incumbent.plan is None and max_cost is not None:
             incumbent.notes.append(f"The plans that were found cost more than {number(max_cost)}. Others may not.")
 
@@ -75,16 +69,6 @@ class Scheduling(Method):
         loop = LAZY.loop(query, heuristics)
         loop.cost_bound, loop.reopen = inf, False
         return loop
-
-    def _improve(self, query: Query, chosen: Sequence[Heuristic]) -> None:
-        guides, task = chosen or [resolve_heuristic(query.traits, "hff")], query.traits.domain.task
-        expansions = min(EFFORT // (1 + len(task.operators)), MAX_EXPANSIONS) // (CLOCKS_SLOWDOWN if task.split else 1)
-        for weight in self.weights:
-            loop = weighted_a_star(weight, deferred=True).loop(query, guides)
-            loop.cost_bound = inf  # Steps that take longer in all may still end sooner.
-            if loop.advance(expansions) or loop.goal < 0:
-                return
-            query.conclude(loop, guides, optimal=False)
 
 
 def _race(query: Query, searches: Iterator[tuple[Any, BestFirstLoop]]) -> Any:
@@ -111,9 +95,7 @@ def _offer(query: Query, domain: Any, loop: BestFirstLoop) -> bool:
         query.conclude(loop, [], optimal=False)
         return True
     with suppress(Unschedulable):
-        path = Path(loop.space, *loop.nodes.path_to(loop.goal))
-        if query.incumbent.offer_plan(domain.finish(path, Preserve.SOME_PLAN)) and query.options.on_plan:
-            query.options.on_plan(query.result())
+        offer(query, domain.finish(Path(loop.space, *loop.nodes.path_to(loop.goal)), Preserve.SOME_PLAN))
         return True
     return False
 
@@ -124,7 +106,5 @@ FIRST_PLAN = Scheduling(
     deferred=True,
     preserves=Preserve.SOME_PLAN,
 )
-FEW_PLANS = evolve(
-    FIRST_PLAN, name="schedule-best", summary="as schedule, and the best of a few plans", weights=WEIGHTS
-)
+FEW_PLANS = evolve(FIRST_PLAN, name="schedule-best", summary="as schedule, and the best of a few plans", improves=True)
 FAST, DEFAULT = Setup(FIRST_PLAN, improving=["hff"]), Setup(FEW_PLANS)

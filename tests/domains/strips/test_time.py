@@ -221,6 +221,32 @@ def test_the_metric_and_max_cost_are_obeyed():
     assert "No plan costs" not in " ".join(solved(both, "(p) (q)", max_cost=6, strategy="uc").notes)
 
 
+@pytest.mark.parametrize(
+    ("metric", "value"),
+    [
+        ("maximize (x)", 7),
+        ("minimize (- (x))", -7),
+        ("maximize (- (x) (total-time))", 2),
+        ("minimize (+ (total-time) (* 100 (- 7 (x))))", 5),
+        ("minimize (+ (total-time) (y))", 6),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_default_looks_for_a_better_metric(metric, value, order):
+    effect = "(at start (p)) (at end (increase (x) {})) (at end (increase (y) {}))"
+    actions = [
+        ("a", 1, "(at start (not (p)))", effect.format(2, 9)),
+        ("b", 5, "(at start (not (p)))", effect.format(7, 1)),
+    ]
+    result = solved(actions[::order], "(p)", "", f"(:metric {metric})")
+    assert (result.metric, result.optimal) == (value, False)
+
+
+def test_a_profit_without_end_is_not_pursued_far():
+    result = solved([("a", 1, "", "(at end (p)) (at end (increase (x) 1))")], "(p)", "", "(:metric maximize (x))")
+    assert 1 < result.metric <= 201
+
+
 @pytest.mark.parametrize("goal", [["mended f1"], lambda state: ("mended", "f1") in state])
 def test_other_ends(goal):
     domain = Progression(loads(*cellar(2, 4)))
