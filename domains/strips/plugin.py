@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from plansearch.files import naming, write_text
 from plansearch.plugins import Finding, Found, Option
+from plansearch.problems.heuristics import Heuristic
+from plansearch.strategies import Method
 
 from .domain import Progression, Regression, TaskDomain
 from .fast.strategy import FAST
@@ -49,10 +51,22 @@ class StripsPlugin:
     options = (
         Option("direction", "Search from the initial state (the default) or from the goal.", choices=tuple(DIRECTIONS)),
     )
-    heuristics = PROGRESSION
-    strategies = (FAST.strategy,)
     default_strategy = None
     heavy_imports = ("networkx",)
+
+    @property
+    def heuristics(self) -> list[Heuristic]:
+        from .numeric.heuristics import DISTANCE
+
+        return [*PROGRESSION, evolve(DISTANCE, summary=f"with numbers only: {DISTANCE.summary}")]
+
+    @property
+    def strategies(self) -> list[Method]:
+        from .numeric.fast.strategy import LOOKAHEAD
+        from .numeric.improving import IMPROVING
+        from .temporal.strategy import FEW_PLANS, FIRST_PLAN
+
+        return [FAST.strategy, LOOKAHEAD, IMPROVING.strategy, FIRST_PLAN, FEW_PLANS]
 
     def load(self, domain: str, problem: str, direction: str = "progression") -> TaskDomain:
         task = load(domain, problem)
