@@ -53,7 +53,7 @@ class TemporalProgression(PackedDomain[Literals, str]):
     default_setup, fast = DEFAULT, FAST
     fixed = ("task", "operators")
     holds = staticmethod(holds)
-    why_not_optimal = "Not proved optimal: another plan may have a better schedule."
+    why_not_optimal = "Not proved optimal: the durative actions may have a better schedule."
     why_not_mapped = "lists of plans and tables of costs cannot handle this task's durative actions; use search"
 
     def __init__(
