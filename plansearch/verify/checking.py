@@ -139,7 +139,7 @@ class ProblemCheck:
         findings: dict[str, Finding] = {
             name: Finding(Verdict.VIOLATED if each else otherwise, each) for name, each in counterexamples.items()
         }
-        edges = sum(1 for _ in graph.edges())
+        edges = graph.count_edges()
         return Report(
             self._heuristic.name, findings, len(graph), edges, len(graph.goals), judge.informedness(), stopped
         )

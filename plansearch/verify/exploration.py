@@ -56,7 +56,11 @@ class StateGraph:
         """The number, source, target and cost of each edge between two different states."""
         graph, size = self._graph, len(self)
         columns = range(self._edge_count), graph.source.items, graph.target.items, graph.cost.items
-        return (edge for edge in zip(*columns, strict=False) if edge[1] < size and edge[2] < size)
+        edges = zip(*columns, strict=False)
+        return edges if self.complete else (edge for edge in edges if edge[1] < size and edge[2] < size)
+
+    def count_edges(self) -> int:
+        return self._edge_count if self.complete else sum(1 for _ in self.edges())
 
     @cached_property
     def costs_to_go(self) -> dict[int, float]:
@@ -87,7 +91,7 @@ class StateGraph:
         """Breadth first, then by lowest estimate: in a space too large to finish, only that may meet a goal."""
         known = 0
         while known < self.space.size() <= self._max_states // 2:
-            if self.space.size() - len(self) >= self._heuristic.batch_size:
+            if self.space.size() - len(self.estimates) >= self._heuristic.batch_size:
                 self._estimate_all()
             yield known
             known += 1
@@ -105,7 +109,8 @@ class StateGraph:
         return inf if isnan(self.estimates[state]) else self.estimates[state], state
 
     def _estimate_all(self) -> None:
-        states = range(len(self), min(self.space.size(), self._max_states))
+        if not (states := range(len(self.estimates), min(self.space.size(), self._max_states))):
+            return
         for state, estimate in zip(states, self._heuristic.ask_each(states), strict=True):
             is_goal = self.space.is_goal(state)
             self.estimates.append(estimate)
