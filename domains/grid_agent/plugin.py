@@ -35,6 +35,7 @@ def _write_point(point: Point) -> str:
 class GridPlugin:
     summary = "a robot that walks and rotates on a tiled floor"
     inputs = ("MAP",)
+    suffixes = (".map", ".scen")
     options = (
         Option("start", "The agent's tile, instead of the map's mark.", "X,Y", _read_point),
         Option(

@@ -11,9 +11,10 @@ from plansearch.files import FilePath
 from plansearch.wording import brief
 
 MAX_SIDE = 8000
-IMAGES = (".png", ".pgm", ".pbm", ".ppm", ".bmp", ".gif", ".tif", ".tiff")
-LOSSY_IMAGES = (".jpg", ".jpeg", ".webp")
-RASTERS = (".npy", *IMAGES, *LOSSY_IMAGES)
+ARRAYS = (".npy", ".npz")  # of which the second is there to be refused by name
+IMAGES = (".png", ".pgm", ".pbm", ".ppm", ".bmp", ".gif", ".tif", ".tiff", ".jpg", ".jpeg", ".webp")
+RASTERS = (*ARRAYS, *IMAGES)
+LOSSY = {"JPEG", "MPO", "WEBP", "jpeg", "tiff_jpeg", "webp"}  # Pillow's names of formats, and of a TIFF's compressions
 TILE_COSTS = "a floor is rows of numbers, all of one length: what each tile costs, or 0 or inf if it is blocked"
 
 
@@ -75,10 +76,7 @@ def as_rows(given: Any) -> Rows:
 
 def read_raster(file: FilePath) -> Rows:
     """The costs in a `.npy` file or an image."""
-    suffix = Path(file).suffix.lower()
-    if suffix in LOSSY_IMAGES:
-        raise InputError("this kind of image blurs black walls into grey, which is not blocked; save the map as PNG")
-    return _from_array(_read_npy(file) if suffix == ".npy" else _read_image(file))
+    return _from_array(_read_npy(file) if Path(file).suffix.lower() in ARRAYS else _read_image(file))
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:
@@ -121,22 +119,33 @@ def _read_npy(file: FilePath) -> Any:
 
 
 def _read_image(file: FilePath) -> Any:
-    """White costs 1, half as bright costs 2, and black is blocked. A TIFF of 32-bit numbers holds costs itself."""
-    import numpy as np
     from PIL import Image
 
     try:
         with Image.open(file) as image:
             _check_shape(image.size[::-1])
-            if image.mode == "F" or (image.mode, image.format) == ("I", "TIFF"):
-                return np.asarray(image)
-            if image.mode.startswith("I"):
-                white, levels = 65535, np.asarray(image)
-            else:
-                paper = Image.new("RGBA", image.size, "white")
-                white, levels = 255, np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("L"))
+            if LOSSY & {image.format, image.info.get("compression")}:
+                raise InputError("a lossy image blurs black walls into grey, which is not blocked; save the map as PNG")
+            if (layers := getattr(image, "n_frames", 1)) > 1:
+                raise InputError(f"this file holds {layers} images; save the one that is the map by itself")
+            return _costs_in(image)
     except Exception as error:  # as above
         raise _unreadable("an image", error) from None
+
+
+def _costs_in(image: Any) -> Any:
+    """White costs 1, half as bright costs 2, and black is blocked. A TIFF of floats or signed integers holds costs."""
+    import numpy as np
+    from PIL import Image
+
+    if image.mode == "F" or (image.mode, image.format) == ("I", "TIFF"):
+        return np.asarray(image)
+    if image.mode.startswith("I"):
+        white, levels = 65535, np.asarray(image)
+        levels = np.where(levels == image.info.get("transparency", white), white, levels)
+    else:
+        paper = Image.new("RGBA", image.size, "white")
+        white, levels = 255, np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("L"))
     return np.divide(white, levels, out=np.zeros(levels.shape), where=levels > 0, dtype=float)
 
 

@@ -68,9 +68,10 @@ def test_a_scenario_for_a_map_of_another_size_is_refused(tmp_path):
         list(PLUGIN.find(str(tmp_path)))
 
 
-def test_solve_leaves_scenarios_to_bench(cli, tmp_path):
+@pytest.mark.parametrize("domain", [["grid"], []])
+def test_solve_leaves_scenarios_to_bench(cli, tmp_path, domain):
     (tmp_path / "a.scen").write_text("version 1\n")
-    outcome = cli("solve", "grid", tmp_path / "a.scen")
+    outcome = cli("solve", *domain, tmp_path / "a.scen")
     assert (outcome.exit_code, "plansearch bench grid" in outcome.stderr) == (2, True)
 
 

@@ -87,6 +87,27 @@ def test_white_is_floor_and_black_is_blocked(tmp_path, name, pixels):
     assert list(load(tmp_path / name, (0, 0), (1, 0)).rows[0]) == [1, 5, 0]
 
 
+@pytest.mark.parametrize(("kind", "grey"), [(np.uint8, 51), (np.uint16, 13107)])
+def test_a_transparent_level_is_white(tmp_path, kind, grey):
+    Image.fromarray(np.array([[0, grey]], kind)).save(tmp_path / "a.png", transparency=0)
+    assert list(load(tmp_path / "a.png", (0, 0), (1, 0)).rows[0]) == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("a.jpg", {}, "save the map as PNG"),
+        ("a.png", {"format": "JPEG"}, "save the map as PNG"),
+        ("a.tif", {"compression": "jpeg"}, "save the map as PNG"),
+        ("a.tif", {"save_all": True, "append_images": [Image.new("L", (8, 8))]}, "holds 2 images"),
+    ],
+)
+def test_an_image_that_would_be_misread_is_refused(tmp_path, name, options, cause):
+    Image.new("L", (8, 8), "white").save(tmp_path / name, **options)
+    with pytest.raises(InputError, match=cause):
+        load(tmp_path / name, (0, 0), (1, 0))
+
+
 def test_an_npy_file_on_the_command_line(cli, tmp_path):
     np.save(tmp_path / "a.npy", [[1, 0.5, 0.25], [1, 1, 1]])
     ends = "--start", "0,0", "--goal", "2,0", "--facing", "east"
@@ -103,7 +124,7 @@ def test_an_npy_file_on_the_command_line(cli, tmp_path):
         ("a.npy", np.ones((1, 8001), bool), "the limit is 8000"),
         ("a.npy", b"", "cannot read this as an array"),
         ("a.png", b"\x89PNG\r\n", "cannot read this as an image"),
-        ("a.jpg", b"", "save the map as PNG"),
+        ("a.npz", b"PK\3\4\xff\xff\xff\xff", "numpy.save"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
