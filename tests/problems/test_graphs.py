@@ -3,6 +3,7 @@ from fractions import Fraction
 from math import inf, nan
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -124,6 +125,27 @@ def test_a_planner_follows_changes_to_the_graph(view):
     with pytest.raises(InputError, match="a weight on this route has changed"):
         planner.search()
     assert planner.search().cost == 10
+
+
+def test_the_domain_of_a_planners_result_sees_the_graph_as_it_is():
+    graph = roads()
+    domain = Planner(GraphDomain(graph, "s", "t")).search().domain
+    graph["a"]["t"]["weight"] = 1
+    assert search(domain).cost == optimal_plans(domain).cost == 2
+
+
+@pytest.mark.parametrize("goal", [nx.path_graph([5, 6]).nodes, range(5, 7), {5: "depot"}.keys(), np.array([6, 5])])
+def test_any_collection_of_nodes_is_a_goal(goal):
+    graph = nx.path_graph(9)
+    assert search(GraphDomain(graph, 0, goal)).cost == Planner(GraphDomain(graph, 0, 1)).search(goal=goal).cost == 5
+
+
+@pytest.mark.parametrize(("role", "node"), [("source", "s"), ("target", "t")])
+def test_an_end_that_was_removed_is_refused(role, node):
+    domain = GraphDomain(roads(), "s", "t")
+    domain.graph.remove_node(node)
+    with pytest.raises(InputError, match=f"the {role} '{node}' is not a node"):
+        search(domain, "bidirectional")
 
 
 def test_a_planner_and_its_results_pickle():

@@ -1,7 +1,7 @@
 """A networkx graph as a domain."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 
 
 class GraphDomain:
-    """Paths from `source` to `target` in a networkx graph of any kind. `target` may be a set or a list of nodes.
+    """Paths from `source` to `target` in a networkx graph of any kind. `target` may be a collection of nodes.
 
     An action is named by the node it leads to. `weight` and `heuristic(node, target)` are as in networkx's
-    `astar_path`; a heuristic may also take the node alone.
+    `astar_path`; a heuristic may also take the node alone. A `Planner` copies the weights, and does not see an
+    assignment such as `graph[u][v]["weight"] = 3`; it does see `add_edge` and `set_edge_attributes`.
 
     >>> import networkx as nx
     >>> from plansearch import search
@@ -93,10 +94,20 @@ class GraphDomain:
     def compiled_rules(self) -> Rules:
         """A faster way to the same graph, unless a subclass has changed the rules."""
         is_own = all(getattr(getattr(self, name), "__func__", None) is vars(GraphDomain)[name] for name in METHODS)
-        return GraphRules(self) if is_own else PythonRules(self)
+        if not is_own:
+            return PythonRules(self)
+        # The domain in a `Planner`'s result must not pass on that planner's old weights.
+        return GraphRules(self) if self.snapshot is None else GraphRules(self).for_many_queries()
+
+    def check_ends(self) -> None:
+        """Raise `InputError` if the source or a target has been removed from the graph."""
+        self._node(self.source, "source")
+        for target in self.targets:
+            self._node(target, "target")
 
     def _targets(self, target: Any) -> frozenset[Any]:
-        are_several = isinstance(target, set | frozenset | list) and target not in self.graph
+        is_collection = isinstance(target, Collection) and not isinstance(target, str | bytes | tuple)
+        are_several = is_collection and target not in self.graph
         return frozenset([self._node(node, "target") for node in (target if are_several else [target])])
 
     def _node(self, node: Any, role: str) -> Any:

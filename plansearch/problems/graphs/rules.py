@@ -1,6 +1,6 @@
 """How the core searches a graph: in place for one query, and in a copy as arrays for many."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import pairwise
 from types import SimpleNamespace
@@ -78,12 +78,14 @@ class GraphRules(PythonRules):
         return GraphRules(domain)
 
     def with_ends(self, start: Any, goal: Any) -> Rules:
-        if callable(goal) and goal not in self.domain.graph:
+        # `graph.nodes` is callable too.
+        if callable(goal) and not isinstance(goal, Collection) and goal not in self.domain.graph:
             return ToGoalTest(GraphRules(self.domain.between(start)), goal)
         return GraphRules(self.domain.between(start, goal))
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
         domain = self.domain
+        domain.check_ends()
         if domain.snapshot is None:
             return PythonSpace(self._in_place())
         arrays = domain.snapshot.of(domain.graph, domain.weight)
