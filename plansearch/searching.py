@@ -8,7 +8,7 @@ from typing import Any, Generic
 from attrs import evolve
 
 from plansearch.engine.limits.budget import Budget
-from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
+from plansearch.problems.heuristics import HeuristicChoice, applies
 from plansearch.problems.rules import rules_of
 from plansearch.problems.traits import Traits
 from plansearch.protocols import Action, Domain, Observer, State
@@ -100,7 +100,7 @@ def _answer(
                 query.account_for_failure()
     except STOPS as error:
         stop = stop_of(error, budget)
-        if stop is not Status.INCOMPLETE:  # which strikes between expansions
+        if stop is not Status.INCOMPLETE:  # Only the limit on expansions strikes while nothing is half changed.
             prepared.clear()
     except BaseException:
         if query is not None:  # else only the start or the goal was refused
@@ -162,8 +162,9 @@ class Planner(Generic[State, Action]):
         if unknown := options.keys() - QUERY_OPTIONS:
             raise TypeError(f"Planner.search() got an unexpected keyword argument {min(unknown)!r}")
         asked = self._options
-        if options or max_cost is not None or observer != ():
-            asked = Options(max_cost=max_cost, observers=_as_sequence(observer), **options)
+        if options or max_cost is not None or heuristic is not None or observer != ():
+            chosen = asked.heuristic if heuristic is None else heuristic
+            asked = evolve(asked, heuristic=chosen, max_cost=max_cost, observers=_as_sequence(observer), **options)
         # Taken out, so that a query from within this one, or from another thread, prepares its own.
         prepared, self._prepared = self._prepared or Prepared(), None
         try:
@@ -172,17 +173,15 @@ class Planner(Generic[State, Action]):
             self._prepared = prepared
 
     def _choose(self, start: State | None, goal: Any, heuristic: HeuristicChoice | None) -> Choice:
+        """The first choice, unless the query has changed what it rests on."""
         traits, method, heuristics = self._choice
-        posed, options = traits.with_ends(start, goal), self._options
-        if heuristic is not None:
-            return choose(posed, evolve(options, heuristic=heuristic))
-        if goal is None and posed.rules.heuristics_apply and posed.default_setup is traits.default_setup:
+        posed = traits.with_ends(start, goal)
+        still_apply = all(applies(each, posed) for each in heuristics)
+        if heuristic is None and still_apply and goal is None and posed.default_setup is traits.default_setup:
             return Choice(posed, method, heuristics)
-        if options.heuristic is not None:
-            own = resolve_heuristic(traits, options.heuristic)
-            if not (posed.rules.heuristics_apply if own.built_in else goal is None):
-                options = evolve(options, heuristic=None)
-        return choose(posed, options)
+        if heuristic is None and heuristics and still_apply:
+            heuristic = self._options.heuristic
+        return choose(posed, evolve(self._options, heuristic=heuristic))
 
 
 def _new_planner(domain: Any, options: Options) -> Planner[Any, Any]:

@@ -273,6 +273,12 @@ class Regression(TaskDomain):
         found = mutexes.reachable_pairs(task)
         return RegressionSpace(task, None if found is None else found[0])
 
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        """`start` is a state of the world here too, and not one of this search's sets, which lack static facts."""
+        if start and self.task.static_facts and start == self.initial_state():
+            raise InputError("that start is the goal; in regression too, give a state of the world, such as `initial`")
+        return super().with_ends(start, goal)
+
     def for_every_plan(self) -> Rules:
         """Progression. Regression takes only the steps that the goal needs, and so would miss plans."""
         return Progression(self.task)

@@ -11,8 +11,9 @@ from plansearch.errors import DomainError, InputError
 from plansearch.native.plain import Plain
 from plansearch.native.routine import Role, Routine
 from plansearch.native.space import BackwardSpace, NativeSpace
+from plansearch.problems.goals import Goal, doubts_about, goal_test_of, read_goal
 from plansearch.problems.heuristics import extra_arguments
-from plansearch.problems.rules import Preserve, PythonRules, Rules, goal_test_of, rules_of
+from plansearch.problems.rules import Preserve, PythonRules, Rules, rules_of
 from plansearch.result import Plan, Repair, Stats
 from plansearch.wording import brief
 
@@ -104,7 +105,7 @@ class Compiler:
 class NativeRules(Rules):
     """A function from outside the domain, a goal or a heuristic, runs as Python if it must. A note then says why."""
 
-    def __init__(self, compiler: Compiler, start: Any, goal: Any) -> None:
+    def __init__(self, compiler: Compiler, start: Any, goal: Goal) -> None:
         self._compiler, self.other_start, self.other_goal = compiler, start, goal
         self._notes: list[str] = []
         self.heuristics_apply = goal is None
@@ -129,9 +130,8 @@ class NativeRules(Rules):
         return NativeSpace(plain, successors, goal_test, self._heuristic)
 
     def with_ends(self, start: Any, goal: Any) -> Rules:
-        return NativeRules(
-            self._compiler, self.other_start if start is None else start, self.other_goal if goal is None else goal
-        )
+        goal = self.other_goal if goal is None else read_goal(goal, self._compiler.domain)
+        return NativeRules(self._compiler, self.other_start if start is None else start, goal)
 
     def backward_space(self, space: Any) -> Space | None:
         if not callable(predecessors := getattr(self.plain.domain, "predecessors", None)):
@@ -143,7 +143,7 @@ class NativeRules(Rules):
         self.plain.require_goal(plan.states[-1])
 
     def explain(self, proof: Stats) -> Iterator[str | Repair]:
-        return PythonRules(self._compiler.domain).explain(proof) if self.other_goal is None else iter(())
+        return doubts_about(self.other_goal, self._compiler.domain)
 
     def _heuristic(self, function: Any, extras: tuple[Any, ...]) -> Routine | None:
         extras = tuple(each.__wrapped__ if isinstance(each, Jitted) else each for each in extras)

@@ -1,7 +1,7 @@
 """Heuristics: what is known about each, and how a name or a function becomes one."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from math import inf
 from typing import Any, ParamSpec, TypeVar
@@ -85,7 +85,7 @@ def estimator(domain: Any, heuristic: HeuristicChoice | None = None) -> Callable
 def resolve_heuristic(traits: Traits, choice: HeuristicChoice | None = None) -> Heuristic:
     """The heuristic meant by a name, `FILE.py:NAME` or a function; by default the domain's own."""
     if choice is None:
-        choice = traits.default_heuristic or BLIND
+        return first_that_applies(traits, traits.default_heuristics)
     if isinstance(choice, str):
         if not is_reference(choice):
             return _look_up(choice, traits)
@@ -98,11 +98,27 @@ def resolve_heuristic(traits: Traits, choice: HeuristicChoice | None = None) -> 
     return next(known, None) or from_function(choice)
 
 
+def applies(heuristic: Heuristic, traits: Traits) -> bool:
+    """Whether a heuristic that was chosen for the domain's own ends still aims at those of `traits`."""
+    rules = traits.rules
+    if heuristic.built_in:
+        return rules.heuristics_apply or heuristic is BLIND
+    return not rules.has_new_target or heuristic.function is rules.aimed_heuristic
+
+
+def first_that_applies(traits: Traits, choices: Iterable[HeuristicChoice | None]) -> Heuristic:
+    """Of heuristics that the domain itself has chosen; `blind` if none does."""
+    for choice in choices:
+        if choice and applies(heuristic := resolve_heuristic(traits, choice), traits):
+            return heuristic
+    return BLIND
+
+
 def named_heuristics(traits: Traits) -> list[Heuristic]:
     """The `heuristics` of a domain or a plugin, which may be plain functions, and `blind`."""
     listed = [item for item in traits.heuristics if isinstance(item, Heuristic) or callable(item)]
     named = [item if isinstance(item, Heuristic) else from_function(item) for item in listed]
-    return [*(each for each in named if traits.rules.heuristics_apply or not each.built_in), BLIND]
+    return [*(each for each in named if not each.built_in or applies(each, traits)), BLIND]
 
 
 def from_function(function: Callable[..., float]) -> Heuristic:

@@ -1,11 +1,12 @@
 """What the core asks of a problem: a space to search, and what to make of a path in it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Any
 
 from plansearch.engine.space import Space, SuccessorFilter
-from plansearch.errors import DomainError, InputError
+from plansearch.errors import DomainError
+from plansearch.problems.goals import Goal, doubts_about, goal_test_of, read_goal
 from plansearch.result import Plan, Repair, Stats, total_cost
 from plansearch.user_code.adapters import PythonSpace
 from plansearch.user_code.other_ends import OtherEndsSpace
@@ -18,7 +19,7 @@ Labels = tuple[list[Any], list[Any]]
 class Preserve(IntEnum):
     """What a query needs a simplified space to keep. Each keeps what those before it do."""
 
-    SOME_PLAN = 1  # soon: set-up is short and plans may be shortened. A cheapest plan stays, for "anytime"
+    SOME_PLAN = 1  # set-up is short and plans may be shortened. A cheapest one must stay too: "anytime" goes on to it
     CHEAPEST_PLAN = 2
     EVERY_PLAN = 3
     STATES = 4  # as the user wrote them: an observer or a user's heuristic looks at them
@@ -42,9 +43,11 @@ class Path:
 class Rules:
     """A compiled domain inherits from this, or has a method `compiled_rules()`. Any other is put into `PythonRules`."""
 
-    heuristics_apply = True  # false if the domain's heuristics aim at other ends than these
+    heuristics_apply = True  # false if the built-in heuristics aim at other ends than these
+    has_new_target = False  # true if a user's heuristics do. `Traits.with_ends` sets this
+    aimed_heuristic: Any = None  # a user's heuristic that `with_ends` has aimed at these ends
     other_start: Any = None  # the ends that a query gave, if the domain itself does not know of them
-    other_goal: Any = None
+    other_goal: Goal = None
     why_not_optimal = ""  # a reason, if a cheapest path of the space need not be a best plan
     why_not_unsolvable = ""  # a reason, if there may be plans that the space lacks
     why_not_mapped = ""  # a refusal, if a whole map of the space would mislead about plans and their costs
@@ -73,7 +76,7 @@ class Rules:
 
         This general way cannot use the domain's compiled heuristics, so a compiled domain should have its own.
         """
-        return OtherEnds(self, start, goal)
+        return OtherEnds(self, start, read_goal(goal, self.domain))
 
     def for_many_queries(self) -> "Rules":
         """The rules for a `Planner`, which may prepare what would not pay for one query."""
@@ -115,28 +118,31 @@ class PythonRules(Rules):
         return self._domain
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
-        if type(earlier) is PythonSpace:
-            return earlier
+        return earlier if type(earlier) is PythonSpace else PythonSpace(self._checked())
+
+    def for_many_queries(self) -> Rules:
+        self._checked()
+        return self
+
+    def with_ends(self, start: Any, goal: Any) -> Rules:
+        return OtherEnds(self, start, read_goal(goal, self._checked()), heuristics_apply=goal is None)
+
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        return doubts_about(None, self._domain)
+
+    def _checked(self) -> Any:
         domain = self._domain
         if isinstance(domain, type):
             raise DomainError(f"{domain.__name__} is a class; pass an instance, as in {domain.__name__}()")
         if missing := [name for name in METHODS if not callable(getattr(domain, name, None))]:
             raise DomainError(f"{brief(domain)} is not a domain: it has no method {' or '.join(missing)}")
-        return PythonSpace(domain)
-
-    def with_ends(self, start: Any, goal: Any) -> Rules:
-        return OtherEnds(self, start, goal, heuristics_apply=goal is None)
-
-    def explain(self, proof: Stats) -> Iterator[str | Repair]:
-        # None may mean "no", but a goal test that has lost its `return` says nothing else.
-        if self._domain.is_goal(self._domain.initial_state()) is None:
-            yield "is_goal gives None, not False: does it lack a `return`?"
+        return domain
 
 
 class OtherEnds(Rules):
-    """Any problem from another state, or to another goal: a function of the state, a state, or a list of states."""
+    """Any problem from another state, or to another goal."""
 
-    def __init__(self, rules: Rules, start: Any, goal: Any, heuristics_apply: bool = False) -> None:
+    def __init__(self, rules: Rules, start: Any, goal: Goal, heuristics_apply: bool = False) -> None:
         self._rules, self.other_start, self.other_goal = rules, start, goal
         self._goal_test = goal_test_of(goal)
         self.heuristics_apply = heuristics_apply
@@ -157,6 +163,9 @@ class OtherEnds(Rules):
     def backward_space(self, space: Any) -> Space | None:
         return self._rules.backward_space(space.inner)
 
+    def explain(self, proof: Stats) -> Iterator[str | Repair]:
+        return doubts_about(self.other_goal, self.domain)
+
 
 def rules_of(domain: Any) -> Rules:
     if isinstance(domain, Rules):
@@ -168,16 +177,3 @@ def rules_of(domain: Any) -> Rules:
 def space_of(domain: Any) -> Space:
     """A new space for any domain, with the states as its user knows them."""
     return rules_of(domain).space(Preserve.STATES)
-
-
-def goal_test_of(goal: Any) -> Callable[[Any], object] | None:
-    """A `goal` argument as a function of the state."""
-    return goal if goal is None or callable(goal) else goal_set(goal).__contains__
-
-
-def goal_set(goal: Any) -> dict[Any, None]:
-    """A state, or a list or set of them, as the keys of a dict: their order stays."""
-    try:
-        return dict.fromkeys(goal if isinstance(goal, list | set) else [goal])
-    except TypeError:
-        raise InputError(f"a goal is a function of the state, a state or a list of states; not {brief(goal)}") from None

@@ -9,7 +9,7 @@ from typing import Any
 
 from plansearch.engine.space import Space
 from plansearch.errors import InputError
-from plansearch.problems.rules import Rules, goal_set, rules_of
+from plansearch.problems.rules import Rules, rules_of
 from plansearch.user_code.blame import users_code
 from plansearch.user_code.predecessors import PredecessorSpace
 
@@ -29,6 +29,8 @@ class Traits:
         if start is None and goal is None:
             return self
         rules = self.rules.with_ends(start, goal)
+        if goal is not None or self.is_backward or self.rules.has_new_target:
+            rules.has_new_target = True
         return Traits(rules.domain, rules)
 
     def for_every_plan(self) -> "Traits":
@@ -40,9 +42,9 @@ class Traits:
         if callable(goal := self.rules.other_goal):
             raise InputError("a search from both ends needs the goal as states, not as a function")
         if goal is not None:
-            return goal_set(goal)
+            return goal
         if (listing := self._method("goal_states")) is None:
-            raise InputError(f"{self._needs} goal_states(), a method that lists the states for which is_goal holds")
+            raise self._lacks("goal_states(), a method that lists the states for which is_goal holds")
         with users_code("goal_states()"):
             return list(listing())
 
@@ -54,14 +56,10 @@ class Traits:
             return PredecessorSpace(space, self.domain)
         if getattr(self.domain, "reversible", None) is True:
             return space
-        raise InputError(
-            f"{self._needs} predecessors(state), a method that yields (action, previous_state, cost); "
+        raise self._lacks(
+            "predecessors(state), a method that yields (action, previous_state, cost); "
             "or `reversible = True`, if every step can be undone at the same cost"
         )
-
-    @property
-    def _needs(self) -> str:
-        return f"to be searched from both ends, {type(self.domain).__name__} needs"
 
     @property
     def heuristic_to_start(self) -> Any:
@@ -70,9 +68,9 @@ class Traits:
         return getattr(self.domain, "heuristic_to_start", None) if is_valid else None
 
     @property
-    def default_heuristic(self) -> Any:
-        """A function or a name; None if there is none."""
-        return getattr(self._aimed, "heuristic", None) or getattr(self._aimed, "default_heuristic", None)
+    def default_heuristics(self) -> Sequence[Any]:
+        """Functions or names, of which the first that still applies counts."""
+        return getattr(self._aimed, "heuristic", None), getattr(self._aimed, "default_heuristic", None)
 
     @property
     def a_star_heuristic(self) -> Any:
@@ -120,6 +118,12 @@ class Traits:
     @property
     def has_unit_costs(self) -> bool:
         return bool(getattr(self.domain, "unit_costs", False))
+
+    def _lacks(self, member: str) -> InputError:
+        name = type(self.domain).__name__
+        if self.rules is self.domain:  # a built-in one, to which users cannot add
+            return InputError(f"{name} cannot be searched from both ends; choose another strategy")
+        return InputError(f"to be searched from both ends, {name} needs {member}")
 
     def _method(self, name: str) -> Callable[..., Any] | None:
         method = getattr(self.domain, name, None)

@@ -6,11 +6,12 @@ from typing import Any
 
 from attrs import evolve
 
+from plansearch.engine import costs
 from plansearch.engine.containers.graph import Graph
 from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.engine.loops.exhaustive import RecordingLoop
 from plansearch.errors import DomainError, InputError, LimitError
-from plansearch.problems.heuristics import BLIND, Heuristic, HeuristicChoice, resolve_heuristic
+from plansearch.problems.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
 from plansearch.problems.rules import Path, Preserve
 from plansearch.problems.traits import Traits
 from plansearch.result import Result
@@ -18,6 +19,7 @@ from plansearch.runs.options import Options
 from plansearch.runs.prepared import Prepared
 from plansearch.runs.query import Query
 from plansearch.runs.report import limit_note, stop_of
+from plansearch.strategies.base import admissible_or_blind
 
 
 @contextmanager
@@ -52,11 +54,7 @@ def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
     rules, incumbent = query.traits.rules, query.incumbent
     if caveat := rules.why_not_optimal or rules.why_not_unsolvable:
         raise InputError(f"this problem's plans cannot be listed by cost. {caveat}")
-    if heuristic.path_dependent:
-        raise InputError(f"plans cannot be listed with {heuristic.name}, whose values depend on the path")
-    if not heuristic.admissible:
-        incumbent.notes.append(f"{heuristic.name} was not used: it is not known to be admissible.")
-        heuristic = BLIND
+    heuristic = admissible_or_blind(query, heuristic)
     loop = query.attach(RecordingLoop(query.space, query.nodes([heuristic]), query.statistics), optimal=False)
     loop.run()
     query.conclude(loop, [heuristic], optimal=True)
@@ -65,6 +63,12 @@ def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
     elif not incumbent.is_optimal:
         raise DomainError(incumbent.notes[-1].removesuffix("."))
     return loop
+
+
+def require_unchanged(cost: float, when_searched: float) -> None:
+    """Plans are labelled only when they are asked for, and by then the domain may have other costs."""
+    if costs.exceeds(float(cost), when_searched) or costs.exceeds(when_searched, float(cost)):
+        raise DomainError("the domain's costs have changed since it was searched; ask again")
 
 
 class PlanReader:
@@ -80,6 +84,7 @@ class PlanReader:
         if edge not in self._labels:
             space, source, action = self._graph.space, self._graph.source.items[edge], self._graph.action.items[edge]
             self._labels[edge] = space.label(source, action, space.result(source, action))
+            require_unchanged(self._labels[edge][1], self._graph.cost.items[edge])
         return self._labels[edge]
 
     def result(self, edges: list[int], best: Result[Any, Any], *, optimal: bool) -> Result[Any, Any]:

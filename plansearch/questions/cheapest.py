@@ -37,21 +37,34 @@ def plans(
     [2, 2, 3]
     """
     options = Options.limited(limits, max_cost)
+    budget = Budget(options.time_limit, options.memory_limit)
+    with limited(budget, options):
+        found = cheapest_first(*open_for_plans(domain, start, goal, heuristic, options, budget))
+    return _Limited(found, budget, options)
 
-    def listing() -> Iterator[Result[State, Action]]:
-        budget = Budget(options.time_limit, options.memory_limit)
-        with limited(budget, options):
-            found = cheapest_first(*open_for_plans(domain, start, goal, heuristic, options, budget))
-        while True:
-            with limited(budget, options):
-                result = next(found, None)
-            if result is None:
-                return
-            paused = budget.elapsed()
-            yield result
-            budget.skip(budget.elapsed() - paused)
 
-    return listing()
+class _Limited(Iterator[Result[Any, Any]]):
+    """Its clock stands still between two plans. After an exception it raises that again: it has not ended."""
+
+    def __init__(self, found: Iterator[Result[Any, Any]], budget: Budget, options: Options) -> None:
+        self._found, self._budget, self._options = found, budget, options
+        self._paused_at = budget.elapsed()
+        self._error: BaseException | None = None
+
+    def __next__(self) -> Result[Any, Any]:
+        if self._error is not None:
+            raise self._error
+        self._budget.skip(self._budget.elapsed() - self._paused_at)
+        try:
+            with limited(self._budget, self._options):
+                result = next(self._found, None)
+        except BaseException as error:
+            self._error = error
+            raise
+        self._paused_at = self._budget.elapsed()
+        if result is None:
+            raise StopIteration
+        return result
 
 
 def cheapest_first(query: Query, heuristic: Heuristic) -> Iterator[Result[Any, Any]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Unpack
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Unpack
 
 from plansearch.engine import costs
 from plansearch.engine.limits import budget
@@ -51,6 +51,9 @@ class OptimalPlans(Generic[State, Action]):
 
     def __repr__(self) -> str:
         return f"<OptimalPlans: {self.count} of cost {self.cost}, on {len(self.states)} states>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("optimal plans hold their search; pickle their `graph`, or a list of the plans")
 
     def __iter__(self) -> Iterator[Result[State, Action]]:
         if self._start in self._goals:

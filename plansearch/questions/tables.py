@@ -20,7 +20,7 @@ from plansearch.native.states import Form, as_array
 from plansearch.problems.rules import Path, Preserve, Rules
 from plansearch.problems.traits import Traits
 from plansearch.protocols import Action, Domain, State
-from plansearch.questions.asking import limited, open_query
+from plansearch.questions.asking import limited, open_query, require_unchanged
 from plansearch.result import Result, Status
 from plansearch.runs.options import Limits, Options
 
@@ -136,10 +136,12 @@ class _ListedSpace(Space):
 class Distances(CostTable[State]):
     """Costs from the start, and the way to each state."""
 
-    def __init__(self, space: Space, nodes: Nodes, by_id: "array[float]", search: Result[State, Any]) -> None:
+    def __init__(
+        self, space: Space, nodes: Nodes, by_id: "array[float]", rules: Rules, search: Result[State, Any]
+    ) -> None:
         super().__init__(space, by_id)
         self._parents, self._actions = nodes.parent.to_array(), nodes.action.to_array()
-        self._search = search
+        self._rules, self._search = rules, search
 
     def plan_to(self, state: State) -> Result[State, Any]:
         """A cheapest plan from the start to `state`. Raises `KeyError` if that is not in the table."""
@@ -147,13 +149,16 @@ class Distances(CostTable[State]):
         while self._parents[states[-1]] >= 0:
             states.append(self._parents[states[-1]])
         states.reverse()
-        plan = Rules().finish(Path(self._space, states, [self._actions[each] for each in states[1:]]), Preserve.STATES)
+        path = Path(self._space, states, [self._actions[each] for each in states[1:]])
+        plan = self._rules.finish(path, Preserve.STATES)
+        require_unchanged(plan.cost, self._costs[states[-1]])
         return evolve(
             self._search,
             status=Status.SOLVED,
             cost=plan.cost,
             actions=plan.actions,
             states=plan.states,
+            metric=plan.metric,
             optimal=True,
             lower_bound=plan.cost,
         )
@@ -177,7 +182,7 @@ def distances(
         query = open_query(Traits(domain).with_ends(start, None), options, budget)
         loop = query.attach(DijkstraLoop(query.space, Nodes([]), query.statistics), optimal=False)
         loop.run()
-        return Distances(query.space, loop.nodes, loop.nodes.closed_costs(ABSENT), query.result())
+        return Distances(query.space, loop.nodes, loop.nodes.closed_costs(ABSENT), query.traits.rules, query.result())
 
 
 def costs_to_go(

@@ -57,7 +57,7 @@ class Incumbent:
         """Take it as proved that no plan costs less."""
         self._proved = max(self._proved, cost)
 
-    def reopen(self) -> None:
+    def accept_any_cost(self) -> None:
         """Let the next plan replace this one whatever it costs: it is better by the problem's own measure."""
         self.cost_bound = costs.MAX_COST
 

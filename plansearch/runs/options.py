@@ -68,5 +68,5 @@ class Options:
     def limited(cls, limits: Limits, max_cost: float | None = None) -> "Options":
         """The options of a question that has no strategy to choose, and gives no cause."""
         if unknown := limits.keys() - Limits.__annotations__.keys():
-            raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+            raise TypeError(f"this question takes no keyword argument {min(unknown)!r}")
         return cls(**limits, max_cost=max_cost, explain=False)

@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from plansearch.problems.heuristics import Heuristic, resolve_heuristic
+from plansearch.errors import InputError
+from plansearch.problems.heuristics import BLIND, Heuristic, resolve_heuristic
 from plansearch.problems.rules import Preserve
 from plansearch.problems.traits import Traits
 from plansearch.runs.query import Query
@@ -38,6 +39,17 @@ class Method(ABC):
     def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
         """What to use when the user names no heuristic."""
         return [resolve_heuristic(traits)]
+
+
+def admissible_or_blind(query: Query, heuristic: Heuristic) -> Heuristic:
+    """For a search whose answer must be exact. The result then names the heuristic that ran."""
+    if heuristic.path_dependent:
+        raise InputError(f"this search cannot use {heuristic.name}, whose values depend on the path")
+    if heuristic.admissible:
+        return heuristic
+    query.incumbent.notes.append(f"{heuristic.name} was not used: it is not known to be admissible.")
+    query.heuristics = [BLIND if each is heuristic else each for each in query.heuristics]
+    return BLIND
 
 
 def explain_unproved(query: Query, heuristic: Heuristic) -> None:

@@ -9,7 +9,7 @@ from plansearch.engine.containers.frontier import Alternation, Beam, Frontier, R
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.loops.batched import BatchedLoop
 from plansearch.engine.loops.best_first import BestFirstLoop, DeferredLoop, TwoStageLoop
-from plansearch.problems.heuristics import Heuristic, resolve_heuristic
+from plansearch.problems.heuristics import Heuristic, first_that_applies
 from plansearch.problems.traits import Traits
 from plansearch.runs.query import Query
 from plansearch.strategies.base import Method, explain_unproved
@@ -33,12 +33,18 @@ class BestFirst(Method):
         loop.run()
         optimal = loop.proves_bounds or (self.optimal_if == "uniform costs" and loop.has_uniform_costs())
         query.conclude(loop, heuristics, optimal=optimal)
+        if not self.informed and query.options.heuristic is not None and not query.heuristics:
+            query.incumbent.notes.append(f"{self.name} uses no heuristic.")
         if self.optimal_if == "admissible" and not optimal:
             explain_unproved(query, heuristics[0])
 
     def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
         """A domain may have an `a_star_heuristic`, which pays only when evaluated in two stages."""
-        return [resolve_heuristic(traits, traits.a_star_heuristic if self.two_stage else None)]
+        return [
+            first_that_applies(
+                traits, [traits.a_star_heuristic if self.two_stage else None, *traits.default_heuristics]
+            )
+        ]
 
     def loop(self, query: Query, heuristics: Sequence[Heuristic]) -> BestFirstLoop:
         """A loop that has not started, for plans cheaper than the incumbent."""

@@ -10,11 +10,11 @@ from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.loops.bidirectional import BidirectionalLoop, Side
 from plansearch.engine.space import Space
-from plansearch.errors import DomainError, InputError
+from plansearch.errors import DomainError
 from plansearch.problems.heuristics import BLIND, Heuristic, resolve_heuristic
 from plansearch.problems.rules import Preserve
 from plansearch.runs.query import Query
-from plansearch.strategies.base import Method
+from plansearch.strategies.base import Method, admissible_or_blind
 from plansearch.wording import brief
 
 
@@ -25,11 +25,10 @@ class Bidirectional(Method):
     def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
         traits, space = query.traits, query.space
         goal_states, backward_space = traits.goal_states(), traits.backward_space(space)
-        to_goal = _usable(query, heuristics[0])
+        to_goal = admissible_or_blind(query, heuristics[0])
         is_asked_blind = heuristics[0] is BLIND and query.options.heuristic is not None
-        to_start = (
-            BLIND if is_asked_blind else _usable(query, resolve_heuristic(traits, traits.heuristic_to_start or BLIND))
-        )
+        to_start = resolve_heuristic(traits, BLIND if is_asked_blind else traits.heuristic_to_start or BLIND)
+        to_start = admissible_or_blind(query, to_start)
         is_consistent, is_blind = to_goal.consistent and to_start.consistent, to_goal is BLIND and to_start is BLIND
 
         def side(space: Space, ahead: Heuristic, behind: Heuristic) -> Side:
@@ -47,14 +46,6 @@ class Bidirectional(Method):
             query.conclude_without_plan(loop.bound)
         else:
             query.conclude_at(forward, _join(forward, backward, loop.meeting), [to_goal], optimal=True)
-
-
-def _usable(query: Query, heuristic: Heuristic) -> Heuristic:
-    if heuristic.path_dependent:
-        raise InputError(f"bidirectional cannot use {heuristic.name}, whose values depend on the path")
-    if not heuristic.admissible:
-        query.incumbent.notes.append(f"{heuristic.name} was not used: it is not known to be admissible.")
-    return heuristic if heuristic.admissible else BLIND
 
 
 def _goal_id(space: Space, state: object) -> int:

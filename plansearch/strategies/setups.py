@@ -6,7 +6,7 @@ from typing import Any
 from attrs import field, frozen
 
 from plansearch.errors import InputError
-from plansearch.problems.heuristics import Heuristic, HeuristicChoice, resolve_heuristic
+from plansearch.problems.heuristics import Heuristic, HeuristicChoice, applies, resolve_heuristic
 from plansearch.problems.traits import Traits
 from plansearch.protocols import Frontier, Node, Strategy
 from plansearch.strategies import best_first
@@ -59,7 +59,7 @@ class Setup:
     def heuristics_for(self, traits: Traits) -> Sequence[Heuristic]:
         """The heuristics, as they are for that domain."""
         named = [resolve_heuristic(traits, choice) for choice in self.heuristics]
-        return named or self.strategy.default_heuristics(traits)
+        return [each for each in named if applies(each, traits)] or self.strategy.default_heuristics(traits)
 
 
 OPTIMAL, GREEDY = Setup(best_first.A_STAR), Setup(best_first.GREEDY)

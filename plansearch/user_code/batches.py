@@ -1,6 +1,6 @@
 """A user's heuristic that takes a list of states."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from plansearch.engine.limits import budget
@@ -43,7 +43,7 @@ def call_on_batch(function: BatchFunction, states: list[Any]) -> Sequence[Any]:
         blame_user(error, f"heuristic, on {_batch_text(states)}")
         raise
     if not isinstance(answers, Sequence) or len(answers) != len(states):
-        what = f"{len(answers)} estimates" if isinstance(answers, Sized) else brief(given)
+        what = f"{len(answers)} estimates" if isinstance(answers, Sequence) else brief(given)
         raise DomainError(f"the heuristic gave {what} for {_batch_text(states)}; give a list with one for each")
     return [each[0] if type(each) is list and len(each) == 1 else each for each in answers]
 

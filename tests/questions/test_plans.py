@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plansearch import DomainError, FunctionDomain, LimitError, admissible, optimal_plans, plans
+from plansearch import DomainError, FunctionDomain, InputError, LimitError, admissible, distances, optimal_plans, plans
 from plansearch.domains.grid_agent import Floor, GridAgent
 from plansearch.domains.strips import Progression, Regression, action, loads, make_task
 from plansearch.questions import cheapest
@@ -107,5 +107,17 @@ def test_a_limit_raises_and_the_callers_time_does_not_count():
     assert next(found).cost == 2
     found = plans(ENDLESS, max_expansions=100)
     assert next(found).states == [1, 2, 5]
-    with pytest.raises(LimitError, match="100 expansions"):
-        next(found)
+    for _ in range(2):  # it never seems to have ended
+        with pytest.raises(LimitError, match="100 expansions"):
+            next(found)
+    with pytest.raises(InputError, match="empty"):
+        plans(ENDLESS, goal=[])
+
+
+def test_a_later_change_of_costs_is_not_passed_off_as_optimal():
+    graph = Digraph([(0, 2, 1), (2, 1, 1)])
+    best, table = optimal_plans(graph), distances(graph)
+    graph.edges[0] = 0, 2, 9
+    for ask in (lambda: list(best), lambda: table.plan_to(1)):
+        with pytest.raises(DomainError, match="have changed"):
+            ask()

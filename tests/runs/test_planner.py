@@ -143,6 +143,47 @@ def test_a_heuristic_for_the_old_goal_is_used_only_if_it_is_passed_again():
         assert (planner.search(goal=12).cost, planner.search(goal=lambda n: n > 10).cost) == (12, 11)
 
 
+def test_a_subclass_loses_its_own_heuristic_with_its_goal():
+    class Wary(racetrack.Racetrack):
+        @admissible
+        def heuristic(self, state):
+            return 7 * (state[0] in {(4, 6), (5, 6)})
+
+    wary = Wary(racetrack.load(EXAMPLES / "tracks/bend.json"))
+    result = search(wary, goal=(5, 7))
+    assert (result.cost, result.heuristic, search(result.domain).cost) == (3, "regions", 3)
+    assert Planner(wary).search(wary.initial_state()).heuristic == "heuristic"
+
+
+def test_in_regression_a_heuristic_goes_with_the_start():
+    roads = [
+        strips.action(a + b, [f"at {a}"], [f"at {b}", f"not at {a}"]) for a, b in ["ab", "bg", "sc", "cg", "sa", "bs"]
+    ]
+    task = strips.make_task(["at a"], ["at g"], roads)
+    planner = Planner(strips.Regression(task), heuristic=admissible(lambda literals: 3 * (("at", "c") in literals)))
+    assert (planner.search().heuristic, planner.search([("at", "s")]).cost) == ("<lambda>", 2)
+    domain = strips.Regression(strips.load(*LOGISTICS))
+    with pytest.raises(InputError, match="a state of the world"):
+        search(domain, start=domain.initial_state())
+
+
+def test_a_goal_is_read_as_states_or_refused():
+    plane = FunctionDomain((0, 0), lambda s: [(s[0] + 1, s[1]), (s[0], s[1] + 1)][: 6 - sum(s)], bool)
+    assert [search(plane, goal=goal).cost for goal in [(2, 2), [(2, 2)], {(1, 1), (2, 2)}]] == [4, 4, 2]
+    assert search(ENDLESS, goal=range(4, 6)).cost == 2
+    for goal in ([2, 2], frozenset([(1, 1)]), ((1, 1), (2, 2)), [], iter([(1, 1)]), [[1, 1]]):
+        with pytest.raises(InputError, match="goal"):
+            search(plane, goal=goal)
+    assert "none looks like (0, 0)" in search(plane, goal="door").notes[0]
+    assert "lack a `return`" in search(plane, goal=lambda state: None).notes[0]
+
+
+def test_a_limit_leaves_the_planners_options_as_they_are():
+    graph = Digraph([(0, 2, 1), (2, 1, 1)])
+    graph.heuristic_to_start = lambda node: 0  # unmarked: using it would bring a note
+    assert Planner(graph, "bidirectional", "blind").search(time_limit=60).notes == ()
+
+
 def test_it_is_usable_after_a_limit_and_after_an_exception():
     planner = Planner(ENDLESS)
     for limit in ({"time_limit": 0.01}, {"max_expansions": 3}, {"memory_limit": 1}):

@@ -99,7 +99,7 @@ class _Improvement:
     def _offer(self, path: Path) -> None:
         value = _value(cast(NumericSpace, path.space), path.states[-1], self._objective)
         if value is not None and (self._best is None or value < self._best):
-            self._query.incumbent.reopen()
+            self._query.incumbent.accept_any_cost()
             self._query.offer(path)
             self._best = value
             self._spend(WORK_PER_STEP * len(path.actions))

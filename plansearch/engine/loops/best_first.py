@@ -1,4 +1,4 @@
-"""Best-first graph search: the one loop behind every strategy but IDA*, and two ways to evaluate less."""
+"""Best-first graph search: the loop that most strategies are or build on, and two ways to evaluate less."""
 
 from collections.abc import Iterator
 

@@ -70,6 +70,10 @@ class GraphRules(PythonRules):
         notes: Sequence[str] = self.domain.weight_notes
         return notes
 
+    def __init__(self, domain: Any) -> None:
+        super().__init__(domain)
+        self.aimed_heuristic = getattr(domain, "heuristic", None)  # `between` has aimed it, or left it out
+
     def for_many_queries(self) -> Rules:
         domain = copy(self.domain)
         domain.snapshot, domain.heuristics, domain.default_heuristic = Snapshot(), (ROUTE,), ROUTE
