@@ -2,45 +2,20 @@
 
 import glob
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from attrs import define, evolve, field, frozen
 
 from plansearch.cli.outputs import is_earlier_output
 from plansearch.errors import InputError
 from plansearch.files import is_stream
-from plansearch.problems.heuristics import Heuristic
-from plansearch.questions import listing as questions
+from plansearch.questions.listing import Listing
 from plansearch.result import Result, Status
-from plansearch.runs.query import Query
-from plansearch.runs.report import STOPS, stop_of
 from plansearch.view.terminal import text
 from plansearch.wording import number, plain
 
 OPTIMAL_SHOWN = 10
 MAX_PLANS = 1_000_000
 PLAN_FIELDS = ("cost", "metric", "optimal", "plan", "path")
-
-
-@define
-class Listed(questions.Listed):
-    stop: Status | None = None
-
-
-@frozen(kw_only=True)
-class Listing(questions.Listing):
-    """Also notes the limit that ends it. The result does not, once it has a plan."""
-
-    found: Listed = field(factory=Listed)
-
-    def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
-        try:
-            super().execute(query, heuristics)
-        except STOPS as error:
-            self.found.stop = stop_of(error, query.budget)
-            raise
 
 
 def read_listing(word: str) -> Listing:
@@ -64,12 +39,6 @@ def plan_files(file: str, listing: Listing) -> list[str]:
     in_the_way = [name for name, position in positions.items() if position <= listing.count]
     stale = [name for name in (file, *positions) if Path(name).is_file() and is_earlier_output(name)]
     return list(dict.fromkeys([plan_file_name(file, 1), *in_the_way, *stale]))
-
-
-def with_its_end(result: Result[Any, Any], listing: Listing) -> Result[Any, Any]:
-    """A list that a limit cut short has that limit's status, so that it never passes for whole."""
-    stop = listing.found.stop
-    return evolve(result, status=stop) if stop and _count(listing) is None else result
 
 
 def to_json(result: Result[Any, Any], listing: Listing) -> dict[str, Any]:

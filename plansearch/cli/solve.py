@@ -24,6 +24,7 @@ from plansearch.engine.build import is_compiled
 from plansearch.errors import InputError
 from plansearch.files import is_stream
 from plansearch.problems.plan_files import write_plan
+from plansearch.questions.listing import Listing
 from plansearch.result import Result, Status
 from plansearch.runs.options import Options
 from plansearch.solving import Problem, solve
@@ -60,7 +61,7 @@ def command(
     picture: str | None,
     title: str | None,
     plan_file: str | None,
-    listing: plans.Listing | None,
+    listing: Listing | None,
     jit: bool,
     as_json: bool,
     **options: Any,
@@ -98,7 +99,6 @@ def command(
     ):
         result = solve(problem, evolve(settings, progress=show))
     if listing:
-        result = plans.with_its_end(result, listing)
         _answer_all(result, listing, settings.max_cost, plan_file, as_json)
     else:
         _answer(result, plan_file, as_json)
@@ -118,7 +118,7 @@ def _answer(result: Result[Any, Any], plan_file: str | None, as_json: bool) -> N
 
 
 def _answer_all(
-    result: Result[Any, Any], listing: plans.Listing, max_cost: float | None, plan_file: str | None, as_json: bool
+    result: Result[Any, Any], listing: Listing, max_cost: float | None, plan_file: str | None, as_json: bool
 ) -> None:
     sys.set_int_max_str_digits(0)  # a count may have more digits than Python prints by default
     print_answer(json.dumps(plans.to_json(result, listing)) if as_json else plans.report(result, listing, max_cost))

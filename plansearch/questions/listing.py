@@ -36,9 +36,11 @@ class Listing(Method):
     preserves: Preserve = Preserve.EVERY_PLAN
 
     def execute(self, query: Query, heuristics: Sequence[Heuristic]) -> None:
+        query.wants_more = True
         if self.only_optimal:
             self.found.optimal = OptimalPlans(query, heuristics[0])
+            query.wants_more = False  # the count is the answer
         every = cheapest_first(query, heuristics[0]) if self.found.optimal is None else self.found.optimal
         for plan in islice(every, self.count):
             self.found.plans.append(plan)
-        self.found.is_whole = True
+        self.found.is_whole, query.wants_more = True, False

@@ -45,6 +45,7 @@ class Query:
         self.incumbent = Incumbent(traits.rules, self.statistics, options.max_cost)
         self.watcher: Broadcast | None = None
         self.strategy, self.heuristics = strategy, heuristics  # as the result names them
+        self.wants_more = False  # whether one plan is only part of the answer, so that a limit leaves it unsolved
         self._setup_seconds: float | None = None  # until the space is open, all is set-up
         self._repairs: list[Repair] = []
         self._proof: Stats | None = None
@@ -132,7 +133,7 @@ class Query:
         notes = [*self.traits.rules.notes, *incumbent.notes, incumbent.caveat]
         if incumbent.is_unsolvable:
             status = Status.UNSOLVABLE
-        elif stop is Status.INTERRUPTED:
+        elif stop is Status.INTERRUPTED or (stop and plan and self.wants_more):
             status = stop
         else:
             status = Status.SOLVED if plan else stop or Status.INCOMPLETE

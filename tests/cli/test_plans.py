@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from plansearch.engine.limits.budget import LimitReached
+from plansearch.questions.listing import Listing
+
 STAIRS = """
 from plansearch import FunctionDomain
 def stairs(top):
@@ -51,6 +54,20 @@ def test_without_a_plan_the_count_is_0(cli, plans):
 def test_a_list_that_a_limit_cuts_short_does_not_pass_for_whole(cli):
     outcome = cli("solve", "d.py:endless", "--plans", 10_000, "--max-expansions", 300, "--json")
     assert (outcome.exit_code, outcome.json["count"], outcome.json["plans"][0]["cost"]) == (12, None, 1)
+
+
+def test_the_timer_may_ring_while_a_limit_ends_the_list(cli, monkeypatch):
+    execute = Listing.execute
+
+    def execute_and_ring(self, query, heuristics):
+        try:
+            execute(self, query, heuristics)
+        finally:
+            raise LimitReached("time-limit", query.budget)
+
+    monkeypatch.setattr(Listing, "execute", execute_and_ring)
+    outcome = cli("solve", "d.py:endless", "--plans", 10_000, "--max-expansions", 300, "--json")
+    assert (outcome.json["status"], outcome.json["count"]) == ("time-limit", None)
 
 
 @pytest.mark.parametrize("words", ["--plans 0", "--plans all", "--plans 2 --fast", "--plans 2 -s bf"])

@@ -103,7 +103,10 @@ class Experiment:
         return runs
 
     def _problem(self, found: Found, further_options: Mapping[str, str]) -> Problem:
-        options = {**self.options, **further_options, **found.options}
+        options = {**self.options, **further_options}
+        if clashes := options.keys() & found.options.keys():
+            raise InputError(f"the problem {found.name} has its own --{min(clashes)}; yours would be ignored")
+        options |= found.options
         return Problem(self.domain, found.inputs, {name: str(value) for name, value in options.items()}, jit=self.jit)
 
     def _stated_cost(self, found: Found, configuration: Configuration) -> str | None:

@@ -106,3 +106,10 @@ def test_a_generated_map_is_solved_and_its_plan_validated(cli, tmp_path):
     assert cli("validate", "grid", floor, "--headings", 8, "--plan", plan, "--json").json["cost"] == pytest.approx(
         solved["cost"]
     )
+
+
+def test_bench_refuses_a_goal_for_scenarios(cli, tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 1\nwidth 3\nmap\n...\n")
+    (tmp_path / "a.scen").write_text("version 1\n0 a.map 3 1 0 0 2 0 2\n")
+    outcome = cli("bench", "grid", tmp_path / "a.scen", "--goal", "1,0")
+    assert (outcome.exit_code, "has its own --goal" in outcome.stderr) == (2, True)
