@@ -64,7 +64,7 @@ def _improve_metric(query: Query, timeless: Any, expansions: int) -> None:
         with suppress(Unschedulable):
             plan = domain.schedule(steps)
             if loss(plan) < loss(incumbent.plan) and (options.max_cost is None or plan.cost <= options.max_cost):
-                incumbent.reopen()
+                incumbent.accept_any_cost()
                 offer(query, plan)
 
     if options.max_expansions is not None:
