@@ -1,5 +1,7 @@
 """`check --jit`: the compiled methods against the Python ones, state by state."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from math import inf
 from typing import Any
 
@@ -9,10 +11,11 @@ from plansearch.engine import costs
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator, Space
+from plansearch.errors import DomainError
 from plansearch.native.domain import jit
 from plansearch.native.plain import Plain, are_close
 from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
-from plansearch.problems.rules import space_of
+from plansearch.problems.rules import Preserve, rules_of, space_of
 from plansearch.problems.traits import Traits
 from plansearch.user_code.adapters import PythonSpace
 from plansearch.wording import brief
@@ -33,34 +36,54 @@ class Comparison:
 
 
 def compare(domain: Any, heuristic: HeuristicChoice | None = None, max_states: int = 100_000) -> Comparison:
-    """Compare the successors, the goal test and the estimate of both modes, breadth first from the start."""
+    """Compare the edges, the goal test and the estimate of both modes, breadth first from the start."""
     jitted = jit(domain)
     native, plain = space_of(jitted), Plain(jitted.__wrapped__)
     python, chosen = PythonSpace(plain.domain), resolve_heuristic(Traits(jitted), heuristic)
     evaluators = chosen.build(jitted, native), chosen.build(plain.domain, python)
-    state = native.start()
+    state, backward_difference = native.start(), _backward_comparison(jitted, plain)
     while state < min(native.size(), max_states):
         budget.tick()
         python.truncate(0)
-        if difference := _difference(state, native, python, plain, evaluators):
-            return Comparison(state + 1, False, f"at the state {brief(native.decode(state))}, {difference}")
+        decoded = native.decode(state)
+        if difference := _difference(state, native, python, plain, evaluators) or backward_difference(decoded):
+            return Comparison(state + 1, False, f"at the state {brief(decoded)}, {difference}")
         state += 1
     return Comparison(state, state == native.size())
 
 
 def _difference(state: int, native: Space, python: Space, plain: Plain, evaluators: tuple[Evaluator, ...]) -> str:
-    decoded, actions = native.decode(state), IntVector()
-    native.actions(state, actions)
-    ours = [(native.decode(native.result(state, each)), native.cost(state, each)) for each in actions.to_array()]
-    theirs = [(child, min(float(cost), costs.MAX_COST)) for _, child, cost in plain.edges(decoded) if cost < inf]
-    if len(ours) != len(theirs):
-        return f"jit has {len(ours)} successors and Python {len(theirs)}"
-    for (child, cost), (other, other_cost) in zip(ours, theirs, strict=True):
-        if child != other or not are_close(cost, other_cost):
-            return f"jit goes to {brief(child)} at the cost {cost}, and Python to {brief(other)} at {other_cost}"
+    decoded = native.decode(state)
+    if difference := _edge_difference("successors", native, state, plain.edges(decoded)):
+        return difference
     if (is_goal := native.is_goal(state)) != plain.is_goal(decoded):
         return f"is_goal gives {is_goal} under jit, and {not is_goal} in Python"
     estimate, other = evaluators[0].evaluate(state, -1, -1), evaluators[1].evaluate(python.encode(decoded), -1, -1)
     if costs.exceeds(estimate, other) or costs.exceeds(other, estimate):
         return f"the estimate is {estimate} under jit, and {other} in Python"
+    return ""
+
+
+def _backward_comparison(jitted: Any, plain: Plain) -> Callable[[Any], str]:
+    """It has a space of its own, as predecessors need not be reachable."""
+    rules = rules_of(jitted)
+    forward = rules.space(Preserve.STATES)
+    with suppress(DomainError):  # then no search runs it as machine code
+        if (backward := rules.backward_space(forward)) is not None:
+            return lambda state: _edge_difference(
+                "predecessors", backward, forward.encode(state), plain.edges_into(state)
+            )
+    return lambda state: ""
+
+
+def _edge_difference(name: str, space: Space, state: int, edges: list[Any]) -> str:
+    space.actions(state, actions := IntVector())
+    ours = [(space.decode(space.result(state, each)), space.cost(state, each)) for each in actions.to_array()]
+    theirs = [(child, min(float(cost), costs.MAX_COST)) for _, child, cost in edges if cost < inf]
+    if len(ours) != len(theirs):
+        return f"jit has {len(ours)} {name} and Python {len(theirs)}"
+    for (child, cost), (other, other_cost) in zip(ours, theirs, strict=True):
+        if child != other or not are_close(cost, other_cost):
+            given = f"{brief(child)} at the cost {cost} under jit, and {brief(other)} at {other_cost} in Python"
+            return f"{name} gives {given}"
     return ""

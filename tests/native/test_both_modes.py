@@ -116,4 +116,9 @@ def test_a_difference_between_the_modes_is_caught(monkeypatch):
     compiled.costs = compiled.costs + 1
     with pytest.raises(DomainError, match="but in Python it does not"):
         search(compiled)
-    assert "at the state (0, 0, 0), jit goes to" in str(compare(compiled))
+    assert "at the state (0, 0, 0), successors gives" in str(compare(compiled))
+
+
+def test_predecessors_are_compared_too(monkeypatch):
+    monkeypatch.setattr("plansearch.native.plain.Plain.edges_into", lambda self, state: [])
+    assert "predecessors and Python 0" in str(compare(Machine(SOLVABLE)))
