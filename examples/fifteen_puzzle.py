@@ -3,7 +3,7 @@
 from functools import cache
 from math import isqrt
 
-from plansearch import admissible, distances, jit, replaced
+from plansearch import InputError, admissible, distances, jit, replaced
 
 # By the board's width. Each tile is in one pattern, so their costs add up (Korf and Felner 2002).
 PATTERNS = {3: ((1, 2, 4, 5), (3, 6, 7, 8)), 4: ((1, 2, 3), (4, 5, 8, 9, 12, 13), (6, 7, 10, 11, 14, 15))}
@@ -25,6 +25,8 @@ class Puzzle:
 
     def __init__(self, tiles="8 0 6 5 4 7 2 3 1"):
         board = [int(tile) for tile in tiles.split()]
+        if sorted(board) not in (list(range(9)), list(range(16))):
+            raise InputError("give the tiles row by row, from 0 for the gap to 8 or 15, with spaces between them")
         self.goal = tuple(range(len(board)))
         self.start = tuple(board.index(tile) for tile in self.goal)
         self.width = isqrt(len(board))

@@ -33,7 +33,7 @@ CAUSES = {
     Fault.UNDEFINED: "division by zero, or another operation without a finite, real result",
     Fault.POWER: "an int to a negative power is not an int; write the base as a float",
     Fault.INEXACT: "an int past 2**53 cannot be divided exactly; use // or float(...)",
-    Fault.LENGTH: "this tuple is not as long as the initial state; under jit all states have one length",
+    Fault.LENGTH: "this tuple is not as long as the initial state; under jit one of another length can only be a key",
     Fault.TRUTHS: "NumPy does not count with True and False as Python does; put int(...) around them",
     Fault.DEPTH: "the recursion is too deep; write a loop",
 }

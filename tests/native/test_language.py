@@ -63,6 +63,14 @@ def numpys_own_types(state):
     return SINGLES[row] * state[1] * 0.3 + (SINGLES[0] > 0.1) + int(BYTES[CELL] // 7 + BYTES[row][1])
 
 
+def keys(state):
+    total = 0
+    for shift in (0, 1):
+        key = tuple((item + shift) % 2 for item in state[:2])
+        total = 300 * total + int(BYTES[key]) + (key in RAGGED)
+    return total
+
+
 def lists(state):
     items = list(state)
     items[0], items[-1] = items[-1], items[0]
@@ -70,7 +78,7 @@ def lists(state):
     return tuple(items)[state[1]]
 
 
-@pytest.mark.parametrize("function", [arithmetic, sequences, comprehensions, numpys_own_types, lists])
+@pytest.mark.parametrize("function", [arithmetic, sequences, comprehensions, numpys_own_types, keys, lists])
 def test_a_compiled_function_agrees_with_python(function):
     domain = jit(Machine(0))
     assert type(from_function(function).build(domain, space_of(domain))).__name__ == "NativeEvaluator"

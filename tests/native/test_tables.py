@@ -18,7 +18,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "fifteen_puzzle.py"
 
 
 def looked_up(state, domain):
-    absent = domain.table.get(state[:2], 100) + domain.table.get(state[0], 200)  # keys of other forms
+    key = tuple(item for item in state[:2])
+    absent = domain.table.get(key, 100) + domain.table.get(state[0], 200)  # keys of other forms
     return absent + domain.table[state] if state in domain.table else -absent
 
 

@@ -174,6 +174,8 @@ _lower_equality(operator.ne)
 class Indexing(AbstractTemplate):
     def generic(self, arguments: Any, keywords: Any) -> Any:
         view, index = arguments
+        if isinstance(view, types.Array) and index == View(types.int64, tuple):
+            return signature(view.dtype, view, types.UniTuple(types.int64, view.ndim))
         if not isinstance(view, View):
             return None
         if isinstance(index, types.SliceType):

@@ -225,7 +225,7 @@ class Expressions(ast.NodeTransformer):
         return ast.Subscript(container, self.index(node.slice), node.ctx)
 
     def index(self, node: ast.expr) -> Any:
-        """`node` as an index or a key. A table takes a view, but an array only a tuple."""
+        """`node` as an index or a key."""
         if self.is_put_together(node):
             return self.sequence(node)
         known = self.scope.known(node)

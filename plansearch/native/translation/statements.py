@@ -21,6 +21,7 @@ class Statements(Calls):
         self._yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in own_nodes(tree))
         self.is_generator = self._yields and not emits
         self.flagged = maybe_unassigned(tree.body, scope.variables, set(scope.parameters))
+        self._keys = set() if self.is_generator else _used_only_as_keys(tree)
         body = self.block(tree.body)
         if emits and not self._yields:  # Python has the words for a forgotten `return`
             body += self.visit_Raise(tree)
@@ -90,7 +91,8 @@ class Statements(Calls):
         return [*start, ast.While(test, body, self.block(node.orelse))]
 
     def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
-        dtypes, value = self.scope.numpy_types(node.value), self.visit(node.value)
+        dtypes = self.scope.numpy_types(node.value)
+        value = self.sequence(node.value) if self._makes_key(node) else self.visit(node.value)
         for target in node.targets:
             self.scope.note_assignment(target, dtypes)
         targets = [self._target(target) for target in node.targets]
@@ -105,6 +107,13 @@ class Statements(Calls):
         self.scope.note_assignment(node.target, self.scope.numpy_types(node.value))
         target, stores = self._target(node.target)
         return [ast.Assign([target], self.operate(operation, node, self.visit(old), self.visit(node.value))), *stores]
+
+    def _makes_key(self, node: ast.Assign) -> bool:
+        """Such a tuple may stay a view of the stack, of any length: nothing else will hold it."""
+        match node.targets:
+            case [ast.Name(variable)] if variable in self._keys and self.is_put_together(node.value):
+                return not any(isinstance(each, ast.Name) and each.id == variable for each in ast.walk(node.value))
+        return False
 
     def _yield_from(self, edges: ast.expr) -> list[ast.stmt]:
         def yielded(item: ast.expr) -> list[ast.stmt]:
@@ -158,6 +167,21 @@ class Statements(Calls):
         self._temporaries += 1
         self.scope.variables.add(identifier := f"{OURS}item{self._temporaries}")
         return identifier
+
+
+def _used_only_as_keys(tree: ast.FunctionDef) -> set[str]:
+    keys = set()
+    for node in ast.walk(tree):
+        match node:
+            case (
+                ast.Subscript(_, key, ast.Load())
+                | ast.Compare(key, [ast.In() | ast.NotIn()])
+                | ast.Call(ast.Attribute(_, "get"), [key, *_])
+            ):
+                keys.add(key)
+    read = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and not is_store(node)]
+    changed = {ast.unparse(node.target) for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
+    return {node.id for node in read} - {node.id for node in read if node not in keys} - changed
 
 
 def _assign(identifier: str, value: ast.expr) -> ast.stmt:
