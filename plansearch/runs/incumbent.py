@@ -88,8 +88,13 @@ class Incumbent:
         return self.plan is not None and (is_cheapest or self._is_best)
 
     @property
+    def is_exhausted(self) -> bool:
+        """Whether the space is known to have no plan."""
+        return self.plan is None and self._proved == inf
+
+    @property
     def is_unsolvable(self) -> bool:
-        return self.plan is None and self._proved == inf and not self._rules.why_not_unsolvable
+        return self.is_exhausted and not self._rules.why_not_unsolvable
 
     @property
     def lower_bound(self) -> float | None:

@@ -119,7 +119,7 @@ class Query:
         if self._was_cut_short and not self.incumbent.is_unsolvable:
             self._was_cut_short = False
             self._look_beyond_bound()
-        if self.incumbent.is_unsolvable and self.options.explain and self._proof is None:
+        if self.incumbent.is_exhausted and self.options.explain and self._proof is None:
             self._proof = self._stats()
             for finding in self.traits.rules.explain(self._proof):
                 if isinstance(finding, Repair):

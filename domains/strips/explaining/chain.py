@@ -31,7 +31,9 @@ def chain(start: Leaf, reach: Reach, hope: Reach | None = None, supplied: Set[Li
         skipped = links[FIRST_STEPS:-LAST_STEPS]
         sentences[FIRST_STEPS:-LAST_STEPS] = [f"{len(skipped)} steps further back, {skipped[-1][1]} is lacking."]
     last = wanted[-1]
-    return [*sentences, _end(last, misses, reach) if isinstance(last, Literal) else reach.numbers.why_not(last)]
+    if isinstance(last, Literal):
+        return [*sentences, _end(last, misses, reach, is_first=not links)]
+    return [*sentences, reach.numbers.why_not(last)]
 
 
 def _told(wanted: Leaf, link: Link, reach: Reach, *, is_first: bool) -> str:
@@ -63,15 +65,15 @@ def _search(start: Leaf, misses: NearMisses, supplied: Set[Literal]) -> list[Lin
     return paths[dead_ends[0] if dead_ends else literal]
 
 
-def _end(literal: Literal, misses: NearMisses, reach: Reach) -> str:
+def _end(literal: Literal, misses: NearMisses, reach: Reach, *, is_first: bool) -> str:
     if literal.atom[0] == EQUALS:
         return f"{literal} is false."
     closest = misses.closest(literal)
     if closest and closest[0].fault:
-        return f"{_capitalized(closest[0].step)} would give it, but {closest[0].fault}."
+        return f"{_capitalized(closest[0].step)} would give {'it' if is_first else 'that'}, but {closest[0].fault}."
     givers = list(dict.fromkeys(map(str, misses.givers(literal))))
     if any(rule.predicate == literal.atom[0] for rule in reach.problem.domain.rules):
-        return f"No rule ever gives {literal}."
+        return f"The rules always give {opposite(literal)}." if literal.negated else f"No rule ever gives {literal}."
     state, verb = (
         (f"{opposite(literal)} is in :init", "delete") if literal.negated else (f"{literal} is not in :init", "add")
     )

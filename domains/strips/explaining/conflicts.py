@@ -1,7 +1,7 @@
-"""Goals that cannot hold together, and the mutex or the used-up fact behind that."""
+"""Goals that cannot hold together, and the mutex, the used-up fact or the number behind that."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice, product
 
 from attrs import evolve, frozen
 
@@ -9,10 +9,11 @@ from plansearch.engine.limits import budget
 from plansearch.result import Status
 
 from ..pddl.atoms import atom_text
+from ..pddl.expressions import TOTAL_COST, expression_text
 from ..pddl.lifted import Action, And, Comparison, Condition, LiftedProblem, Literal
 from ..pddl.rewriting import conjuncts
 from ..task.ground import ConditionalEffect, Operator, Task
-from .formulas import effects_of, functions_in, listing, on_line, with_goals
+from .formulas import MAX_LISTED, effects_of, functions_in, listing, on_line, with_goals
 from .reach import Reach
 from .trials import Trials
 
@@ -94,6 +95,26 @@ def used_up(task: Task, problem: LiftedProblem, suspects: Collection[str], trial
     return None
 
 
+def missing_values(problem: LiftedProblem, trials: Trials) -> str | None:
+    """A sentence on a few terms of one function that `:init` forgets, and with whose values there would be a plan."""
+    limit, stated = trials.work + BLAMING, problem.values.values()
+    for function, parameters in problem.domain.functions.items():
+        terms = product([function], *[problem.objects_of(parameter.types) for parameter in parameters])
+        missing = list(islice((term for term in terms if term not in problem.values), MAX_LISTED + 1))
+        if not 0 < len(missing) <= MAX_LISTED or missing == [TOTAL_COST]:
+            continue
+        for value in dict.fromkeys([max(stated, default=1), min(stated, default=0)]):
+            if trials.work >= limit:
+                return None
+            complete = evolve(problem, values={**problem.values, **dict.fromkeys(missing, value)})
+            if trials.solve(trials.ground(complete), PER_TRIAL) is Status.SOLVED:
+                return (
+                    f"No value is given in :init to {listing([atom_text(term) for term in missing])}; "
+                    f"with {expression_text(value)}, for example, {_those(problem)} could be reached."
+                )
+    return None
+
+
 def unmet_comparisons(problem: LiftedProblem, trials: Trials) -> str | None:
     """A sentence on the preconditions that compare one function, and without which there would be a plan."""
     limit, domain = trials.work + 2 * BLAMING, problem.domain
@@ -133,9 +154,7 @@ def mutex_group(pair: Sequence[Literal], reach: Reach) -> str | None:
         for action in reach.problem.domain.actions
         if any(not effect.negated and effect.atom[0] in predicates for effect in effects_of(action))
     ]
-    return (
-        f"At most one of {listing(group)} holds at a time, whatever {listing(movers, 2)} may add." if movers else None
-    )
+    return f"At most one of {listing(group)} holds at a time; see {listing(movers, 2)}." if movers else None
 
 
 def _those(problem: LiftedProblem) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 
 from plansearch.engine.limits.budget import LimitReached
-from plansearch.result import Repair
+from plansearch.result import Repair, Status
 
 from ..grounding.grounder import ground, whole
 from ..pddl.lifted import And, Condition, LiftedProblem, Literal, leaves
@@ -13,13 +13,13 @@ from ..task.ground import Task
 from ..temporal.relaxation import relaxed
 from .chain import chain
 from .changes import AddFact, Change, DropGoal, Guesses
-from .conflicts import Conflict, mutex_goals, mutex_group, smallest_conflict, unmet_comparisons, used_up
+from .conflicts import Conflict, missing_values, mutex_goals, mutex_group, smallest_conflict, unmet_comparisons, used_up
 from .durations import with_merged_actions
 from .formulas import Kind, kinds_behind, kinds_in, listing, with_goals
 from .missing_effects import missing_effects
 from .missing_facts import missing_facts
 from .reach import Reach, TimedReach
-from .repairs import confirmed
+from .repairs import FIRST_TRIAL, confirmed
 from .screening import screened
 from .sorts import Sorts
 from .trials import Clock, Trials
@@ -49,11 +49,24 @@ def explain(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
         yield from Explanation(problem, reach, clock).items()
 
 
+def suggest(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
+    """Repairs for a durative task in which `seconds` of search found no plan. Without a proof, no cause is told."""
+    assert task.problem is not None
+    clock = Clock(max(seconds, LEAST_SECONDS))
+    reach = None
+    with clock.until(REPAIRING):
+        if Trials().solve(task, FIRST_TRIAL) is not Status.SOLVED:  # or else the strategy was at fault
+            reach = TimedReach(whole(ground(relaxed(task.problem))), task.problem)
+    if reach is not None:
+        yield from Explanation(task.problem, reach, clock, proved=False).items()
+
+
 class Explanation:
     """The cause is told first, but worked out last: which chain to tell depends on the likeliest repair."""
 
-    def __init__(self, problem: LiftedProblem, reach: Reach, clock: Clock) -> None:
+    def __init__(self, problem: LiftedProblem, reach: Reach, clock: Clock, proved: bool = True) -> None:
         self._problem = problem
+        self._proved = proved
         self._clock = clock
         self._trials = Trials()
         self._goals = list(dict.fromkeys(conjuncts(problem.goal)))
@@ -77,7 +90,10 @@ class Explanation:
             if self._lost:
                 self._follow_chain()
             with self._clock.until(1):
-                self._find_conflict()
+                if not self._proved:
+                    self._details += filter(None, [missing_values(self._problem, self._trials)])
+                elif self._needs_deletes:
+                    self._find_conflict()
         except (LimitReached, KeyboardInterrupt):
             yield from self._report()
             raise
@@ -92,7 +108,10 @@ class Explanation:
             if len(self._repairs) == 1 and self._lost and not isinstance(change, DropGoal):
                 repaired = with_merged_actions(change.apply(self._problem))
                 timeless = ground(repaired) if self._problem.domain.durative_actions else task
-                self._hope, self._supplied = Reach(timeless, repaired), change.supplies(timeless)
+                hope = Reach(timeless, repaired)
+                # To put a thing in two places gets round the cause, so the chain is not led there.
+                if not (isinstance(change, AddFact) and hope.has_rival_at_start(change.atom)):
+                    self._hope, self._supplied = hope, change.supplies(timeless)
 
     def _guesses(self) -> Guesses:
         problem, sorts = self._reach.problem, Sorts(self._reach.problem)
@@ -123,27 +142,30 @@ class Explanation:
         self._details += chain(start, self._reach, self._hope, self._supplied)
 
     def _find_conflict(self) -> None:
-        if not self._needs_deletes:
-            return
         for conflict in smallest_conflict(self._problem, self._conflict.goals, self._trials):
             self._conflict = conflict
         # Much is used up in a sound model too. Where a chain gave a cause, only the repair's own fact is of interest.
         suspects = [change.subject for change in self._repairs[:1]] if self._lost else self._problem.domain.predicates
         problem = with_goals(self._problem, self._conflict.goals)
-        cause = None if self._lost or self._mutex else unmet_comparisons(problem, self._trials)
+        cause = None
+        if not self._lost and not self._mutex:
+            cause = missing_values(problem, self._trials) or unmet_comparisons(problem, self._trials)
         cause = cause or used_up(self._reach.task, problem, suspects, self._trials)
         if cause is None and self._conflict.goals == self._mutex:
             cause = mutex_group(self._mutex, self._reach)
         self._details += filter(None, [cause])
 
     def _report(self) -> Iterator[str | Repair]:
-        yield self._verdict()
+        if self._proved:
+            yield self._verdict()
         yield from self._details
         # To drop the only goal says nothing of the slip.
         repairs = sorted(self._repairs, key=lambda change: isinstance(change, DropGoal) and len(self._goals) == 1)
         for number, change in enumerate(repairs):
             yield f"{'Or' if number else 'There is a plan if you'} {change}."
             yield change.repair()
+        if self._clock.ran_out and not repairs:
+            yield "The search for repairs ran out of time."
 
     def _verdict(self) -> str:
         goals = self._conflict.goals

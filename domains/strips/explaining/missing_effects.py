@@ -9,13 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, permutations, product
 
-from attrs import evolve
-
 from plansearch.engine.limits import budget
 
 from ..pddl.lifted import Action, LiftedProblem, Literal
+from ..pddl.rewriting import conjuncts
 from .changes import AddEffect, Guesses
-from .formulas import Kind, changing_predicates, effects_of, literals_in, needs_of, opposite
+from .formulas import Kind, changing_predicates, effects_of, needs_of, opposite
 from .sorts import Sorts
 
 MAX_INSTANCES = 150  # of one predicate in one action
@@ -30,12 +29,11 @@ Link = tuple[str, str, bool, tuple[tuple[int, int], ...]]
 def missing_effects(problem: LiftedProblem, sorts: Sorts, wanted: Iterable[Kind], durative: Collection[str]) -> Guesses:
     """The likeliest effects of the `wanted` kinds. The actions named in `durative` are merged ones."""
     habits = Habits(problem)
-    suspects = [Suspect(action, problem, sorts, habits) for action in problem.domain.actions]
+    suspects = [Suspect(action, problem, sorts, habits, action.name in durative) for action in problem.domain.actions]
     # In a domain that was written out ground, only the likeliest predicates get their turn.
     kinds = sorted(wanted, key=habits.score, reverse=True)
     scored = (guess for kind in kinds for suspect in suspects for guess in suspect.guesses(kind))
-    best = sorted(islice(scored, MAX_SCORED), key=lambda guess: -guess[1])[:MAX_GUESSES]
-    return {evolve(change, at_end=change.action.name in durative): score for change, score in best}
+    return dict(sorted(islice(scored, MAX_SCORED), key=lambda guess: -guess[1])[:MAX_GUESSES])
 
 
 class Habits:
@@ -44,7 +42,7 @@ class Habits:
     def __init__(self, problem: LiftedProblem) -> None:
         self.changing = changing_predicates(problem.domain)
         self._stated = {atom[0] for atom in problem.initial}
-        self._goals = {literal.atom[0] for literal in literals_in(problem.goal)}
+        self._goals = {literal.atom[0] for literal in conjuncts(problem.goal) if isinstance(literal, Literal)}
         self._givers: Counter[Kind] = Counter()
         self.links: dict[Link, list[Action]] = defaultdict(list)
         self.changers: Counter[str] = Counter()
@@ -63,15 +61,18 @@ class Habits:
             return -1 + 0.5 * (self._givers[predicate, not negated] > self._givers[kind])
         if predicate in self.changing:
             return -1 if negated else 0.5
-        return -2.5 if predicate in self._stated and predicate not in self._goals else 2
+        return 2 if predicate in self._goals else -2.5 if predicate in self._stated else 1
 
 
 class Suspect:
     """One action, and how well another effect would fit it."""
 
-    def __init__(self, action: Action, problem: LiftedProblem, sorts: Sorts, habits: Habits) -> None:
+    def __init__(self, action: Action, problem: LiftedProblem, sorts: Sorts, habits: Habits, durative: bool) -> None:
         self._action, self._problem, self._sorts, self._habits = action, problem, sorts, habits
         self._effects, self._needs = effects_of(action), needs_of(action)
+        self._durative = durative
+        # A durative action may borrow a fact: it takes it at its start, and gives it back at its end.
+        self._taken = [need for need in self._needs if durative and opposite(need) in self._effects]
         self._ranges = sorts.of_parameters(action)
         self._named = {term for one in (*self._effects, *self._needs) for term in one.atom[1:]}
         self._adds = [effect for effect in self._effects if not effect.negated]
@@ -90,8 +91,9 @@ class Suspect:
         base = self._habits.score(kind) + 2 * (not self._adds) + 3 * likeness
         for terms in islice(product(*[self._terms(predicate, place) for place in places]), MAX_INSTANCES):
             literal = Literal((predicate, *terms), negated)
-            if literal not in self._effects and literal not in self._needs and len(set(terms)) == len(terms):
-                yield AddEffect(self._action, literal), base + self._fit(literal)
+            is_new = literal not in self._effects and (literal not in self._needs or literal in self._taken)
+            if is_new and len(set(terms)) == len(terms):
+                yield AddEffect(self._action, literal, self._durative), base + self._fit(literal)
 
     def _terms(self, predicate: str, position: int) -> list[str]:
         fitting = self._sorts.of_place(predicate, position)
@@ -107,7 +109,7 @@ class Suspect:
         terms = set(literal.atom[1:])
         score = 1.5 * bool(terms & self._idle) + 0.5 * bool(terms & self._unchanged)
         score -= sum(term not in self._named and term not in self._ranges for term in terms)
-        score -= 2 * (opposite(literal) in self._effects)
+        score += 2 if literal in self._taken else -2 * (opposite(literal) in self._effects)
         score += 3 * (opposite(literal) in self._needs)
         siblings = [effect for effect in self._effects if effect.atom[0] == literal.atom[0]]
         balance = sum(1 if sibling.negated != literal.negated else -1 for sibling in siblings)

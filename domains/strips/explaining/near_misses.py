@@ -107,18 +107,23 @@ class NearMisses:
 
     def _least(self, misses: list[NearMiss]) -> list[NearMiss]:
         misses = [miss for miss in misses if miss.fault or miss.lacks]
-        best = min(map(self._distance, misses), default=None)
-        return [miss for miss in misses if self._distance(miss) == best]
+        best = min([self._distance(miss.lacks) for miss in misses], default=None)
+        return [miss for miss in misses if self._distance(miss.lacks) == best]
 
-    def _distance(self, miss: NearMiss) -> tuple[int, int]:
-        return self._reach.hardness([literal for literal in miss.lacks if not self._hope.is_possible(literal)])
+    def _distance(self, lacks: list[Leaf]) -> tuple[int, int]:
+        return self._reach.hardness([literal for literal in lacks if not self._hope.is_possible(literal)])
 
     def _miss(self, giver: Giver, binding: Binding) -> NearMiss:
-        source = giver.source
+        source, given = giver.source, evolve(giver.literal, atom=substitute(giver.literal.atom, binding))
+
+        def rank(lacks: list[Leaf]) -> tuple[int, ...]:
+            """Of alternatives, one that needs what it is to give explains nothing."""
+            return bool(lacks), given in lacks, *self._distance(lacks), *self._reach.hardness(lacks)
+
         step = giver.name
         if isinstance(source, Action):
             step = atom_text((source.name, *[binding[one.name] for one in source.parameters]))
-        if lacks := self._reach.obstacles(giver.condition, binding):
+        if lacks := self._reach.obstacles(giver.condition, binding, rank):
             return NearMiss(step, source.line, lacks)
         if isinstance(source, Action) and (term := self._reach.numbers.undefined(*_reads(source, binding))):
             return NearMiss(step, source.line, [], f"reads {atom_text(term)}, which has no value")
@@ -145,10 +150,10 @@ class NearMisses:
         # A step from a place to itself makes a poor example.
         return sorted(whole, key=lambda binding: -len(set(binding.values())))[:MAX_BINDINGS]
 
-    def _urgency(self, pattern: Atom, binding: Binding) -> tuple[bool, bool, bool, int]:
-        """Tests come first, then patterns that share a term with what is bound, and static ones before others."""
+    def _urgency(self, pattern: Atom, binding: Binding) -> tuple[bool, bool, int]:
+        """Patterns that share a term with what is bound come first. Static ones precede others, since no step mends them."""
         free = sum(term[0] == "?" and term not in binding for term in pattern[1:])
-        return free > 0, free == len(pattern) - 1, pattern[0] in self._changing, free
+        return 0 < free == len(pattern) - 1, pattern[0] in self._changing, free
 
     def _extensions(self, pattern: Atom, binding: Binding, giver: Giver) -> Iterator[Binding]:
         budget.tick()

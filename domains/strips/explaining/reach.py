@@ -1,6 +1,6 @@
 """What a ground task proves can never hold, in the terms of the lifted model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
 from attrs import evolve
@@ -15,11 +15,14 @@ from ..simplifying.mutexes import reachable_pairs
 from ..simplifying.propagation import reachable
 from ..spaces.pairs import Pairs
 from ..task.ground import Operator, Task
+from ..task.invariants import find_groups
 from .durations import with_merged_actions
 from .formulas import Leaf, changing_predicates, instance
 from .numbers import Numbers, without_numbers
 
 MAX_INSTANCES = 5000  # of a quantifier; past this, an `exists` is taken to be possible
+
+Rank = Callable[[list[Leaf]], tuple[int, ...]]
 
 
 class Reach:
@@ -77,10 +80,22 @@ class Reach:
             return False
         return not self._pairs.goes_with(number, tuple([2 * fact for fact in self.task.initial]))
 
-    def obstacles(self, condition: Condition, binding: Binding, negated: bool = False) -> list[Leaf]:
+    def has_rival_at_start(self, atom: Atom) -> bool:
+        """Whether this initial fact and another of its predicate break an invariant that would hold without it."""
+        if atom not in self._numbers:
+            return False
+        number = self._numbers[atom] // 2
+        others = [fact for fact in self.task.initial if fact != number]
+        groups = find_groups(evolve(self.task, initial=tuple(others)))
+        rivals = {fact for fact in others if self.task.atoms[fact][0] == atom[0]}
+        return any(number in group.atoms and not rivals.isdisjoint(group.atoms) for group in groups)
+
+    def obstacles(
+        self, condition: Condition, binding: Binding, rank: Rank | None = None, negated: bool = False
+    ) -> list[Leaf]:
         """What is impossible, and keeps the condition or its negation from holding. Empty if it may hold.
 
-        Where there are alternatives, these are the obstacles of the one that comes closest.
+        Where there are alternatives, these are the obstacles of the one with the least `rank`, or else `hardness`.
         """
         budget.tick()
         match condition:
@@ -91,16 +106,16 @@ class Reach:
                 comparison = evolve(instance(condition, binding), negated=condition.negated != negated)
                 return [] if self.is_possible(comparison) else [comparison]
             case Not(body):
-                return self.obstacles(body, binding, not negated)
+                return self.obstacles(body, binding, rank, not negated)
             case Imply(premise, conclusion):
-                return self.obstacles(Or((Not(premise), conclusion)), binding, negated)
+                return self.obstacles(Or((Not(premise), conclusion)), binding, rank, negated)
             case And(parts) | Or(parts):
-                found = [self.obstacles(part, binding, negated) for part in parts]
+                found = [self.obstacles(part, binding, rank, negated) for part in parts]
             case Exists(_, body) | Forall(_, body):
-                found = [self.obstacles(body, inner, negated) for inner in self._instances(condition, binding)]
+                found = [self.obstacles(body, inner, rank, negated) for inner in self._instances(condition, binding)]
         if isinstance(condition, And | Forall) != negated:
             return list(dict.fromkeys([obstacle for part in found for obstacle in part]))
-        return min(found, key=self.hardness) if 0 < len(found) < MAX_INSTANCES else []
+        return min(found, key=rank or self.hardness) if 0 < len(found) < MAX_INSTANCES else []
 
     def hardness(self, obstacles: list[Leaf]) -> tuple[int, int]:
         """How many of them are static facts, and how many there are."""

@@ -5,7 +5,8 @@ Work is counted, not timed, so that an explanation is the same on every run. A u
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
+from math import inf
+from time import process_time
 
 from plansearch.engine.limits import budget
 from plansearch.errors import InputError
@@ -16,30 +17,40 @@ from ..domain import Progression
 from ..pddl.lifted import LiftedProblem
 from ..reader import ground_any
 from ..task.ground import Task
+from ..temporal.task import TemporalTask
 from .formulas import effects_of, needs_of
 
 PER_LITERAL, PER_FACT, PER_OPERATOR = 15, 2, 3  # to ground
 PER_SEARCH, PER_SEARCHED_OPERATOR = 1000, 15  # to set a search up
 OPERATORS_PER_UNIT = 50  # in the evaluation of one state
+PER_CLOCKED_STATE = 300  # more, where durative actions may have to overlap
 MIN_EXPANSIONS = 300
 
 
 class Clock:
-    """Shares out the seconds that an explanation may take at most."""
+    """Shares out the seconds that an explanation may take. They are CPU time, so a busy machine says no less."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds, self._began = seconds, monotonic()
+        self._seconds, self._began = seconds, process_time()
+        self.ran_out = False
 
     @contextmanager
     def until(self, share: float) -> Iterator[None]:
         """Leave the block once this share of the time is gone."""
-        own = budget.Budget(max(0, self._began + share * self._seconds - monotonic()))
+
+        def audit() -> None:
+            if process_time() - self._began >= share * self._seconds:
+                raise budget.LimitReached("time-limit", own)
+
+        own = budget.Budget(megabytes=inf)  # with a limit of its own, it audits from the start
+        own.on_audit = audit
         try:
             with own:
                 yield
         except budget.LimitReached as limit:
             if limit.owner is not own:
                 raise
+            self.ran_out = True
 
 
 class Trials:
@@ -60,6 +71,7 @@ class Trials:
         if task.unsolvable:
             return Status.UNSOLVABLE
         per_state = 5 + (len(task.operators) + len(task.axioms)) // OPERATORS_PER_UNIT
+        per_state += PER_CLOCKED_STATE * (isinstance(task, TemporalTask) and bool(task.split or task.further))
         most = max(MIN_EXPANSIONS, allowance // per_state)
         try:
             result = search(Progression(task), fast=True, max_expansions=most, explain=False)

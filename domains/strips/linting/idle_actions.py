@@ -8,8 +8,9 @@ from ..explaining.formulas import listing, needs_of, operators_by_action, opposi
 from ..explaining.near_misses import NearMisses
 from ..explaining.reach import Reach, TimedReach
 from ..pddl.lifted import EQUALS, Action, Domain, DurativeAction, LiftedProblem
+from ..pddl.rewriting import conjuncts
 from ..task.ground import Task
-from ..temporal.compiling import Part
+from ..temporal.compiling import Part, surely_broken
 
 CHECK = "never-applies"
 
@@ -47,6 +48,9 @@ def unreachable_actions(task: Task, problem: LiftedProblem) -> Iterator[Finding]
 
 def _contradiction(action: Action | DurativeAction) -> str:
     if isinstance(action, DurativeAction):
+        for literal in surely_broken(action.start):
+            if literal in conjuncts(action.invariant):
+                return f"it needs {literal} over all, but its own start makes that false"
         return _contradiction(action.start) or _contradiction(action.end)
     needs = needs_of(action)
     for need in needs:

@@ -191,9 +191,9 @@ class TemporalProgression(PackedDomain[Literals, str]):
 
     def explain(self, proof: Stats) -> Iterator[str | Repair]:
         """The cause in the model's own words, and the smallest changes that give a plan."""
-        from ..explaining.explanation import explain  # few runs need it
+        from ..explaining.explanation import explain, suggest  # few runs need them
 
-        return explain(self.task, proof.setup_seconds + proof.search_seconds)
+        return (explain if self.task.unsolvable else suggest)(self.task, proof.setup_seconds + proof.search_seconds)
 
     def describe(self, state: Any) -> str:
         """A state as PDDL writes it."""

@@ -10,17 +10,19 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from plansearch import Repair, Status, search
-from plansearch.domains.strips import Progression, Regression, action, loads, make_task
-from plansearch.domains.strips.explaining import explanation
+from plansearch.domains.strips import Progression, Regression, action, loads, make_task, validate
+from plansearch.domains.strips.explaining import explanation, trials
 from plansearch.domains.strips.explaining.formulas import instance
 from plansearch.domains.strips.explaining.reach import Reach
 from plansearch.domains.strips.grounding.grounder import ground
 from plansearch.domains.strips.numeric.testing import problems as numeric_problems
 from plansearch.domains.strips.pddl.lifted import And, Comparison, Effect, Literal
 from plansearch.domains.strips.pddl.rewriting import conjuncts
+from plansearch.domains.strips.temporal.task import ground_temporal
 from plansearch.domains.strips.testing import tasks
 from plansearch.engine.limits import budget
 from tests.domains.strips.brute_force import Lifted, Numeric, state_graph
+from tests.domains.strips.test_time import cellar, random_texts
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
 MAX_STATES = 100
@@ -112,6 +114,21 @@ def test_the_chain_passes_through_rules_and_quantifiers():
     )
 
 
+def test_a_recursive_rule_is_followed_to_its_base_case():
+    model = "(:derived (live ?n) (or (source ?n) (exists (?m) (and (live ?m) (on ?m ?n)))))"
+    model += "(:action close :parameters (?m ?n) :precondition (wire ?m ?n) :effect (on ?m ?n))"
+    result = explained(tiny(model, "(wire x y)", "(live y)", "(live ?n) (source ?n) (on ?m ?n) (wire ?m ?n)"))
+    assert any(re.fullmatch(r"\(source .\) is not in :init, and no action adds it.", note) for note in result.notes)
+
+
+def test_the_chain_is_not_led_to_a_repair_that_puts_a_thing_in_two_places():
+    notes, repairs = said(
+        driven("", "(seen z)", "(:action look :parameters (?p) :precondition (at ?p) :effect (seen ?p))")
+    )
+    assert repairs[0] == Repair("init", "(at z)")
+    assert "(length y z) has no value in :init, and no action assigns one." in notes
+
+
 def test_preconditions_that_exclude_each_other_are_named():
     actions = "(:action flip :precondition (a) :effect (and (b) (not (a))))"
     actions += "(:action both :precondition (and (a) (b)) :effect (c))"
@@ -144,8 +161,8 @@ def test_a_conflict_that_no_pair_shows_is_shrunk_by_search():
 def driven(init, goal="(at z)", more=""):
     """A van that burns fuel on the road from x through y to z."""
     return loads(
-        f"""(define (domain d) (:predicates (at ?p) (road ?a ?b) (pump ?p)) (:functions (fuel) (length ?a ?b))
-            (:action drive :parameters (?a ?b)
+        f"""(define (domain d) (:predicates (at ?p) (road ?a ?b) (pump ?p) (seen ?p))
+            (:functions (fuel) (length ?a ?b)) (:action drive :parameters (?a ?b)
              :precondition (and (at ?a) (road ?a ?b) (>= (fuel) (length ?a ?b)))
              :effect (and (not (at ?a)) (at ?b) (decrease (fuel) (length ?a ?b)))) {more})""",
         f"""(define (problem p) (:domain d) (:objects x y z)
@@ -164,7 +181,7 @@ def test_a_comparison_that_is_never_met_is_named_with_its_values():
         "(refuel y) on line 4 would change (fuel), but lacks (pump y).",
         "(pump y) is not in :init, and no action adds it.",
     )
-    assert [repair.atom for repair in repairs] == ["(pump ?b)", "(pump y)", "(at z)"]
+    assert [repair.atom for repair in repairs] == ["(pump y)", "(pump ?b)", "(at z)"]
     assert said(driven(""))[0][2] == "(length y z) has no value in :init, and no action assigns one."
     assert said(driven("", "(> (fuel) 5)"))[0][0] == "The goal (> (fuel) 5) on line 2 can never hold."
 
@@ -173,6 +190,27 @@ def test_a_comparison_that_fails_only_in_the_end_is_named_too():
     assert explained(driven("(= (length y z) 3)")).notes[1] == (
         "What stands in the way is (>= (fuel) (length ?a ?b)) in drive on line 3; otherwise that goal could be reached."
     )
+
+
+def test_a_forgotten_value_is_named_though_an_action_could_assign_it():
+    problem = driven("(= (length y z) 1) (pump y)", more=REFUEL).problem
+    values = {term: value for term, value in problem.values.items() if term != ("fuel",)}
+    assert explained(ground(evolve(problem, values=values))).notes[1] == (
+        "No value is given in :init to (fuel); with 3, for example, that goal could be reached."
+    )
+
+
+def test_a_fact_that_a_durative_action_never_gives_back_gets_a_repair_but_no_verdict():
+    work = """(:durative-action work :parameters (?o) :duration (= ?duration 1) :condition (at start (free))
+               :effect (and (at start (not (free))) (at end (done ?o))))"""
+    result = search(Progression(tiny(work, "(free)", "(and (done x) (done y))", "(free) (done ?o)")))
+    assert result.status is Status.INCOMPLETE
+    assert result.notes[0] == "There is a plan if you add the effect (at end (free)) to work on line 1."
+    assert not any("can never" in note for note in result.notes)
+
+
+def test_a_durative_task_that_has_a_plan_gets_no_repair():
+    assert not list(explanation.suggest(loads(*cellar(1, 1))))
 
 
 def test_durative_actions_are_explained_in_their_own_words():
@@ -215,9 +253,15 @@ def test_a_limit_during_the_explanation_keeps_the_verdict_and_what_was_found(mon
 
 def test_with_no_time_for_repairs_the_cause_is_still_told(monkeypatch):
     monkeypatch.setattr(explanation, "LEAST_SECONDS", 0)
-    items = list(explanation.explain(slipped("dock) (hand-free)", "dock)")))
-    assert "(hand-free)" in items[-1]
-    assert all(isinstance(item, str) for item in items)
+    notes, repairs = said(slipped("dock) (hand-free)", "dock)"))
+    assert "(hand-free)" in notes[-2]
+    assert (notes[-1], repairs) == ("The search for repairs ran out of time.", [])
+
+
+def test_time_spent_waiting_for_the_processor_does_not_count(monkeypatch):
+    monkeypatch.setattr(explanation, "LEAST_SECONDS", 1e-9)
+    monkeypatch.setattr(trials, "process_time", lambda: 0)
+    assert said(slipped("dock) (hand-free)", "dock)"))[1][0] == Repair("init", "(hand-free)")
 
 
 def test_another_start_is_explained_as_itself():
@@ -329,3 +373,32 @@ def test_all_that_is_said_of_numbers_is_so_by_brute_force(problem, random):
         changed = Numeric(repaired(problem, repair))
         states = state_graph(changed, MAX_STATES)
         assert states is None or any(map(changed.is_goal, states))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_all_that_is_said_of_durative_actions_holds_in_the_files(seed):
+    """Each repair is typed into the text. What is called impossible is sought with every action split."""
+    domain, problem = random_texts(seed)
+    task = loads(domain, problem)
+    result = search(Progression(task), fast=True, max_expansions=500)
+    goals = [str(goal) for goal in conjuncts(task.problem.goal)]
+
+    def with_goals(kept):
+        return f"{problem.partition('(:goal')[0]}(:goal (and {' '.join(kept)})))"
+
+    lost = [text for note in result.notes if note.startswith("The goal") for text in formulas_in(note)]
+    assert bool(lost) == (result.status is Status.UNSOLVABLE)
+    lost += [text for note in result.notes for text in formulas_in(note.partition("lacks")[2])]
+    for text in lost:
+        split = ground_temporal(loads(domain, with_goals([text])).problem, [frozenset("abcd")])
+        assert not search(Progression(split), "bf", max_expansions=300, explain=False)
+    for repair in result.repairs:
+        effect = rf"(?s)(:durative-action {repair.action} .*?:effect \(and)"
+        changed = loads(
+            re.sub(effect, rf"\1 (at end {repair.atom})", domain) if repair.kind == "effect" else domain,
+            with_goals([goal for goal in goals if goal != repair.atom])
+            if repair.kind == "goal"
+            else problem.replace("(:init", f"(:init {repair.atom * (repair.kind == 'init')}"),
+        )
+        found = search(Progression(changed), fast=True, explain=False)
+        assert validate(changed.problem, found.actions) == found.cost

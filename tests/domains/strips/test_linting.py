@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
+from plansearch.domains.strips import loads
 from plansearch.domains.strips.linting import lint
 from plansearch.domains.strips.testing import tasks
 from tests.domains.strips.brute_force import Lifted, state_graph
+from tests.domains.strips.test_time import texts
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
 
@@ -115,3 +117,11 @@ def test_an_action_that_never_applies_is_in_no_path(task):
     problem = task.problem
     idle = {one.message.split()[0] for one in lint(problem.domain, problem) if one.check == "never-applies"}
     assert idle.isdisjoint(name.strip("()").split()[0] for *_, name in state_graph(Lifted(problem)).edges)
+
+
+def test_a_durative_action_that_defeats_itself_never_applies():
+    actions = [("rash", 1, "(over all (p))", "(at start (not (p))) (at end (q))")]
+    found = lint(loads(*texts(actions, "(q)", "(p)")).problem.domain)
+    assert [one.message for one in found if one.check == "never-applies"] == [
+        "rash can never apply: it needs (p) over all, but its own start makes that false"
+    ]
