@@ -135,6 +135,8 @@ class Query:
             status = Status.UNSOLVABLE
         elif stop is Status.INTERRUPTED or (stop and plan and self.wants_more):
             status = stop
+        elif self._proof is not None:  # the search had given up, and a limit ended only its explanation
+            status = Status.INCOMPLETE
         else:
             status = Status.SOLVED if plan else stop or Status.INCOMPLETE
             if stop and not incumbent.is_optimal:

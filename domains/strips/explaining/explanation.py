@@ -62,7 +62,7 @@ def suggest(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
 
 
 class Explanation:
-    """The cause is told first, but worked out last: which chain to tell depends on the likeliest repair."""
+    """A chain is found first, in case a limit strikes, and is then led to the likeliest repair."""
 
     def __init__(self, problem: LiftedProblem, reach: Reach, clock: Clock, proved: bool = True) -> None:
         self._problem = problem
@@ -85,9 +85,11 @@ class Explanation:
 
     def items(self) -> Iterator[str | Repair]:
         try:
+            if self._lost:
+                self._follow_chain()
             with self._clock.until(REPAIRING):
                 self._find_repairs()
-            if self._lost:
+            if self._hope is not None:
                 self._follow_chain()
             with self._clock.until(1):
                 if not self._proved:
@@ -96,8 +98,11 @@ class Explanation:
                     self._find_conflict()
         except (LimitReached, KeyboardInterrupt):
             yield from self._report()
+            yield "The explanation was cut short."
             raise
         yield from self._report()
+        if self._clock.ran_out and not self._repairs:
+            yield "The search for repairs ran out of time."
 
     def _lost_goals(self) -> list[Condition]:
         return [goal for goal in self._goals if self._reach.obstacles(goal, {})]
@@ -137,9 +142,8 @@ class Explanation:
 
     def _follow_chain(self) -> None:
         start = self._reach.obstacles(self._lost[0], {})[0]
-        if start != self._lost[0]:
-            self._details.append(f"It lacks {start}.")
-        self._details += chain(start, self._reach, self._hope, self._supplied)
+        opening = [f"It lacks {start}."] if start != self._lost[0] else []
+        self._details = opening + chain(start, self._reach, self._hope, self._supplied)
 
     def _find_conflict(self) -> None:
         for conflict in smallest_conflict(self._problem, self._conflict.goals, self._trials):
@@ -164,8 +168,6 @@ class Explanation:
         for number, change in enumerate(repairs):
             yield f"{'Or' if number else 'There is a plan if you'} {change}."
             yield change.repair()
-        if self._clock.ran_out and not repairs:
-            yield "The search for repairs ran out of time."
 
     def _verdict(self) -> str:
         goals = self._conflict.goals

@@ -151,7 +151,7 @@ class NearMisses:
         return sorted(whole, key=lambda binding: -len(set(binding.values())))[:MAX_BINDINGS]
 
     def _urgency(self, pattern: Atom, binding: Binding) -> tuple[bool, bool, int]:
-        """Patterns that share a term with what is bound come first. Static ones precede others, since no step mends them."""
+        """First those that share a term with what is bound, and of them the static ones, which no step can mend."""
         free = sum(term[0] == "?" and term not in binding for term in pattern[1:])
         return 0 < free == len(pattern) - 1, pattern[0] in self._changing, free
 

@@ -23,7 +23,8 @@ from .formulas import effects_of, needs_of
 PER_LITERAL, PER_FACT, PER_OPERATOR = 15, 2, 3  # to ground
 PER_SEARCH, PER_SEARCHED_OPERATOR = 1000, 15  # to set a search up
 OPERATORS_PER_UNIT = 50  # in the evaluation of one state
-PER_CLOCKED_STATE = 300  # more, where durative actions may have to overlap
+PER_TIMED_STATE = 40  # at least, since a search for a timed plan may turn to clocks
+SPLIT_SLOWDOWN = 20  # where it has them from the start
 MIN_EXPANSIONS = 300
 
 
@@ -71,7 +72,8 @@ class Trials:
         if task.unsolvable:
             return Status.UNSOLVABLE
         per_state = 5 + (len(task.operators) + len(task.axioms)) // OPERATORS_PER_UNIT
-        per_state += PER_CLOCKED_STATE * (isinstance(task, TemporalTask) and bool(task.split or task.further))
+        if isinstance(task, TemporalTask):
+            per_state = max(per_state, PER_TIMED_STATE) * (SPLIT_SLOWDOWN if task.split else 1)
         most = max(MIN_EXPANSIONS, allowance // per_state)
         try:
             result = search(Progression(task), fast=True, max_expansions=most, explain=False)

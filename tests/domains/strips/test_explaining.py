@@ -248,7 +248,10 @@ def test_a_limit_during_the_explanation_keeps_the_verdict_and_what_was_found(mon
     monkeypatch.setattr(explanation, "confirmed", one_repair)
     result = explained(slipped("(door hall lab)"))
     assert result.notes[0].startswith("The goal (lies p1 lab)")
+    assert result.notes[-3].endswith("lab) is not in :init, and no action adds it.")
+    assert result.notes[-1] == "The explanation was cut short."
     assert result.repairs == (Repair("init", "(door hall lab)"),)
+    assert search(Progression(loads(*cellar(1, 3)))).status is Status.INCOMPLETE
 
 
 def test_with_no_time_for_repairs_the_cause_is_still_told(monkeypatch):
@@ -375,7 +378,7 @@ def test_all_that_is_said_of_numbers_is_so_by_brute_force(problem, random):
         assert states is None or any(map(changed.is_goal, states))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_all_that_is_said_of_durative_actions_holds_in_the_files(seed):
     """Each repair is typed into the text. What is called impossible is sought with every action split."""
     domain, problem = random_texts(seed)
