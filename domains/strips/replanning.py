@@ -16,6 +16,7 @@ from plansearch.wording import brief, did_you_mean
 
 from .building import read_literals
 from .grounding.grounder import ground
+from .grounding.relaxation import conjuncts, normal_form
 from .numeric.states import split
 from .numeric.task import NumericTask
 from .pddl.atoms import Atom, atom_text
@@ -25,7 +26,7 @@ from .pddl.lifted import EQUALS, And, Comparison, Condition, LiftedProblem, Lite
 from .pddl.syntax import Source, require_sound
 from .task.ground import Task
 
-COMPARES = re.compile(r"(?:^|[(\s])[<>=]")
+NO_LITERAL = re.compile(r"(?:^|[(\s])(?:[<>=]|(?:and|or|imply|exists|forall)\s*[()])", re.IGNORECASE)
 Values = Mapping[Atom, Number]
 
 
@@ -84,24 +85,24 @@ class Replanner:
         return [atom for atom in self._problem.initial if atom in self._task.static_facts]
 
     def _read_goal(self, goal: Any) -> tuple[Condition, ...]:
-        """Literals, comparisons as PDDL writes them, and values as a state holds them."""
+        """Literals, other conditions as PDDL writes them, and values as a state holds them."""
         items, values = _split([goal] if isinstance(goal, str) else goal)
-        compared: list[Condition] = [Comparison(EQUALS, term, value) for term, value in sorted(values.items())]
+        parts: list[Condition] = [Comparison(EQUALS, term, value) for term, value in sorted(values.items())]
         for term in values:
             self._check(term, self._problem.domain.functions, "function", "goal")
         if isinstance(items, list | frozenset):
-            texts = {item for item in items if isinstance(item, str) and COMPARES.search(item)}
-            compared += map(self._read_comparison, sorted(texts))
+            texts = {item for item in items if isinstance(item, str) and NO_LITERAL.search(item)}
+            parts += conjuncts(normal_form(And(tuple(map(self._read_condition, sorted(texts))))))
             items = type(items)([item for item in items if not (isinstance(item, str) and item in texts)])
-        if any(action.costs for action in self._problem.domain.actions) and TOTAL_COST in _terms(compared):
+        if any(action.costs for action in self._problem.domain.actions) and TOTAL_COST in _terms(parts):
             raise InputError("the goal cannot read total-cost; to bound a plan's cost, pass max_cost")
-        return *self._checked(read_literals(items), "goal"), *compared
+        return *self._checked(read_literals(items), "goal"), *parts
 
-    def _read_comparison(self, text: str) -> Condition:
+    def _read_condition(self, text: str) -> Condition:
         source = Source(text if text.lstrip().startswith("(") else f"({text})", "<goal>")
         condition: Condition = And()
         with source.recovering():
-            (top := source.parse()).require_length(1, "one comparison")
+            (top := source.parse()).require_length(1, "one condition")
             condition = FormulaReader(self._problem.domain, self._problem.objects, ()).condition(top, 0, {})
         require_sound(source)
         return condition

@@ -259,6 +259,14 @@ def test_a_function_as_the_goal_leaves_the_metric_its_value():
     assert (result.cost, result.metric, result.optimal) == (3, 0.3, False)
 
 
+@pytest.mark.parametrize(
+    ("goal", "cost"),
+    [("(and (p) (q))", 2), ("(AND(p)\n(not (q)))", 1), (["(or (p) (q))", "not p"], 1), ("(not (and (p) (q)))", 0)],
+)
+def test_a_goal_may_be_pasted_from_a_problem_file(goal, cost):
+    assert solve([("one", "", "(p)"), ("other", "", "(q)")], {}, "(p)", goal=goal).cost == cost
+
+
 def test_a_state_serves_as_a_goal(tanker):
     last = search(tanker).states[-1]
     assert search(tanker, goal=last).states[-1] == last
@@ -282,7 +290,7 @@ def test_plain_action_costs_stay_costs_in_other_ends():
 
 @pytest.mark.parametrize(
     ("goal", "message"),
-    [("(>= (feul) 1)", "did you mean fuel"), ("(>= (fuel) 1", "never closed"), ("(> (fuel) 1) (at north)", "one comp")],
+    [("(>= (feul) 1)", "did you mean fuel"), ("(>= (fuel) 1", "never closed"), ("(> (fuel) 1) (at north)", "one cond")],
 )
 def test_a_faulty_goal_is_refused(tanker, goal, message):
     with pytest.raises(InputError, match=message):
