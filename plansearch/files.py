@@ -18,9 +18,10 @@ def read_text(file: FilePath) -> str:
     A byte that is not UTF-8 becomes U+FFFD: harmless in a comment, and a reader's error elsewhere.
     """
     with naming(file):
-        if Path(file).stat().st_size > MAX_FILE_MB << 20:
-            raise InputError(f"the file is larger than the limit of {MAX_FILE_MB} MB")
-        text = Path(file).read_text("utf-8-sig", errors="replace")
+        with Path(file).open(encoding="utf-8-sig", errors="replace") as stream:
+            if os.fstat(stream.fileno()).st_size > MAX_FILE_MB << 20:
+                raise InputError(f"the file is larger than the limit of {MAX_FILE_MB} MB")
+            text = stream.read()
         if "\0" in text:
             raise InputError("this is not UTF-8 text; save the file as UTF-8")
         return text

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from plansearch.errors import InputError
-from plansearch.files import FilePath, check_writable, is_stream, naming
+from plansearch.files import FilePath, check_writable, is_stream, naming, writing
 from plansearch.solving import Problem
 from plansearch.user_code.loading import is_reference, split_reference
 
@@ -18,8 +18,9 @@ IS_INPUT = "this file is an input; writing to it would destroy it"
 OUTPUT_SUFFIXES = (".plan", ".html", ".svg", ".pdf", ".tex")
 OUTPUT_MARKS = (b"; cost = ", b"Matplotlib", b"problem,configuration,", b"| configuration |", b"| heuristic |")
 MARKED_BYTES = 400
+STANDARD_STREAMS = ("/dev/stdout", "/dev/stderr")  # which the shell may have sent to a file
 
-_watched: dict[Hashable, str] = {}
+_watched: dict[Hashable, tuple[str, bytes | None]] = {}  # each old output's name, and its content if it was removed
 
 
 def input_files(problem: Problem, *code: str | None) -> list[str]:
@@ -32,7 +33,7 @@ def input_files(problem: Problem, *code: str | None) -> list[str]:
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[FilePath] = ()) -> list[str]:
     """Refuse what must not be written, before the work. Returns the outputs that are ordinary files."""
     files = [file for file in outputs if file is not None and not is_stream(file)]
-    read, written = set(map(_identity, inputs)), set()
+    read, written = set(map(_identity, inputs)), set(map(_identity, STANDARD_STREAMS))
     for file in files:
         check_writable(file)
         # A user's module may be imported at any time, and from its cache, so that nobody opens it.
@@ -50,12 +51,14 @@ def replacing(outputs: Iterable[str | None], inputs: Iterable[FilePath]) -> Iter
     """Surround the work that makes `outputs`, so that afterwards each is new or absent.
 
     An earlier run's output goes at once, as this run may be killed. Any other file stays until the work has
-    succeeded: it may be a misplaced argument, or data that a user's code is about to open.
+    succeeded: it may be a misplaced argument. Either kind is an input after all if a user's code opens it, and is kept.
     """
     others = {}
     for file in check_outputs(outputs, inputs):
         if is_earlier_output(file):
+            content = Path(file).read_bytes()
             _remove(file)
+            _watch_for_reading(file, content)
         elif Path(file).exists():
             _watch_for_reading(file)
             others[file] = _version(file)
@@ -97,9 +100,9 @@ def _remove(file: str) -> None:
         Path(file).resolve().unlink()
 
 
-def _watch_for_reading(file: str) -> None:
+def _watch_for_reading(file: str, removed_content: bytes | None = None) -> None:
     _add_audit_hook()
-    _watched[_identity(file)] = file
+    _watched[_identity(file)] = file, removed_content
 
 
 @cache
@@ -107,9 +110,13 @@ def _add_audit_hook() -> None:
     """Outputs are written under another name and then renamed, so whoever opens one takes it for an input."""
 
     def refuse(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and _watched and not isinstance(arguments[0], int):
-            file = _watched.get(_identity(os.fsdecode(arguments[0])))
-            if file:
-                raise InputError(IS_INPUT, file)
+        if event != "open" or not _watched or isinstance(arguments[0], int):
+            return
+        if found := _watched.get(_identity(os.fsdecode(arguments[0]))):
+            file, removed_content = found
+            if removed_content is not None:
+                with writing(file) as stream:
+                    stream.write(removed_content)
+            raise InputError(IS_INPUT, file)
 
     sys.addaudithook(refuse)

@@ -15,9 +15,11 @@ from tests.bench.programs import EXAMPLES, program, wait_for
 
 MINE = """
 from plansearch import FunctionDomain
+from plansearch.files import read_text
 def h(state): return 0
 def order(node): return node.g
 def from_data(): return FunctionDomain(int(open("data.txt").read()), lambda n: [n - 1], lambda n: n == 0)
+def from_plan(): return FunctionDomain(len(read_text("last.plan")), lambda n: [n - 1], lambda n: n == 0)
 class Wide:
     def initial_state(self): return 1
     def successors(self, n): return [("jump", 0, 1000), ("left", 2 * n, 1), ("right", 2 * n + 1, 1)]
@@ -32,6 +34,7 @@ def _folder(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES / "pddl/blocks", tmp_path, dirs_exist_ok=True)
     for name, text in {"mine.py": MINE, "near.py": "", "floor.txt": ">.G", "data.txt": "3"}.items():
         Path(name).write_text(text)
+    Path("last.plan").write_text("walk\n; cost = 1 (unit cost)\n")
     Path("soft.svg").symlink_to("mine.py")
     Path("hard.png").hardlink_to("floor.txt")
 
@@ -48,6 +51,7 @@ def contents():
         ("solve grid floor.txt -H mine.py:h --plan-file near.py", "an input"),
         ("solve grid floor.txt --draw hard.png", "an input"),
         ("solve mine.py:from_data --plan-file data.txt", "an input"),
+        ("solve mine.py:from_plan --plan-file ./last.plan", "an input"),
         ("solve grid floor.txt --plan-file x.html --draw ./x.html", "two outputs"),
         ("solve strips domain.pddl --plan-file problem.pddl out.plan", "out.plan"),
         ("check grid floor.txt --plot hard.png", "an input"),
@@ -95,6 +99,14 @@ def test_a_write_keeps_links_permissions_and_devices(cli):
     assert (Path("mine.py").read_text(), Path("mine.py").stat().st_mode & 0o777) == ("new", 0o600)
     assert cli("solve", "grid", "floor.txt", "--plan-file", os.devnull).exit_code == 0
     assert Path(os.devnull).is_char_device()
+
+
+@pytest.mark.slow
+def test_an_output_does_not_replace_what_is_printed():
+    with Path("printed").open("w") as printed:
+        command = [sys.executable, "-m", "plansearch", "solve", "grid", "floor.txt", "--plan-file", "printed"]
+        run = subprocess.run(command, stdout=printed, stderr=subprocess.PIPE)
+    assert (run.returncode, b"two outputs" in run.stderr) == (2, True)
 
 
 @pytest.mark.slow
