@@ -39,10 +39,16 @@ def rounding_error(a: float, b: float) -> float:
 def exceeds(estimate: float, cost: float) -> bool:
     """Whether `estimate` is above `cost` by more than a heuristic's own arithmetic can explain.
 
-    Whole numbers have no excuse. Near 0, where relative error means nothing, 1e-12 is allowed.
+    Whole numbers that a float holds exactly have no excuse. Near 0, where relative error means nothing, 1e-12 is
+    allowed.
     """
-    is_exact = estimate == math.inf or (estimate % 1 == 0 and cost % 1 == 0)
+    is_exact = estimate == math.inf or (estimate % 1 == 0 and cost % 1 == 0 and abs(cost) < MAX_COST)
     return estimate - cost > (0.0 if is_exact else max(HEURISTIC_TOLERANCE * abs(estimate), 1e-12))
+
+
+def differ(first: float, second: float) -> bool:
+    """Whether two of a user's numbers that should be the same are not, by the measure of `exceeds`."""
+    return exceeds(first, second) or exceeds(second, first)
 
 
 def tidy(cost: float) -> float:

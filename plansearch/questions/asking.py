@@ -57,7 +57,10 @@ def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
     heuristic = admissible_or_blind(query, heuristic)
     loop = query.attach(RecordingLoop(query.space, query.nodes([heuristic]), query.statistics), optimal=False)
     loop.run()
-    query.conclude(loop, [heuristic], optimal=True)
+    if loop.goal < 0 and loop.graph.has_priced_out:  # the loop has not tried those edges, so it has no proof
+        query.conclude_without_plan(min(loop.least_pruned, costs.MAX_COST))
+    else:
+        query.conclude(loop, [heuristic], optimal=True)
     if incumbent.plan is None:
         query.account_for_failure()
     elif not incumbent.is_optimal:
@@ -67,7 +70,7 @@ def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
 
 def require_unchanged(cost: float, when_searched: float) -> None:
     """Plans are labelled only when they are asked for, and by then the domain may have other costs."""
-    if costs.exceeds(float(cost), when_searched) or costs.exceeds(when_searched, float(cost)):
+    if costs.differ(float(cost), when_searched):
         raise DomainError("the domain's costs have changed since it was searched; ask again")
 
 

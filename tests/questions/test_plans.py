@@ -121,3 +121,13 @@ def test_a_later_change_of_costs_is_not_passed_off_as_optimal():
     for ask in (lambda: list(best), lambda: table.plan_to(1)):
         with pytest.raises(DomainError, match="have changed"):
             ask()
+
+
+@pytest.mark.parametrize("question", [optimal_plans, lambda domain: list(plans(domain))])
+def test_a_plan_that_is_priced_out_is_not_taken_for_none(question):
+    def line(goal):
+        return FunctionDomain(0, lambda n: [n + 1] * (n < 2), lambda n: n == goal, cost=lambda a, b: 2**63)
+
+    with pytest.raises(DomainError, match=r"2\*\*53"):
+        question(line(goal=2))
+    assert not question(line(goal=3))

@@ -14,6 +14,7 @@ cdef class Graph:
     cdef readonly Space space
     cdef readonly IntVector first, end, source, target, action
     cdef readonly FloatVector cost
+    cdef readonly bint has_priced_out
     cdef IntVector _latest_into
     cdef bint _distinct
 
@@ -21,6 +22,8 @@ cdef class Graph:
     cpdef bint has_edges(self, int state) noexcept
     @cython.locals(goal=int, place=int, edge=int, source=int, g=double)
     cpdef Nodes towards(self, goals)
+    @cython.locals(mirror=Graph)
+    cpdef Nodes away_from(self, int start)
     @cython.locals(is_reached="int[::1]", state=int, place=int, edge=int, source=int)
     cpdef list cheapest_into(self, goals, Nodes nodes)
     cdef void _cover(self, int state)

@@ -29,6 +29,7 @@ class Graph:
         self.space, self._distinct = space, distinct
         self.first, self.end = IntVector(), IntVector()  # by state; `end` is 0 also before it is expanded
         self.source, self.target, self.action, self.cost = IntVector(), IntVector(), IntVector(), FloatVector()
+        self.has_priced_out = False  # whether it has left out an edge for its cost
         self._latest_into = IntVector()  # by state: one more than the newest edge that leads to it
 
     def expand(self, state: int, actions: IntVector) -> None:
@@ -41,7 +42,9 @@ class Graph:
             cost, child = self.space.cost(state, action), self.space.result(state, action)
             if child >= self.first.size:
                 self._cover(child)
-            if child != state and cost < MAX_COST and not self._merges(first, state, action, child, cost):
+            if cost >= MAX_COST:
+                self.has_priced_out = True
+            elif child != state and not self._merges(first, state, action, child, cost):
                 self.source.append(state)
                 self.target.append(child)
                 self.action.append(action)
@@ -75,6 +78,12 @@ class Graph:
                     nodes.record(source, state, edge, self.cost.items[edge])
                     queue.push(source, g, 0.0)
         return nodes
+
+    def away_from(self, start: int) -> Nodes:
+        """The same, forward: `g` is a state's cost from `start`."""
+        mirror = Graph(self.space)
+        mirror.source, mirror.target, mirror.cost = self.target, self.source, self.cost
+        return mirror.towards([start])
 
     def cheapest_into(self, goals: Iterable[int], nodes: Nodes) -> list[int]:
         """The edges that lie on some cheapest way to one of `goals`, where `nodes` has each state's least cost."""
