@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from plansearch.errors import InputError
 from plansearch.files import write_text
 from plansearch.plugins import Found, Option
 
@@ -68,10 +69,12 @@ class GridPlugin:
         return dumps(generate(seed, **options))
 
     def examples(
-        self, headings: int | None = None, turn_cost: float | None = None, **_: Any
+        self, headings: int | None = None, turn_cost: float | None = None, **places: Any
     ) -> "SearchStrategy[GridAgent]":
         from .testing import agents
 
+        if places:
+            raise InputError(f"--{min(places).replace('_', '-')} needs a map; generated ones have their own ends")
         return agents(headings, turn_cost).filter(lambda agent: agent.floor.start != agent.floor.goal)
 
     def save(self, domain: GridAgent, folder: Path) -> list[str]:

@@ -28,7 +28,7 @@ from plansearch.errors import InputError
 from plansearch.plugins import load_plugin
 from plansearch.solving import Problem
 from plansearch.user_code.loading import expand_pattern, is_pattern, is_reference
-from plansearch.verify.generating import MAX_EXAMPLES, required_properties
+from plansearch.verify.generating import required_properties
 from plansearch.verify.plot import check_plot_file
 from plansearch.verify.running import Request, check
 from plansearch.view.drawing import check_drawing_file
@@ -43,8 +43,8 @@ PROPERTIES = "consistent, goal-aware or safe"
 @click.option("-H", "--heuristic", "heuristics", multiple=True, metavar="NAME", help="Or FILE.py:NAME. Repeats.")
 @click.option("--require", multiple=True, metavar="PROPERTY", help=f"Fail unless it is also {PROPERTIES}. Repeats.")
 @click.option("--max-states", type=POSITIVE, metavar="N", help="500,000 by default; 20,000 for a generated problem.")
-@click.option("--max-examples", type=POSITIVE, default=MAX_EXAMPLES, metavar="N", help="Problems to generate (500).")
-@click.option("--seed", type=int, default=0, help="The same seed generates the same problems (default 0).")
+@click.option("--max-examples", type=POSITIVE, metavar="N", help="Problems to generate (500).")
+@click.option("--seed", type=int, help="The same seed generates the same problems (default 0).")
 @time_option("--time-limit", "Then judge what was seen.")
 @memory_option("By default, most of what is free.")
 @click.option("--save", type=click.Path(file_okay=False), metavar="DIR", help="Write the counterexample's problem.")

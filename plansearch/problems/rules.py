@@ -51,6 +51,7 @@ class Rules:
     why_not_optimal = ""  # a reason, if a cheapest path of the space need not be a best plan
     why_not_unsolvable = ""  # a reason, if there may be plans that the space lacks
     why_not_mapped = ""  # a refusal, if a whole map of the space would mislead about plans and their costs
+    what_is_checked = ""  # a note for `check`, if the space's costs are not those of the problem's plans
 
     @property
     def domain(self) -> Any:

@@ -6,17 +6,20 @@ from typing import Any
 
 from attrs import evolve
 
-from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.engine.limits.budget import Budget
 from plansearch.errors import InputError
 from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
 from plansearch.problems.packed import PackedDomain
 from plansearch.problems.rules import space_of
 from plansearch.problems.traits import Traits
 from plansearch.protocols import Domain
+from plansearch.runs.options import Options
+from plansearch.runs.report import STOPS, stop_of
 from plansearch.user_code.loading import is_reference, load_reference
 from plansearch.verify.domain_audit import AuditedDomain
 from plansearch.verify.estimates import Estimates
 from plansearch.verify.exploration import StateGraph
+from plansearch.verify.from_start import audit_heuristic_to_start
 from plansearch.verify.properties import Judge
 from plansearch.verify.report import Finding, Informedness, Property, Report, Verdict, count
 from plansearch.verify.stopwatch import Stopwatch
@@ -46,8 +49,7 @@ def check_heuristic(
     """
     stopwatch = Stopwatch()
     check = ProblemCheck(domain, heuristic, max_states, stopwatch)
-    with Budget(time_limit, memory_limit):
-        stopped = until_stopped(check.run)
+    stopped = until_stopped(check.run, budget_of(time_limit, memory_limit))
     return with_hang(check.report(stopped), stopwatch)
 
 
@@ -76,16 +78,19 @@ def _assert(wanted: Property, report: Report) -> None:
             raise AssertionError(report.explain(each))
 
 
-def until_stopped(work: Callable[[], object]) -> str | None:
-    """Do `work`, and name the limit or the interrupt that ended it, if one did."""
+def budget_of(time_limit: float | None, memory_limit: float | None) -> Budget:
+    """Raises `InputError` for limits that `search` would refuse."""
+    limits = Options(time_limit=time_limit, memory_limit=memory_limit)
+    return Budget(limits.time_limit, limits.memory_limit)
+
+
+def until_stopped(work: Callable[[], object], budget: Budget) -> str | None:
+    """Do `work` under `budget`, and name the limit or the interrupt that ended it, if one did."""
     try:
-        work()
-    except LimitReached as limit:
-        return limit.status
-    except MemoryError:
-        return "memory-limit"
-    except KeyboardInterrupt:
-        return "interrupted"
+        with budget:
+            work()
+    except STOPS as error:
+        return stop_of(error, budget).value
     return None
 
 
@@ -109,7 +114,8 @@ class ProblemCheck:
         self._domain, self._max_states, self._stopwatch = domain, max_states, stopwatch
         if isinstance(heuristic, str) and is_reference(heuristic):
             stopwatch.call(load_reference, heuristic, "Loading {}".format)
-        self._heuristic = resolve_heuristic(Traits(domain), heuristic)
+        self._traits = Traits(domain)
+        self._heuristic = resolve_heuristic(self._traits, heuristic)
         self._graph: StateGraph | None = None
 
     def run(self) -> None:
@@ -121,6 +127,7 @@ class ProblemCheck:
         self._graph = StateGraph(space, self._estimates, self._max_states)
         self._graph.explore()
         self._estimates.ask_again(self._graph.estimates)
+        audit_heuristic_to_start(self._traits, self._graph, self._stopwatch)
 
     def progress(self) -> str:
         """How far it is, in words."""
@@ -139,7 +146,6 @@ class ProblemCheck:
         findings: dict[str, Finding] = {
             name: Finding(Verdict.VIOLATED if each else otherwise, each) for name, each in counterexamples.items()
         }
-        edges = graph.count_edges()
-        return Report(
-            self._heuristic.name, findings, len(graph), edges, len(graph.goals), judge.informedness(), stopped
-        )
+        sizes, rules = (len(graph), graph.count_edges(), len(graph.goals)), self._traits.rules
+        notes = tuple(filter(None, [*rules.notes, rules.what_is_checked]))
+        return Report(self._heuristic.name, findings, *sizes, judge.informedness(), stopped, notes=notes)

@@ -63,7 +63,7 @@ class Estimates:
 
     def _differ(self, first: float, second: float) -> bool:
         is_noise = self.batch_size > 1 and isclose(first, second, rel_tol=BATCH_NOISE, abs_tol=BATCH_NOISE)
-        return not is_noise and (exceeds(first, second) or exceeds(second, first))
+        return not is_noise and costs.differ(first, second)
 
     def _answers(self, states: range) -> Iterator[Any]:
         if self._function is None:
@@ -100,12 +100,6 @@ class Estimates:
     def _note(self, state: int, reason: str, *, reliable: bool) -> None:
         self.fault = self.fault or (state, reason)
         self.reliable &= reliable
-
-
-def exceeds(estimate: float, cost: float) -> bool:
-    """Whether `estimate` is above `cost` by more than rounding explains. Never so for NaN."""
-    # `costs` takes whole numbers for exact, which the largest are not, and expects no negative ones.
-    return estimate > cost and costs.exceeds(estimate, cost) and (0 <= cost < 2**53 or not isclose(estimate, cost))
 
 
 def _as_float(answer: Any) -> float:

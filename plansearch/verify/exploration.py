@@ -68,6 +68,10 @@ class StateGraph:
         by_state = self._towards_goals.closed_costs(inf)
         return {state: cost for state, cost in enumerate(by_state[: len(self)]) if cost < inf}
 
+    def costs_from_start(self) -> "array[float]":
+        """By state, the cost of the cheapest known way there. Exact if `complete`."""
+        return self._graph.away_from(self.space.start()).closed_costs(inf)[: len(self)]
+
     def cheapest_plan(self, state: int) -> Plan:
         """The cheapest known plan from `state`, which must have one."""
         _, edges = self._towards_goals.path_to(state)

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from plansearch.engine.limits.budget import Budget
 from plansearch.errors import DomainError, InputError
 from plansearch.problems.heuristics import HeuristicChoice
-from plansearch.verify.checking import blank_report, until_stopped, with_hang
+from plansearch.verify.checking import blank_report, budget_of, until_stopped, with_hang
 from plansearch.verify.confirming import Series
 from plansearch.verify.properties import SAMPLE_SIZE
 from plansearch.verify.report import Finding, Informedness, Property, Report, count
@@ -48,8 +47,7 @@ def check_examples(
     stopwatch = Stopwatch()
     check = ExamplesCheck(examples, heuristic, required_properties(require), seed, max_examples, max_states, stopwatch)
     check.shrink = shrink
-    with Budget(time_limit, memory_limit):
-        stopped = until_stopped(check.run)
+    stopped = until_stopped(check.run, budget_of(time_limit, memory_limit))
     return with_hang(check.report(stopped), stopwatch)
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
-from math import inf, isclose
+from math import inf
 from typing import Any
 
 from plansearch.engine.containers.vector import FloatVector
+from plansearch.engine.costs import differ
 from plansearch.errors import DomainError
 from plansearch.user_code.adapters import PythonSpace
 from plansearch.user_code.blame import users_code
@@ -37,7 +38,7 @@ class Mirror:
         steps = [(state, child) for child in self._forward(state)]
         for source, target in steps + [(parent, state) for parent in self._backward(state)]:
             there, back = self._forward(source).get(target, inf), self._backward(target).get(source, inf)
-            if source != target and not isclose(there, back):
+            if source != target and differ(there, back):
                 method = "successors" if self._is_reversible else "predecessors"
                 claim = "the domain is not reversible" if self._is_reversible else "predecessors must mirror successors"
                 raise DomainError(

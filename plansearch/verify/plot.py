@@ -3,9 +3,9 @@
 from collections import Counter
 from pathlib import Path
 
+from plansearch.engine.costs import exceeds
 from plansearch.errors import InputError
 from plansearch.files import FilePath, check_writable, writing
-from plansearch.verify.estimates import exceeds
 from plansearch.verify.report import Report
 from plansearch.view.drawing import load_matplotlib
 

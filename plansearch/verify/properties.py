@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from math import inf, isfinite
 from typing import Any
 
-from plansearch.engine.costs import tidy
+from plansearch.engine.costs import exceeds, tidy
 from plansearch.problems.traits import Traits
 from plansearch.result import Plan
-from plansearch.verify.estimates import exceeds
 from plansearch.verify.exploration import StateGraph
 from plansearch.verify.report import Counterexample, Informedness, Property
 from plansearch.wording import number

@@ -120,7 +120,7 @@ class Report:
     `states`, `edges` and `goals` count what was checked. `stopped` names what cut the check short, if anything:
     "max-states", "time-limit", "memory-limit" or "interrupted". `problems` and `seed` are None unless the problems
     were generated. `hung` is whether the check ended inside a call that took long, and `notes` has sentences on
-    that, on a heuristic that keeps state between problems, and on `--jit`.
+    that, on the problem, on a heuristic that keeps state between problems, and on `--jit`.
     """
 
     heuristic: str

@@ -6,16 +6,15 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from plansearch.engine.limits.budget import Budget, LimitReached
+from plansearch.engine.limits.budget import LimitReached
 from plansearch.errors import InputError
 from plansearch.native import Comparison, compare
 from plansearch.plugins import Examples, load_plugin, read_options
-from plansearch.runs.options import Options
 from plansearch.solving import Problem, alarm
 from plansearch.user_code.blame import users_code
 from plansearch.user_code.loading import is_reference, load_reference
-from plansearch.verify.checking import MAX_STATES, ProblemCheck, blank_report, until_stopped, with_hang
-from plansearch.verify.generating import MAX_STATES_EACH, ExamplesCheck
+from plansearch.verify.checking import MAX_STATES, ProblemCheck, blank_report, budget_of, until_stopped, with_hang
+from plansearch.verify.generating import MAX_EXAMPLES, MAX_STATES_EACH, ExamplesCheck
 from plansearch.verify.report import Property, Report
 from plansearch.verify.saving import ProblemFiles, problem_files
 from plansearch.verify.stopwatch import Stopwatch
@@ -29,8 +28,8 @@ class Request:
 
     heuristic: str | None
     required: list[Property]
-    seed: int
-    max_examples: int
+    seed: int | None
+    max_examples: int | None
     max_states: int | None
     time_limit: float | None
     memory_limit: float | None
@@ -38,10 +37,9 @@ class Request:
 
 def check(problem: Problem, request: Request, show: Callable[[str], object]) -> Report:
     """Check the problem, or generated ones if it names none. The limits cover reading too. `show` gets progress."""
-    Options(time_limit=request.time_limit, memory_limit=request.memory_limit)  # which refuses bad limits
     running: ProblemCheck | ExamplesCheck | None = None
     comparison: Comparison | None = None
-    budget, stopwatch = Budget(request.time_limit, request.memory_limit), Stopwatch()
+    budget, stopwatch = budget_of(request.time_limit, request.memory_limit), Stopwatch()
     budget.on_audit = lambda: show(running.progress() if running else "reading")
 
     def end_a_hang() -> None:
@@ -50,7 +48,7 @@ def check(problem: Problem, request: Request, show: Callable[[str], object]) -> 
 
     def work() -> None:
         nonlocal running, comparison
-        with budget, alarm(budget, end_a_hang):
+        with alarm(budget, end_a_hang):
             source = problem.load() if problem.inputs else _without_inputs(problem)
             running = _prepare(source, request, stopwatch)
             if problem.jit:
@@ -64,7 +62,7 @@ def check(problem: Problem, request: Request, show: Callable[[str], object]) -> 
         return None
 
     try:
-        stopped = until_stopped(work)
+        stopped = until_stopped(work, budget)
     except Exception as error:
         _name_problem(error, unfinished())
         raise
@@ -88,9 +86,11 @@ def _name_problem(error: Exception, files: ProblemFiles | None) -> None:
 
 def _prepare(source: Any, request: Request, stopwatch: Stopwatch) -> ProblemCheck | ExamplesCheck:
     if not _is_strategy(source):
+        if request.seed is not None or request.max_examples is not None:
+            raise InputError("--seed and --max-examples are for generated problems, but here the problem is given")
         return ProblemCheck(source, request.heuristic, request.max_states or MAX_STATES, stopwatch)
-    sizes = request.max_examples, request.max_states or MAX_STATES_EACH
-    return ExamplesCheck(source, request.heuristic, request.required, request.seed, *sizes, stopwatch)
+    sizes = request.max_examples or MAX_EXAMPLES, request.max_states or MAX_STATES_EACH
+    return ExamplesCheck(source, request.heuristic, request.required, request.seed or 0, *sizes, stopwatch)
 
 
 def _without_inputs(problem: Problem) -> Any:

@@ -155,3 +155,16 @@ def test_a_shrunk_task_shows_nothing_needless(cli):
     assert "(:predicates (q) (p))" in shown
     assert "total-cost" not in shown
     assert "state: (no atoms)" in shown
+
+
+@pytest.mark.parametrize(
+    "words", [("racetrack", TRACK, "--seed", 0), ("racetrack", TRACK, "--max-examples", 3), ("grid", "--goal", "1,2")]
+)
+def test_an_option_that_cannot_be_obeyed_is_refused(cli, words):
+    outcome = cli("check", *words)
+    assert (outcome.exit_code, words[-2] in outcome.stderr) == (2, True)
+
+
+def test_a_durative_task_is_said_to_be_checked_without_time(cli):
+    outcome = cli("check", *(EXAMPLES / "pddl/robots" / name for name in ("domain.pddl", "problem.pddl")), "-H", "hmax")
+    assert (outcome.exit_code, "without time" in outcome.stdout) == (0, True)

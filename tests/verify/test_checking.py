@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plansearch import FunctionDomain, GraphDomain, Heuristic, InputError, admissible, batched
+from plansearch import FunctionDomain, GraphDomain, Heuristic, InputError, admissible, batched, search
 from plansearch.domains.strips import Regression, action, make_task
 from plansearch.verify import assert_admissible, assert_consistent, check_heuristic
 
@@ -186,3 +186,17 @@ def test_a_move_named_backward_does_not_reverse_the_plan():
     robot = GraphDomain(nx.path_graph(2), 0, 1)
     robot.backward = lambda place: place - 1
     assert check_heuristic(robot, lambda place: 2 - 2 * place).violations["admissible"].plan.states == [0, 1]
+
+
+def test_a_check_inside_a_search_passes_ctrl_c_on():
+    def impatient(state):
+        raise KeyboardInterrupt
+
+    result = search(chain(3), heuristic=lambda n: check_heuristic(chain(n), impatient).states)
+    assert result.status == "interrupted"
+
+
+@pytest.mark.parametrize("limits", [{"time_limit": "5m"}, {"time_limit": -1}, {"memory_limit": nan}])
+def test_a_bad_limit_is_refused(limits):
+    with pytest.raises(InputError, match="limit must be"):
+        check_heuristic(chain(3), **limits)

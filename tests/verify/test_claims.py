@@ -8,12 +8,13 @@ import pytest
 from hypothesis import given, settings
 
 from plansearch.engine.containers.vector import IntVector
+from plansearch.engine.costs import exceeds
 from plansearch.plugins import load_plugin, plugin_names, read_options
 from plansearch.problems.heuristics import BLIND, named_heuristics, resolve_heuristic
 from plansearch.problems.rules import space_of
 from plansearch.problems.traits import Traits
 from plansearch.verify import Property, check_examples, check_heuristic
-from plansearch.verify.estimates import Estimates, exceeds
+from plansearch.verify.estimates import Estimates
 from plansearch.verify.exploration import StateGraph
 from plansearch.verify.stopwatch import Stopwatch
 

@@ -3,8 +3,10 @@ from functools import cached_property
 from itertools import count
 
 import pytest
+from attrs import evolve
 
-from plansearch import DomainError, FunctionDomain
+from plansearch import DomainError, FunctionDomain, admissible
+from plansearch.problems.heuristics import from_function
 from plansearch.verify import check_heuristic
 
 
@@ -115,6 +117,19 @@ def two_way(**members):
         ({"predecessors": lambda _, n: [("up", n - 1, 1)] * (n > 0)}, r"predecessors\(1\) gives 0 at cost 1"),
         ({"predecessors": lambda _, n: [("up", k, 2) for k in range(n)]}, r"successors\(0\) does not give 2"),
         ({"predecessors": None, "reversible": True}, "not reversible"),
+        (
+            {
+                "successors": lambda _, n: [("up", n + 1, 10**12)] * (n < 3),
+                "predecessors": lambda _, n: [("up", n - 1, 10**12 + 1)] * (n > 0),
+            },
+            "must mirror",
+        ),
+        ({"heuristic_to_start": admissible(lambda _, n: n * n)}, r"heuristic_to_start\(3\) is 9, but .* costs 6"),
+        ({"heuristic_to_start": admissible(lambda _, n: None)}, r"heuristic_to_start\(0\) is nan"),
+        (
+            {"heuristic_to_start": evolve(from_function(admissible(lambda n: 6 * (n == 3))), consistent=True)},
+            "not consistent",
+        ),
         ({"goal_states": lambda _: []}, "is_goal holds for 3"),
         ({"goal_states": lambda _: [3, 9]}, "gives 9"),
     ],
@@ -123,3 +138,14 @@ def test_the_way_back_must_mirror_the_way_forward(members, message):
     assert check_heuristic(two_way()).states == 4
     with pytest.raises(DomainError, match=message):
         check_heuristic(two_way(**members))
+
+
+@pytest.mark.parametrize("to_start", [admissible(lambda _, n: 2 * n), lambda _, n: 99])
+@pytest.mark.parametrize("max_states", [2, 9])
+def test_a_right_or_unmarked_heuristic_to_start_passes(to_start, max_states):
+    assert not check_heuristic(two_way(heuristic_to_start=to_start), max_states=max_states).violations
+
+
+def test_a_wrong_heuristic_to_start_does_not_hide_a_counterexample():
+    too_high = admissible(lambda _, n: 99)
+    assert "admissible" in check_heuristic(two_way(heuristic=too_high, heuristic_to_start=too_high)).violations

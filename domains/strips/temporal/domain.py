@@ -55,6 +55,7 @@ class TemporalProgression(PackedDomain[Literals, str]):
     holds = staticmethod(holds)
     why_not_optimal = "Not proved optimal: the durative actions may have a better schedule."
     why_not_mapped = "lists of plans and tables of costs cannot handle this task's durative actions; use search"
+    what_is_checked = "This is the task without time, as a heuristic sees it: costs add up, and are not makespans."
 
     def __init__(
         self,
