@@ -1,12 +1,17 @@
-"""Classical planning against Fast Downward and pyperplan: whole processes, task by task in turn.
+"""Classical planning against other planners: whole processes, task by task in turn.
 
     python benchmarks/peers.py optimal   --peer .../fast-downward.py TASKS...   against astar(lmcut())
+    python benchmarks/peers.py scorpion  --peer .../fast-downward.py TASKS...   against Scorpion's recommended search
+    python benchmarks/peers.py symk      --peer .../fast-downward.py TASKS...   against SymK's sym_bd()
     python benchmarks/peers.py fast      --peer .../fast-downward.py TASKS...   against --alias lama-first
     python benchmarks/peers.py memory    --peer .../fast-downward.py TASKS...   bytes a state with blind A*
     python benchmarks/peers.py pyperplan --peer .../pyperplan TASKS...          against its A* with LM-cut
 
 TASKS are folders of competition tasks, or problem files in such folders. `--peer` may carry arguments of its
-own, such as "fast-downward.py --build release_no_lp".
+own, such as "fast-downward.py --build release_no_lp". `--seconds` sets the time limit of a task.
+
+Scorpion is github.com/jendrikseipp/scorpion, built by `./build.py release_no_lp`. SymK is github.com/speckdavid/symk,
+built by `./build.py`; it needs autoconf, and on Arm `-m64` must be taken out of its CMake files.
 """
 
 import argparse
@@ -47,7 +52,20 @@ class Race(NamedTuple):
     optimal: bool = True
 
 
+def scorpion(seconds):
+    """The search that its README recommends, with the times for patterns and orders cut to fit the limit."""
+    patterns, restart, orders = min(seconds / 10, 100), min(seconds / 40, 10), min(seconds / 2, 1000)
+    search = (
+        f"astar(scp_online([projections(sys_scp(max_time={patterns:g}, max_time_per_restart={restart:g})),"
+        f" cartesian()], saturator=perimstar, max_time={orders:g}, interval=10K, orders=greedy_orders()),"
+        " pruning=limited_pruning(pruning=atom_centric_stubborn_sets(), min_required_pruning_ratio=0.2))"
+    )
+    return Race("Scorpion", ["--preprocess", *FILES, "--search", search], Configuration(), seconds, 1)
+
+
 RACES = {
+    "scorpion": scorpion(20),
+    "symk": Race("SymK", [*FILES, "--search", "sym_bd()"], Configuration(), 20, 1),
     "optimal": Race("Fast Downward", [*FILES, "--search", "astar(lmcut())"], Configuration(), 30, 1),
     "fast": Race("Fast Downward", ["--alias", "lama-first", *FILES], Configuration(fast=True), 30, 1, optimal=False),
     "pyperplan": Race("pyperplan", ["-s", "astar", "-H", "lmcut", *FILES], Configuration("a*", "lmcut"), 60, 5),
@@ -148,6 +166,7 @@ def main():
     parser.add_argument("comparison", choices=[*RACES, "memory"])
     parser.add_argument("tasks", nargs="+")
     parser.add_argument("--peer", required=True, type=shlex.split)
+    parser.add_argument("--seconds", type=float)
     arguments = parser.parse_args()
     program, *words = arguments.peer
     peer = [str(Path(shutil.which(program) or program).absolute()), *words]
@@ -155,7 +174,10 @@ def main():
     if arguments.comparison == "memory":
         compare_memory(peer, tasks)
     else:
-        compare_times(RACES[arguments.comparison], peer, tasks)
+        race = RACES[arguments.comparison]
+        seconds = arguments.seconds or race.seconds
+        race = scorpion(seconds) if arguments.comparison == "scorpion" else race._replace(seconds=seconds)
+        compare_times(race, peer, tasks)
 
 
 if __name__ == "__main__":

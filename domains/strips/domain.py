@@ -29,7 +29,7 @@ from .numeric.task import NumericTask
 from .optimal.strategy import ADAPTIVE
 from .pddl.atoms import Atom
 from .pddl.lifted import Literal
-from .replanning import Replanner
+from .replanning import Replanner, TestedGoal
 from .simplifying import mutexes
 from .simplifying.assumptions import Assumptions
 from .simplifying.relevance import simplify
@@ -131,7 +131,7 @@ class TaskDomain(PackedDomain[Literals, str]):
         """The task from where the atoms in `start` hold, or to other literals, in either direction."""
         task = self._replanner.posed(start, None if callable(goal) else goal)
         if callable(goal):
-            return Rules.with_ends(Progression(task), None, goal)
+            return TestedGoal(Progression(task), None, goal)
         if type(task) is not type(self.task):  # other static facts may bring numbers into play, or take them out
             return Progression(task)
         posed = copy(self)  # without what is cached, but with all that a subclass has added

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from plansearch.engine.space import Space
 from plansearch.problems.heuristics import Heuristic
-from plansearch.problems.rules import Path, Preserve, Rules
+from plansearch.problems.rules import Path, Preserve
 from plansearch.result import Plan
 from plansearch.strategies import Setup
 
@@ -16,7 +16,6 @@ from ..collector import collector_paused
 from ..domain import Progression, priced_plan
 from ..heuristics import PROGRESSION
 from ..pddl.lifted import TRUE, LiftedProblem
-from ..replanning import TestedGoal
 from ..simplifying.assumptions import Assumptions
 from ..validator.sequential import replay
 from .cheapest import CHEAPEST
@@ -77,12 +76,6 @@ class NumericProgression(Progression):
     def static_facts(self) -> NumericState:
         """The atoms and the values that every state has. A trace shows them only once."""
         return joined(self.task.static_facts, self.task.static_values)
-
-    def with_ends(self, start: Any, goal: Any) -> Rules:
-        """A goal may also compare numbers."""
-        return (
-            TestedGoal(super().with_ends(start, None), None, goal) if callable(goal) else super().with_ends(start, goal)
-        )
 
     def describe(self, state: Any) -> str:
         """A state as PDDL writes it."""

@@ -12,14 +12,16 @@ from ..simplifying.symmetries import find_symmetries
 from ..spaces.orbits import OrbitSpace
 from ..spaces.progression import ProgressionSpace
 from ..task.invariants import fields
-from .entrants import SCP, ExplicitSearch, LandmarkSearch, TableSearch
+from .entrants import ILMCUT, SCP, ExplicitSearch, LandmarkSearch, TableSearch
 from .race import Entrant, Search, handicaps
+from .symbolic import SymbolicSearch
 
 LEAST_TURN = 2_000_000
 TURN_SHARE = 0.004  # of all work so far
 SYMMETRY_WORK, SYMMETRY_WORK_PER_OPERATOR = 300_000_000, 200_000
 REFINER_HANDICAP = 1.3  # times that of the best search that has a use for the tables,
-MAX_REFINER_HANDICAP = 6  # but no more than this: larger tables may find a use
+GOOD_SUCCESS, POOR_SUCCESS = 0.2, 0.1  # and more as the share of its tries that succeed falls from one to the other,
+MAX_REFINER_HANDICAP = 8  # but no more than this: larger tables may find a use
 
 
 class Refiner(Entrant):
@@ -29,6 +31,12 @@ class Refiner(Entrant):
         super().__init__()
         self._tables, self._searches = tables, searches
         self._turns = 0
+
+    def handicap(self, others: dict[Entrant, float]) -> float:
+        """Its own, given those of the searches."""
+        users = [others[each] for each in self._searches if isinstance(each, ExplicitSearch) and each.uses_tables]
+        factor = REFINER_HANDICAP * max(GOOD_SUCCESS / max(self._tables.success, POOR_SUCCESS), 1)
+        return min([MAX_REFINER_HANDICAP, *[factor * each for each in users]])
 
     def advance(self, work: float) -> bool:
         explicit = [search for search in self._searches if isinstance(search, ExplicitSearch)]
@@ -47,7 +55,7 @@ class Portfolio:
 
     @collector_paused()
     def __init__(self, query: Query, opening: LandmarkSearch) -> None:
-        self._query, task = query, opening.space.task
+        self._query, first_space, task = query, opening.space, opening.space.task
         tables = cast(OnlinePartitioning, query.evaluator(SCP).evaluator)
         symmetries = find_symmetries(tables.structure, SYMMETRY_WORK + SYMMETRY_WORK_PER_OPERATOR * len(task.operators))
         groups = fields(tables.structure.groups)  # symmetries keep these groups, but perhaps not those of the opening
@@ -57,9 +65,25 @@ class Portfolio:
             opening = LandmarkSearch(query, orbits, IncrementalCut(orbits))
         opening.consult(tables.lookup_in(opening.space))
         self.searches: list[Search] = [TableSearch(query, space, tables.lookup_in(space)), opening]
+        if (symbolic := SymbolicSearch(query, first_space, tables.structure)).fits():
+            self.searches.append(symbolic)
         self.refiner: Refiner | None = Refiner(tables, self.searches)
 
     def run(self) -> None:
+        """The result names the search that ends the race, and tells the states of the one that has stored most."""
+        query = self._query
+        query.heuristics = [ILMCUT, SCP]
+        try:
+            winner = self._race()
+        finally:
+            spaces = [search.space for search in self.searches if isinstance(search, ExplicitSearch)]
+            query.space = max([query.space, *spaces], key=lambda space: space.size())
+        if isinstance(winner, TableSearch):
+            query.heuristics = [SCP]
+        elif isinstance(winner, SymbolicSearch):
+            query.strategy, query.heuristics = "symbolic", []
+
+    def _race(self) -> Entrant:
         """Until a search ends. One that runs out of memory leaves the race, and its memory, to the others."""
         is_open = True
         while is_open:
@@ -72,14 +96,13 @@ class Portfolio:
                     raise
                 self._drop(entrant)
             entrant.clock += handicap * (entrant.work - began)
+        return entrant
 
     def _next_turn(self) -> tuple[Entrant, float, float]:
         """Who goes next, with what handicap, for how much work."""
         entrants: dict[Entrant, float] = dict(zip(self.searches, handicaps(self.searches), strict=True))
         if self.refiner is not None:
-            users = [entrants[each] for each in self.searches if isinstance(each, ExplicitSearch) and each.uses_tables]
-            handicap = min([MAX_REFINER_HANDICAP, *[REFINER_HANDICAP * each for each in users]])
-            entrants = {self.refiner: handicap, **entrants}
+            entrants = {self.refiner: self.refiner.handicap(entrants), **entrants}
         entrant = min(entrants, key=lambda each: each.clock)
         return entrant, entrants[entrant], max(LEAST_TURN, TURN_SHARE * sum(each.work for each in entrants))
 

@@ -207,7 +207,8 @@ def _threats(
                     threats.append((instance, None))
             else:
                 false = {atom, *change.deletes, *[each >> 1 for each in change.literals if each & 1]}
-                if [instance_of.get(each) for each in false].count(instance) < sizes[instance]:
+                is_alone = len(instance_of) == 1  # no threat, but predicates without arguments must grow too
+                if is_alone or [instance_of.get(each) for each in false].count(instance) < sizes[instance]:
                     threats.append((instance, change))
     return threats
 

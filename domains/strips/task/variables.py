@@ -21,7 +21,7 @@ class Variables:
 
     Operators keep their numbers. Each has `preconditions` and `effects`, from variables to values, and no effect
     repeats a precondition. Derived atoms, and those that conditional effects change, have no variable, and
-    conditions on them are dropped: so every plan of the task is a plan here, and in plain STRIPS the reverse too.
+    conditions on them are dropped: so every plan of the task is a plan here.
     """
 
     def __init__(self, task: Task, groups: Sequence[Group], compatible: Compatible | None = None) -> None:
@@ -39,7 +39,10 @@ class Variables:
         """A fact is a variable with a value, and has the number `first_fact[variable] + value`."""
         self.literals = array("i", [literal for atoms in self.domains for literal in _literals(atoms)])
         """For each fact the literal that says the same, or `NONE`."""
-        self.goal = self._condition(task.goal) or {}
+        goal = self._condition(task.goal)
+        self.goal = goal or {}
+        self.is_exact = goal is not None and not task.axioms and not task.has_conditional_effects
+        """Whether every plan here is a plan of the task."""
         stated = dict.fromkeys(self.variable_of[literal >> 1] for literal in task.goal)
         self.goal_variables = [variable for variable in stated if variable in self.goal]
         """Those that the goal names. It may settle others too."""
@@ -48,6 +51,11 @@ class Variables:
         for operator in task.operators:
             budget.tick()
             self._translate(operator)
+
+    def values(self, atoms: Sequence[int]) -> Assignment:
+        """The value of each variable where just these atoms hold."""
+        held = {self.variable_of[atom]: self.value_of[atom] for atom in atoms}
+        return {variable: held.get(variable, 0) for variable in range(len(self.sizes))}
 
     def _choose(self, task: Task, groups: Sequence[Group]) -> None:
         left_out = {

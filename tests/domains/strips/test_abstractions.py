@@ -50,6 +50,11 @@ def test_variables_follow_tasks_that_have_invariants(adl):
     assert sum(size >= 4 for size in sizes) >= 5
 
 
+def test_variables_follow_tasks_without_objects():
+    random = Random(1)
+    assert max(max(assert_variables_follow(token_task(random, [1])).sizes) for _ in range(4)) >= 4
+
+
 def test_invariants_are_found_in_a_task_too_large_for_mutexes():
     move = action("move ?t ?a ?b", ["token ?t", "next ?a ?b", "at ?t ?a"], ["at ?t ?b", "not at ?t ?a"])
     initial = [f"next p{place} p{place + 1}" for place in range(2100)] + ["token a", "token b", "at a p0", "at b p0"]

@@ -7,16 +7,22 @@ from random import Random
 import pytest
 
 from plansearch import Planner, search
-from plansearch.domains.strips import Progression, action, make_task
+from plansearch.domains.strips import Progression, action, loads, make_task
 from plansearch.domains.strips.optimal import entrants, portfolio, strategy
 from plansearch.domains.strips.optimal.race import MAX_HANDICAP, Search, handicaps
-from plansearch.domains.strips.spaces.orbits import OrbitSpace
+from plansearch.domains.strips.optimal.symbolic import SymbolicSearch
+from plansearch.domains.strips.simplifying.structure import Structure
+from plansearch.domains.strips.simplifying.symmetries import find_symmetries
 from plansearch.engine.limits.budget import LimitReached
 from tests.domains.strips.brute_force import Ground
 from tests.domains.strips.crowds import crowd, named, true_costs
 from tests.domains.strips.test_pruning import COSTS, token_task
 
-KINDS = [entrants.TableSearch, entrants.LandmarkSearch]
+KINDS = {
+    entrants.TableSearch: ("a*", "scp"),
+    entrants.LandmarkSearch: ("a*", "ilmcut and scp"),
+    SymbolicSearch: ("symbolic", None),
+}
 
 
 @pytest.fixture
@@ -60,15 +66,29 @@ def test_each_search_alone_finds_the_optimal_cost(kind, races, monkeypatch):
     leave_only(kind, monkeypatch)
     monkeypatch.setattr(strategy.LandmarkSearch, "advance", opening_that_fails(strategy.LandmarkSearch.advance))
     random, seen = Random(5), Counter()
-    samples = [crowd(random, adl) for adl in (False, False, True) * 10]
-    for task in samples + [token_task(random, each) for each in [*COSTS.values()] * 3]:
+    samples = [crowd(random, adl) for adl in (False, False, kind is not SymbolicSearch) * 7]
+    whole = [each for each in COSTS.values() if kind is not SymbolicSearch or 1 / 3 not in each]
+    for task in samples + [token_task(random, each) for each in whole * 2]:
         cost = true_costs(task)[1][Ground(task).start]
-        assert_is_answer(search(Progression(task), explain=False), cost)
+        assert_is_answer(result := search(Progression(task), explain=False), cost)
+        assert (result.strategy, result.heuristic) == KINDS[kind]
         seen["solved" if cost < inf else "unsolvable"] += 1
-        seen["on orbits"] += cost < inf and isinstance(getattr(races[-1].searches[0], "space", None), OrbitSpace)
+        seen["with symmetries"] += cost < inf and bool(find_symmetries(Structure(task), 10**9))
         if 0 < cost < inf:
             assert search(Progression(task), max_cost=cost * 0.99).status == "incomplete"
     assert all(seen.values()), seen
+
+
+def test_symbolic_search_stays_out_where_it_would_see_another_task(races):
+    conditional = loads(
+        """(define (domain d) (:predicates (p) (q))
+             (:action one :effect (p)) (:action two :effect (when (p) (q))))""",
+        "(define (problem p) (:domain d) (:init) (:goal (q)))",
+    )
+    thirds = make_task([], ["p", "q"], [action("one", [], ["p"], 1 / 3), action("two", [], ["q"], 1)])
+    for task in conditional, thirds:
+        assert search(Progression(task)).optimal
+        assert [type(each) for each in races.pop().searches] == [entrants.TableSearch, entrants.LandmarkSearch]
 
 
 def opening_that_fails(advance):

@@ -38,7 +38,7 @@ class Collection:
     """`grow` adds abstractions, and `partition` adds to the `tables`. Both work for the state in `sample`."""
 
     def __init__(self, structure: Structure, costs: Sequence[int], projections: bool, cartesian: bool) -> None:
-        self.tables, self.sample = Tables(), IntVector()
+        self.tables, self.sample = Tables(len(structure.variables.sizes)), IntVector()
         self.members: list[Member] = []
         self._variables = variables = structure.variables
         self._saturator = Saturator(costs)
@@ -83,7 +83,7 @@ class Collection:
         total = 0
         for member, state in order:
             if member.distances[state] == DEAD_END:
-                self.tables.add(Partitioning({member.abstraction.mapping: member.distances}))
+                self._keep({member.abstraction.mapping: member.distances})
                 return True
             if member.distances[state] and (perimeter := saturator.measure(member.abstraction, state)):
                 saturator.level_off(perimeter, member.distances)
@@ -95,9 +95,13 @@ class Collection:
             if saturator.measure(member.abstraction):
                 self._take(member.abstraction, tables)
             member.idle = 0 if member.abstraction.mapping in tables else member.idle + 1
-        self.tables.add(Partitioning(tables))
-        self._own_work += 50 * self.tables.lookup_work
+        self._keep(tables)
         return True
+
+    def _keep(self, tables: "dict[Mapping, array[int]]") -> None:
+        began = self.tables.work
+        self.tables.add(Partitioning(tables))
+        self._own_work += self.tables.work - began
 
     def _take(self, abstraction: Abstraction, tables: "dict[Mapping, array[int]]") -> None:
         if abstraction.mapping not in tables:

@@ -9,6 +9,7 @@ from .abstraction cimport Abstraction, Mapping, Transitions
 ctypedef unsigned long long word
 
 cdef class Ranking(Mapping):
+    cdef readonly dict weights
     cdef int[::1] _pattern, _weights
 
     @cython.locals(state=int)

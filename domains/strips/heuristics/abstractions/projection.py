@@ -24,6 +24,7 @@ class Ranking(Mapping):
 
     def __init__(self, pattern: Sequence[int], weights: Sequence[int]) -> None:
         Mapping.__init__(self, 4 + len(pattern))
+        self.weights = dict(zip(pattern, weights, strict=True))  # by variable
         self._pattern, self._weights = array("i", pattern), array("i", weights)
 
     def locate(self, values: IntVector) -> int:

@@ -3,16 +3,21 @@
 from array import array
 from itertools import accumulate
 
-from plansearch.engine.containers.vector import IntVector, ints
+from plansearch.engine.containers.vector import IntVector, filled, ints
 from plansearch.engine.limits import budget
+from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.space import Evaluator
 
+from ...spaces.lists import Lists
 from ...spaces.states import Valuation
 from ...task.variables import Variables
 from .abstraction import DEAD_END, Mapping
+from .projection import Ranking
 
 INFINITY = float("inf")
 DEAD = DEAD_END
+DEAD_SUM = 1 << 46  # more than any sum of distances
+MAX_DISTANCES = 2**31 - 1
 NEVER = 1 << 62
 TRIAL = 3000  # lookups, after which a partitioning must have been the best
 LEAST_WINS = 0.004  # in this share of them
@@ -23,65 +28,102 @@ class Partitioning:
 
     def __init__(self, tables: "dict[Mapping, array[int]]") -> None:
         self.mappings = list(tables)
-        self.slots = ints(len(tables))  # where `Tables` keeps the abstract state for each
-        self.offsets = array("i", accumulate(map(len, tables.values()), initial=0))
+        self.offsets = list(accumulate(map(len, tables.values()), initial=0))
         budget.charge(4 * self.offsets[len(tables)])
-        self.distances = array("i", b"".join(tables.values()))
+        self.distances = memoryview(b"".join(tables.values())).cast("i")
         self.lookups = self.wins = 0
-
-    def total(self, states: IntVector) -> float:
-        total = 0
-        for index in range(len(self.slots)):
-            distance = self.distances[self.offsets[index] + states.items[self.slots[index]]]
-            if distance == DEAD:
-                return INFINITY
-            total += distance
-        return total
 
 
 class Tables:
-    """The highest sum of any of its partitionings. Those that are hardly ever the highest are dropped."""
+    """The highest sum of any of its partitionings. Those that are hardly ever the highest are dropped.
 
-    def __init__(self) -> None:
+    A search looks up one state after a similar one. So the sums are kept, and mended where an abstract state has
+    changed. Each mapping has a slot, and each of its tables is a use of that slot.
+    """
+
+    def __init__(self, variable_count: int) -> None:
         self.partitionings: list[Partitioning] = []
-        self.lookup_work = 0
-        self._mappings: list[Mapping] = []
-        self._states = IntVector()
+        self.work = self._lookups = 0
+        self._variable_count = variable_count
+        self._arrange()
 
     def locate(self, mappings: list[Mapping], values: IntVector) -> list[int]:
         """The abstract state of each mapping."""
         return [mapping.locate(values) for mapping in mappings]
 
     def look_up(self, values: IntVector) -> float:
-        for slot in range(self._states.size):
-            mapping = self._mappings[slot]
-            self._states.items[slot] = mapping.locate(values)
-        highest, best = 0.0, None
-        for partitioning in self.partitionings:
-            partitioning.lookups += 1
-            total = partitioning.total(self._states)
-            if total > highest:
-                highest, best = total, partitioning
-        if best is not None:
-            best.wins += 1
-        return highest
+        readers = self._readers
+        for variable in range(values.size):
+            if change := values.items[variable] - self._values[variable]:
+                self._values[variable] += change
+                self.work += readers.length(variable)
+                for index in range(readers.starts[variable], readers.starts[variable + 1], 2):
+                    self._states[readers.items[index]] += change * readers.items[index + 1]
+        for slot in range(len(self._trees)):
+            tree = self._trees[slot]
+            self._states[slot] = tree.locate(values)
+        for slot in range(len(self._states)):
+            if self._states[slot] != self._summed[slot]:
+                self._mend_sums(slot)
+        self.work += self._least_work
+        self._lookups += 1
+        best = 0
+        for number in range(1, len(self.partitionings)):
+            if self._sums[number] > self._sums[best]:
+                best = number
+        self._wins[best] += self._sums[best] > 0
+        return INFINITY if self._sums[best] >= DEAD_SUM else float(self._sums[best])
 
     def add(self, new: Partitioning) -> None:
         """The newest goes first, and so wins ties: what it has outdated then loses its place."""
         kept = [new]
-        for partitioning in self.partitionings:
+        for number, partitioning in enumerate(self.partitionings):
+            partitioning.lookups += self._lookups
+            partitioning.wins += self._wins[number]
             if partitioning.lookups < TRIAL:
                 kept.append(partitioning)
             elif partitioning.wins >= LEAST_WINS * partitioning.lookups:
                 partitioning.lookups = partitioning.wins = 0
                 kept.append(partitioning)
-        slots: dict[Mapping, int] = {}
-        for partitioning in kept:
-            for index, mapping in enumerate(partitioning.mappings):
-                partitioning.slots[index] = slots.setdefault(mapping, len(slots))
-        self.partitionings, self._mappings = kept, list(slots)
-        self._states.resize(len(slots))
-        self.lookup_work = sum([each.work for each in slots]) + sum([5 + 2 * len(each.mappings) for each in kept])
+        self.partitionings, self._lookups = kept, 0
+        self._arrange()
+
+    def _mend_sums(self, slot: int) -> None:
+        uses, state = self._uses, self._states[slot]
+        self._summed[slot] = state
+        self.work += 10 + 3 * uses.length(slot)
+        for index in range(uses.starts[slot], uses.starts[slot + 1], 2):
+            distance = self._distances[uses.items[index + 1] + state]
+            term = DEAD_SUM if distance == DEAD else distance
+            self._sums[uses.items[index]] += term - self._terms[index >> 1]
+            self._terms[index >> 1] = term
+
+    def _arrange(self) -> None:
+        """A use is a partitioning's number and the place of its table. A reader is a slot and a weight."""
+        size = sum([len(each.distances) for each in self.partitionings])
+        if size > MAX_DISTANCES:
+            raise LimitReached("memory-limit")
+        distances, start = ints(size), 0
+        uses: dict[Mapping, list[int]] = {}
+        for number, partitioning in enumerate(self.partitionings):
+            for mapping, offset in zip(partitioning.mappings, partitioning.offsets, strict=False):
+                uses.setdefault(mapping, []).extend((number, start + offset))
+            place = memoryview(distances)[start : start + len(partitioning.distances)]
+            place[:] = partitioning.distances
+            partitioning.distances, start = place, start + len(place)
+        trees = [each for each in uses if not isinstance(each, Ranking)]
+        rankings = [each for each in uses if isinstance(each, Ranking)]
+        readers: list[list[int]] = [[] for _ in range(self._variable_count)]
+        for slot, ranking in enumerate(rankings, len(trees)):
+            for variable, weight in ranking.weights.items():
+                readers[variable] += slot, weight
+        self._trees, self._distances, self._readers = trees, distances, Lists(readers)
+        self._uses = Lists([uses[each] for each in [*trees, *rankings]])
+        self._values, self._states, self._summed = ints(self._variable_count), ints(len(uses)), ints(len(uses), -1)
+        self._terms = filled("q", len(self._uses.items) // 2)
+        self._sums, self._wins = filled("q", len(self.partitionings) + 1), filled("q", len(self.partitionings) + 1)
+        self._least_work = sum([each.work for each in trees]) + len(uses) + 2 * len(self.partitionings)
+        self.work += size + 1500 * len(uses) + 300 * len(self._terms)
 
 
 class TableLookup(Evaluator):
@@ -113,7 +155,9 @@ class TableLookup(Evaluator):
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self.load(state)
-        self.work += 50 + 5 * self.values.size + self._tables.lookup_work
         if self.work >= self.due:
             self.refine()
-        return self._tables.look_up(self.values) * self._unit
+        began = self._tables.work
+        estimate = self._tables.look_up(self.values)
+        self.work += 80 + 8 * self.values.size + self._tables.work - began
+        return estimate * self._unit

@@ -1,0 +1,1 @@
+"""Search on sets of states, held as decision diagrams."""
