@@ -8,7 +8,6 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from plansearch import native
 from plansearch.engine.limits.budget import Budget, current
 from plansearch.errors import InputError
 from plansearch.plugins import Referee, load_plugin, read_options
@@ -36,7 +35,9 @@ class Problem:
     def load(self) -> Any:
         """Read the problem."""
         if self.jit:
-            return native.jit(evolve(self, jit=False).load())
+            from plansearch.native import jit
+
+            return jit(evolve(self, jit=False).load())
         if is_reference(self.domain):
             return self._load_users_domain()
         keywords = self.keywords()

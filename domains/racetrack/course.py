@@ -9,8 +9,6 @@ from plansearch.errors import InputError
 from plansearch.files import FilePath
 from plansearch.problems.heuristics import HeuristicChoice
 from plansearch.searching import search
-from plansearch.view import drawing
-from plansearch.view.recording import Recording
 from plansearch.view.terminal.text import verdict
 from plansearch.wording import brief
 
@@ -63,6 +61,9 @@ def main(
 
     `draw=1` shows the picture, and `draw=FILE` writes it. The strategy "none" only draws the track.
     """
+    from plansearch.view import drawing
+    from plansearch.view.recording import Recording
+
     own_title, track = _titled_track(problem)
     domain, recording, title = Racetrack(track), Recording(), title or own_title
     if isinstance(draw, str | PathLike):

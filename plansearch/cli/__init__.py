@@ -9,8 +9,6 @@ from typing import Any
 
 import click
 
-from plansearch.cli.failures import reporting_failures
-from plansearch.cli.signals import signals_as_interrupts
 from plansearch.engine.build import is_compiled
 from plansearch.version import VERSION
 
@@ -27,6 +25,10 @@ class Verbs(click.Group):
         return import_module(f"plansearch.cli.{cmd_name}").command if cmd_name in VERBS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(50_000)  # by default Python looks for cycles every 700 objects, a tenth of all the imports
+        from plansearch.cli.failures import reporting_failures
+        from plansearch.cli.signals import signals_as_interrupts
+
         with signals_as_interrupts(), reporting_failures(as_json="--json" in ctx.args):
             return super().invoke(ctx)
 

@@ -3,23 +3,27 @@
 import glob
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plansearch.cli.outputs import is_earlier_output
 from plansearch.errors import InputError
 from plansearch.files import is_stream
-from plansearch.questions.listing import Listing
 from plansearch.result import Result, Status
 from plansearch.view.terminal import text
 from plansearch.wording import number, plain
+
+if TYPE_CHECKING:
+    from plansearch.questions.listing import Listing
 
 OPTIMAL_SHOWN = 10
 MAX_PLANS = 1_000_000
 PLAN_FIELDS = ("cost", "metric", "optimal", "plan", "path")
 
 
-def read_listing(word: str) -> Listing:
+def read_listing(word: str) -> "Listing":
     """The strategy that the value of `--plans` asks for."""
+    from plansearch.questions.listing import Listing
+
     if word.lower() == "optimal":
         return Listing(count=OPTIMAL_SHOWN, only_optimal=True)
     if not (word.isdecimal() and 1 <= int(word) <= MAX_PLANS):
@@ -32,7 +36,7 @@ def plan_file_name(file: str, position: int) -> str:
     return file if is_stream(file) else f"{file}.{position}"
 
 
-def plan_files(file: str, listing: Listing) -> list[str]:
+def plan_files(file: str, listing: "Listing") -> list[str]:
     """The first file to be written, those that may be overwritten, and the plans of earlier runs."""
     names = glob.glob(f"{glob.escape(file)}.[1-9]*")  # noqa: PTH207 (the name need not split into folder and file)
     positions = {name: int(match[1]) for name in names if (match := re.fullmatch(r"\.([0-9]+)", name[len(file) :]))}
@@ -41,13 +45,13 @@ def plan_files(file: str, listing: Listing) -> list[str]:
     return list(dict.fromkeys([plan_file_name(file, 1), *in_the_way, *stale]))
 
 
-def to_json(result: Result[Any, Any], listing: Listing) -> dict[str, Any]:
+def to_json(result: Result[Any, Any], listing: "Listing") -> dict[str, Any]:
     each = (plan.to_json() for plan in listing.found.plans)
     plans = [{name: plan[name] for name in PLAN_FIELDS if name in plan} for plan in each]
     return {**result.to_json(), "count": _count(listing), "plans": plans}
 
 
-def report(result: Result[Any, Any], listing: Listing, max_cost: float | None) -> str:
+def report(result: Result[Any, Any], listing: "Listing", max_cost: float | None) -> str:
     lines = []
     for position, plan in enumerate(listing.found.plans, 1):
         lines += [f"Plan {position}, cost {number(plan.cost or 0)}:", *text.plan_lines(plan)]
@@ -55,12 +59,12 @@ def report(result: Result[Any, Any], listing: Listing, max_cost: float | None) -
     return "\n".join([*lines, verdict, *map(plain, result.notes), text.effort(result)])
 
 
-def _count(listing: Listing) -> int | None:
+def _count(listing: "Listing") -> int | None:
     found = listing.found
     return found.optimal.count if found.optimal is not None else len(found.plans) if found.is_whole else None
 
 
-def _verdict(result: Result[Any, Any], listing: Listing, max_cost: float | None) -> str:
+def _verdict(result: Result[Any, Any], listing: "Listing", max_cost: float | None) -> str:
     count, shown = _count(listing), len(listing.found.plans)
     if result.cost is None:
         return text.verdict(result)

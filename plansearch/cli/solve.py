@@ -4,7 +4,7 @@ import json
 import sys
 from contextlib import redirect_stdout, suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import evolve
@@ -24,14 +24,15 @@ from plansearch.engine.build import is_compiled
 from plansearch.errors import InputError
 from plansearch.files import is_stream
 from plansearch.problems.plan_files import write_plan
-from plansearch.questions.listing import Listing
 from plansearch.result import Result, Status
 from plansearch.runs.options import Options
 from plansearch.solving import Problem, solve
-from plansearch.view.drawing import Drawing, draw
 from plansearch.view.terminal import text
 from plansearch.view.terminal.progress import progress_line
 from plansearch.wording import plain
+
+if TYPE_CHECKING:
+    from plansearch.questions.listing import Listing
 
 INTERPRETED = "plansearch runs interpreted, many times slower: install it again with a C compiler at hand."
 
@@ -61,7 +62,7 @@ def command(
     picture: str | None,
     title: str | None,
     plan_file: str | None,
-    listing: Listing | None,
+    listing: "Listing | None",
     jit: bool,
     as_json: bool,
     **options: Any,
@@ -76,8 +77,12 @@ def command(
       plansearch solve racetrack examples/tracks/bend.json --draw bend.png
       plansearch solve examples/eight_puzzle.py:EightPuzzle -s idastar --json
     """
-    problem, drawing = Problem(domain, inputs, domain_options, jit=jit), Drawing(picture, title) if picture else None
-    if title is not None and not picture:
+    problem, drawing = Problem(domain, inputs, domain_options, jit=jit), None
+    if picture:
+        from plansearch.view.drawing import Drawing, draw
+
+        drawing = Drawing(picture, title)
+    elif title is not None:
         raise InputError("--title belongs to --draw: ask for that too")
     if not is_compiled():
         click.echo(INTERPRETED, err=True)
@@ -118,7 +123,7 @@ def _answer(result: Result[Any, Any], plan_file: str | None, as_json: bool) -> N
 
 
 def _answer_all(
-    result: Result[Any, Any], listing: Listing, max_cost: float | None, plan_file: str | None, as_json: bool
+    result: Result[Any, Any], listing: "Listing", max_cost: float | None, plan_file: str | None, as_json: bool
 ) -> None:
     sys.set_int_max_str_digits(0)  # a count may have more digits than Python prints by default
     print_answer(json.dumps(plans.to_json(result, listing)) if as_json else plans.report(result, listing, max_cost))

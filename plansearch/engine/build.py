@@ -1,7 +1,8 @@
 """Whether this installation runs compiled."""
 
-from plansearch.engine.loops import best_first
+from importlib.util import find_spec
 
 
 def is_compiled() -> bool:
-    return not best_first.__file__.endswith(".py")
+    spec = find_spec("plansearch.engine.loops.best_first")
+    return spec is not None and not str(spec.origin).endswith(".py")

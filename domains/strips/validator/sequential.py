@@ -18,7 +18,6 @@ from ..pddl.lifted import LiftedProblem
 from .events import Change, Event
 from .history import History
 from .steps import look_up, read_step
-from .timed import Timeline
 
 REMEMBERED_STEPS = 4096
 
@@ -49,6 +48,8 @@ def replay(problem: LiftedProblem, plan: Iterable[str]) -> Outcome:
     score = Score(problem, world)
     makespan = None
     if problem.domain.durative_actions or not all(step.startswith("(") for step in steps):
+        from .timed import Timeline
+
         timeline = Timeline(problem, world, steps)
         deque(timeline.happenings(score.count), maxlen=0)
         makespan = timeline.makespan
