@@ -69,7 +69,7 @@ class PackedDomain(Rules, ABC, Generic[State, Action]):
             cost = self.validate(list(map(str, plan.actions)))
         except InvalidPlan as error:
             raise RuntimeError(f"the search found an illegal plan: {error}") from error
-        if costs.exceeds(cost, plan.cost) or costs.exceeds(plan.cost, cost):
+        if costs.differ(cost, plan.cost):
             raise RuntimeError(f"the search makes its plan cost {plan.cost}, the validator {cost}")
 
     @final

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import inf, isclose
+from math import inf
 
 from attrs import frozen
 
+from plansearch.engine import costs
 from plansearch.engine.containers.nodes import Nodes, TrustedEvaluator
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.loops.bidirectional import BidirectionalLoop, Side
@@ -65,7 +66,7 @@ def _join(forward: Side, backward: Side, meeting: int) -> int:
         space.actions(state, actions := IntVector())
         ways = [(space.cost(state, each), each) for each in actions.to_array() if space.result(state, each) == child]
         cost, action = min(ways, default=(inf, -1))
-        if not isclose(cost, backward.space.cost(child, backward.nodes.action.items[state])):
+        if costs.differ(cost, backward.space.cost(child, backward.nodes.action.items[state])):
             raise DomainError(
                 f"searching backward, {brief(space.decode(state))} comes before {brief(space.decode(child))}, "
                 "but successors() has no such step at that cost; `plansearch check` compares the two directions"
