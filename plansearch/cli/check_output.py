@@ -48,8 +48,10 @@ class Output:
         return "\n\n".join(paragraphs)
 
     def gravest(self) -> str:
-        """The notes, and the first counterexample to a required property."""
+        """The notes, a limit that cut the check short, and the first counterexample to a required property."""
         lines = [f"  {plain(note)}" for note in self._report.notes]
+        if self._report.stopped in (Status.TIME_LIMIT, Status.MEMORY_LIMIT) and not self._report.hung:
+            lines.append(f"  {self._report.extent()}")
         for name in [name for name in self._violated if name in self._required][:1]:
             files = self._files(name) if self._generated else None
             lines += [*([files.indented()] if files else []), self._report.explain(name)]

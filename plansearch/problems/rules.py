@@ -48,6 +48,7 @@ class Rules:
     aimed_heuristic: Any = None  # a user's heuristic that `with_ends` has aimed at these ends
     other_start: Any = None  # the ends that a query gave, if the domain itself does not know of them
     other_goal: Goal = None
+    metric_sense = ""  # "minimize" or "maximize", if it is the metric that ranks plans, and not the cost
     why_not_optimal = ""  # a reason, if a cheapest path of the space need not be a best plan
     why_not_unsolvable = ""  # a reason, if there may be plans that the space lacks
     why_not_mapped = ""  # a refusal, if a whole map of the space would mislead about plans and their costs

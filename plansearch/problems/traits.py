@@ -107,6 +107,10 @@ class Traits:
         facts = getattr(self.domain, "static_facts", None)
         return facts if isinstance(facts, frozenset) else frozenset()
 
+    def without_static_facts(self, state: Any) -> Any:
+        """What is worth showing of a state that stands among others."""
+        return state - facts if isinstance(state, frozenset) and (facts := self.static_facts) else state
+
     @property
     def actions_along(self) -> Callable[[Any], Iterable[Any]] | None:
         return self._method("actions_along")

@@ -73,6 +73,7 @@ def _join(forward: Side, backward: Side, meeting: int) -> int:
             )
         nodes.cover(child)
         nodes.record(child, state, action, cost)
+        nodes.evaluate(child, state, action)  # observers and the audit of the heuristic read h along the plan
     return rest[-1]
 
 

@@ -79,7 +79,7 @@ class Folder:
         installed = PathFinder.find_spec(name, elsewhere)
         if installed and installed.origin:
             return name
-        if alias := _aliases().get(name):
+        if alias := module_aliases().get(name):
             return alias
         found = (each._name_of(spec) for each in (self, *_in_use.values()) if (spec := each._find(name)))
         return name if installed else next(found, name)
@@ -134,7 +134,7 @@ class _Loader(SourceFileLoader):
 
 
 @cache
-def _aliases() -> dict[str, str]:
+def module_aliases() -> dict[str, str]:
     """The plugins' `module_aliases`: modules that stand in for those of a course."""
     from importlib.metadata import entry_points
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import field, frozen
 
+from plansearch.problems.traits import Traits
 from plansearch.result import Plan
 from plansearch.scene import describe
 from plansearch.wording import number, plain
@@ -66,8 +67,9 @@ class Counterexample:
             lines.append(f"        from {self._describe(self.plan.states[0])}")
         actions = [plain(action) for action in self.plan.actions[:MAX_STEPS_SHOWN]]
         width = max(map(len, actions), default=0)
+        changing = Traits(self.domain).without_static_facts  # the first line has them
         for step, (action, state) in enumerate(zip(actions, self.plan.states[1:], strict=False), 1):
-            lines.append(f"  {step:4}  {action:{width}}  -> {self._describe(state)}")
+            lines.append(f"  {step:4}  {action:{width}}  -> {self._describe(changing(state))}")
         if hidden := len(self.plan.actions) - len(actions):
             lines.append(f"        and {count(hidden, 'more step')}")
         return "\n".join(lines)
@@ -151,7 +153,7 @@ class Report:
             rows.append(("mean h/h*", f"{mean:.2f}" if self.informedness.exact else f"{mean:.2f} or more"))
         warnings = [NO_GOAL] if self.states and not self.goals and not self.hung else []
         return "\n".join(
-            [self._extent(), *warnings, *map(plain, self.notes), *(f"  {name:12}{verdict}" for name, verdict in rows)]
+            [self.extent(), *warnings, *map(plain, self.notes), *(f"  {name:12}{verdict}" for name, verdict in rows)]
         )
 
     def explain(self, violated: Property) -> str:
@@ -174,7 +176,8 @@ class Report:
             **{name: getattr(self, name) for name in ("hung", "jit_differs", "notes")},
         }
 
-    def _extent(self) -> str:
+    def extent(self) -> str:
+        """How much was checked, and what cut it short."""
         name, states = plain(self.heuristic), count(self.states, "state")
         stop = f" Stopped by {STOPS[self.stopped]}" if self.stopped else ""
         if self.problems is not None:

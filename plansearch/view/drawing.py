@@ -115,6 +115,8 @@ def _subject(
     states: Sequence[Any] = (),
     actions: Sequence[Any] = (),
 ) -> Subject:
+    if isinstance(subject, Result | AllOptimal) and (len(states) or len(actions)):
+        raise InputError("a result brings its own plan; to draw other states and actions, pass its domain")
     if isinstance(subject, Result):
         return subject_of(subject, recording, title)
     if isinstance(subject, AllOptimal):

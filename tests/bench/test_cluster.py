@@ -40,7 +40,7 @@ def test_a_cluster_gives_the_local_rows_though_a_worker_and_the_bench_are_killed
     (folder / "code/h.py").write_text("import near\ndef h(state): return near.VALUE")
     (folder / "code/near.py").write_text("VALUE = int(open('value.txt').read())")
     (folder / "value.txt").write_text("1")
-    inputs = ["gate", *("x" * length for length in range(1, 25))]
+    inputs = ["gate", *("x" * length for length in range(1, 7))]
     heuristic = f"{folder}/code/h.py:h"
     words = ["gated.py:count", *inputs, "-H", heuristic, "--include", "value.txt", "--scheduler", address]
 

@@ -53,6 +53,32 @@ def test_a_false_promise_is_flagged(folder, cli):
 
 
 @pytest.mark.slow
+def test_the_most_gold_wins_with_or_without_time(folder, cli):
+    head = "(define (domain mine) (:predicates (out)) (:functions (gold))"
+    Path("plain").mkdir()
+    Path("plain/domain.pddl").write_text(
+        f"{head} (:action dig :precondition (< (gold) 4) :effect (and (out) (increase (gold) 1))))"
+    )
+    Path("timed").mkdir()
+    Path("timed/domain.pddl").write_text(
+        f"{head} (:durative-action dig :duration (= ?duration 2) :condition (at start (< (gold) 4))"
+        " :effect (and (at end (out)) (at start (increase (gold) 1)))))"
+    )
+    for name in ("plain", "timed"):
+        Path(name, "p.pddl").write_text(
+            "(define (problem p) (:domain mine) (:init (= (gold) 0)) (:goal (out)) (:metric maximize (gold)))"
+        )
+    outcome = cli("bench", "strips", "plain", "-s", "gbf", "-s", "improve", "-H", "hmrp", "--jobs", 1)
+    assert outcome.exit_code == 0
+    assert [line.split()[:5] for line in outcome.stdout.splitlines()[2:4]] == [
+        ["improve", "hff", "1/1", "1", "1.00"],
+        ["gbf", "hff", "1/1", "0", "0.25"],
+    ]
+    cli("bench", "strips", "timed", "-s", "schedule")
+    assert read_rows("runs.jsonl")[-1].loss == -1
+
+
+@pytest.mark.slow
 def test_the_command_line_overrides_the_file(folder, cli):
     assert cli("bench", EXAMPLES / "course.toml", "bend.json", "-s", "uc", "--max-expansions", 0).exit_code == 0
     [row] = read_rows("runs.jsonl")
@@ -111,8 +137,9 @@ def test_a_moved_problem_is_reported_where_it_is(folder, cli):
 
 
 @pytest.mark.slow
-def test_no_run_pays_for_importing_networkx(folder, cli):
-    Path("h.py").write_text("import sys\nassert 'networkx' in sys.modules\ndef h(state): return 0")
+def test_no_run_pays_for_importing_networkx_or_other_plugins(folder, cli):
+    needed = {"networkx", "plansearch.domains.racetrack"}
+    Path("h.py").write_text(f"import sys\nassert {needed} <= set(sys.modules)\ndef h(state): return 0")
     assert cli("bench", "strips", EXAMPLES / "pddl/textbook", "-H", "h.py:h").exit_code == 0
 
 

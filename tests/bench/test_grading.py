@@ -43,7 +43,7 @@ def ranking(outcome):
 
 @pytest.mark.slow
 def test_ten_files_are_graded_and_the_worst_change_no_other_row(submissions, cli):
-    words = ["bench", "racetrack", "tracks.py", "-H", "class/*/proj1.py:h", "--cpu-limit", "300ms"]
+    words = ["bench", "racetrack", "tracks.py", "-H", "class/*/proj1.py:h", "--cpu-limit", "200ms"]
     outcome = cli(*words, "--table", "grades.md", "--table", "grades.tex")
     ranked = ranking(outcome)
     assert (outcome.exit_code, len(ranked)) == (0, 10)
@@ -53,7 +53,9 @@ def test_ten_files_are_graded_and_the_worst_change_no_other_row(submissions, cli
     assert r"| a\* class/good/proj1.py:h | 2/2 | 0 | 2.00 |" in Path("grades.md").read_text()
     assert r"a{*} class/half/proj1.py:h & 1/2 & 0 & 1.00 &" in Path("grades.tex").read_text()
     [hanging, _] = Report(read_rows("runs.jsonl")).configurations["a* class/hanging/proj1.py:h"]
-    assert (hanging.status, hanging.expanded, hanging.cpu_limit, hanging.time_limit) == ("time-limit", 0, 0.3, 10)
+    assert (hanging.status, hanging.expanded, hanging.cpu_limit, hanging.time_limit) == ("time-limit", 0, 0.2, 10)
+    assert hanging.message == "The CPU limit of 0.2 s ended the search."
+    assert hanging.cpu_seconds >= 0.2
 
     for worst in ("half", "syntax"):
         Path("class", worst, "proj1.py").unlink()
@@ -75,6 +77,13 @@ def test_ten_files_are_checked_in_one_table(submissions, cli, monkeypatch):
     assert outcome.exit_code == 1
     for said in ("it was at class/hanging/proj1.py:3", "(class/syntax/proj1.py:3)", "exit code 7", "called exit()"):
         assert said in outcome.stdout
+
+
+@pytest.mark.slow
+def test_a_check_that_ran_out_of_time_says_so_under_the_table(folder, cli):
+    Path("h.py").write_text("import time\ndef h(state): return time.sleep(0.001) or 0")
+    outcome = cli("check", "racetrack", "bend.json", "-H", "*.py:h", "--time-limit", "300ms")
+    assert "Stopped by the time limit" in outcome.stdout
 
 
 def test_a_pattern_in_a_file_starts_from_its_folder(submissions):

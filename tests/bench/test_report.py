@@ -29,12 +29,30 @@ def test_totals_cover_only_what_all_solvers_solved(capsys):
     print_report(UNEVEN)
     shown = capsys.readouterr().out
     assert "1 crashed, 1 time-limit" in shown
-    assert "on the 1 solved by each of" in shown
+    assert "on the 1 that all these solved" in shown
 
 
 def test_the_ranking_counts_all_problems_and_each_rows_own_runs():
     ranked = [(each.configuration, each.score, each.expanded) for each in UNEVEN.ranking()]
     assert ranked == [("b", pytest.approx(10 / 15 + 1), 14), ("a", 1, 10), ("c", 0, None)]
+
+
+def test_ties_do_not_depend_on_which_run_finished_first():
+    assert [each.configuration for each in Report([row("p", "b"), row("p", "a")]).ranking()] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("sense", "best", "worse", "score"),
+    [("maximize", 8, 2, 0.25), ("maximize", -2, -8, 0.25), ("minimize", -8, -2, 0.25), ("maximize", 8, -2, 0)],
+)
+def test_a_metric_ranks_the_plans_where_the_cost_only_counts_steps(sense, best, worse, score):
+    long = row("p", "long", 9, metric=best, metric_sense=sense, optimal=True, lower_bound=0)
+    short = row("p", "short", 1, metric=worse, metric_sense=sense, optimal=True, lower_bound=0)
+    report = Report([short, long])
+    assert [(each.configuration, each.score) for each in report.ranking()] == [("long", 1), ("short", score)]
+    assert report.disagreements() == [
+        f"p: short calls metric {worse} optimal, but long found a plan of metric {best} and calls it optimal."
+    ]
 
 
 @pytest.mark.parametrize(

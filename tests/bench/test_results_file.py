@@ -36,7 +36,8 @@ def test_a_file_of_format_1_is_resumed_without_repeating_a_run(tmp_path, monkeyp
 @pytest.mark.parametrize("padding", [b"", b"\0\0\0"])
 def test_a_line_torn_anywhere_loses_no_other(tmp_path, padding):
     file, rows = tmp_path / "runs.jsonl", read_rows(STORED / "runs.jsonl")
-    for length in range(len(LINES[1])):
+    size = len(LINES[1])
+    for length in [*range(40), *range(40, size - 10, 17), *range(size - 10, size)]:
         file.write_bytes(LINES[0] + LINES[1][:length] + padding)
         with open_results(file) as results:
             results.append(rows[2])

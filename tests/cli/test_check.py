@@ -168,3 +168,10 @@ def test_an_option_that_cannot_be_obeyed_is_refused(cli, words):
 def test_a_durative_task_is_said_to_be_checked_without_time(cli):
     outcome = cli("check", *(EXAMPLES / "pddl/robots" / name for name in ("domain.pddl", "problem.pddl")), "-H", "hmax")
     assert (outcome.exit_code, "without time" in outcome.stdout) == (0, True)
+
+
+def test_the_steps_of_a_counterexample_leave_out_static_facts(cli):
+    files = sorted((EXAMPLES / "pddl/tanker").glob("*.pddl"))
+    lines = cli("check", "strips", *files, "-H", "hff", "--max-states", 500).stdout.splitlines()
+    assert {"(well spring)" in line for line in lines if "state:" in line} == {True}
+    assert {"(well spring)" in line for line in lines if "->" in line} == {False}

@@ -151,3 +151,8 @@ def test_a_timed_plan_is_a_gantt_chart():
     assert [label.get_text() for label in axes.get_yticklabels()] == ["(ring)", "(lift c)", "(lift $a$ <b>)"]
     assert [list(bar[:, 0]) for bar in axes.collections[0].get_segments()] == [[0, 0], [1, 4], [2, 8]]
     assert b"(lift $a$ &lt;b&gt;)" in render(subject, "html")
+
+
+def test_another_plan_beside_a_result_is_refused_and_not_ignored(tmp_path):
+    with pytest.raises(InputError, match="pass its domain"):
+        draw(search(Roads()), tmp_path / "plan.svg", states=["S", "A"], actions=["to A"])

@@ -72,3 +72,9 @@ def test_what_a_beam_drops_leaves_the_frontier():
 def test_the_goals_side_of_a_bidirectional_search_is_explained_and_is_no_new_round():
     subject = recorded(cafe(), "bidirectional")
     assert (subject.recording.restarts, subject.caption.split("\n")[1]) == ([], TWO_SIDED)
+
+
+def test_both_halves_of_a_bidirectional_plan_have_their_true_h():
+    subject = recorded(cafe(), "bidirectional", "turns")
+    firsts = [recorded(cafe(), None, "turns", start=edge.state).solution[0] for edge in subject.solution[::5]]
+    assert [edge.h for edge in subject.solution[::5]] == [edge.h for edge in firsts]

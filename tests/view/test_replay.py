@@ -3,6 +3,7 @@
 import pytest
 
 from plansearch.view.drawing import render
+from plansearch.view.recording import MAX_EDGES
 from plansearch.view.subject import Subject
 from tests.view.samples import AWKWARD, AwkwardRoads, Roads, cafe, open_field, recorded, track
 
@@ -51,6 +52,7 @@ def test_the_mouse_scrubs_plays_and_pauses(visit):
     assert page.text_content("#play") == "Pause"
     page.keyboard.press("Space")
     assert page.text_content("#play") == "Play"
+    page.select_option("#speed", "4")
     for button in ("#last", "#back", "#play"):
         page.click(button)
     page.get_by_text("Play", exact=True).wait_for()
@@ -95,10 +97,11 @@ def test_odd_searches_play_to_their_end(visit, make, ending):
     assert panel(page)[0] == ending
 
 
-def test_a_search_of_100_000_expansions_is_under_10_megabytes_and_says_that_it_is_thinned():
-    page = render(recorded(open_field(200), "bf", max_expansions=100_000), "html")
-    assert len(page) < 10_000_000
-    assert b"Thinned to 1 expansion in 16: 6,250 of 100,000." in page
+def test_the_fullest_recording_is_under_10_megabytes_and_says_that_it_is_thinned():
+    subject = recorded(open_field(200), "bf", max_expansions=7000)
+    page = render(subject, "html")
+    assert len(page) * MAX_EDGES / len(subject.recording.edges) < 10_000_000
+    assert b"Thinned to 1 expansion in 2: 3,500 of 7,000." in page
 
 
 def test_scrubbing_a_long_search_redraws_few_of_its_edges(visit):

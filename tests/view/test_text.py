@@ -4,11 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plansearch import FunctionDomain, search
+from plansearch.domains import strips
 from plansearch.scene import describe
 from plansearch.view.columns import shorten, width, wrap
+from plansearch.view.replay.data import replay_data
 from plansearch.view.terminal.text import verdict
 from plansearch.wording import plain
-from tests.view.samples import Roads
+from tests.view.samples import EXAMPLES, Roads, recorded
 
 
 @pytest.mark.parametrize("text", ["می\u200cخواهم", "a\u3000b\xa0c", "👨\u200d👩\u200d👧", "\U0001fae8"])
@@ -59,3 +61,9 @@ def test_a_trace_shows_static_facts_once(capsys):
         "    Facts that never change are left out from here on.",
         "expand 2: {1}  g=1 h=0 f=1",
     ]
+
+
+def test_the_replays_panel_has_room_for_the_facts_that_change():
+    tanker = strips.Progression(strips.load(*sorted((EXAMPLES / "pddl/tanker").glob("*.pddl"))))
+    data, _ = replay_data(recorded(tanker))
+    assert all("(water south)" in state and "distance" not in state for state, *_ in data["edges"]["words"])

@@ -72,7 +72,7 @@ _register(
     partial(backward.relaxed_cost, additive=True),
     safe=True,
 )
-_register("hff", "the cost of a plan that ignores deletes", FF, backward.FF, safe=True)
+_register("hff", "the cost of a plan that ignores deletes", FF, backward.FF, safe=True, aliases=("hmrp",))
 _register("hff-steps", "the length of a plan that ignores deletes", steps.plan_length, None, safe=True)
 _register(
     "landmarks",

@@ -57,6 +57,12 @@ class NumericProgression(Progression):
         return CHEAPEST if self.task.objective is None else IMPROVING
 
     @property
+    def metric_sense(self) -> str:  # type: ignore[override]
+        """The direction of a metric that is no sum of costs."""
+        metric = self.task.problem and self.task.problem.metric
+        return metric.sense if metric and self.task.objective else ""
+
+    @property
     def why_not_optimal(self) -> str:  # type: ignore[override]
         """The reason, under a metric that is no sum of costs."""
         return "Not proved optimal: a plan with a better metric may exist." if self.task.objective else ""

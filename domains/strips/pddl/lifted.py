@@ -273,7 +273,12 @@ class Metric:
     maximize: bool = False
 
     def __str__(self) -> str:
-        return form(":metric", "maximize" if self.maximize else "minimize", expression_text(self.expression))
+        return form(":metric", self.sense, expression_text(self.expression))
+
+    @property
+    def sense(self) -> str:
+        """The direction, as PDDL writes it."""
+        return "maximize" if self.maximize else "minimize"
 
 
 MINIMIZE_COST = Metric(TOTAL_COST)

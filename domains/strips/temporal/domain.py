@@ -66,6 +66,7 @@ class TemporalProgression(PackedDomain[Literals, str]):
         self.task, self._goal_test, self._clocks = task, goal_test, clocks
         self._problem = cast(LiftedProblem, task.problem)
         self.heuristics_apply = goal_test is None
+        self.metric_sense = self._problem.metric.sense if self._problem.metric else ""
 
     @property
     def initial(self) -> Literals:

@@ -1,10 +1,10 @@
 """The ways to search that an experiment compares."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from itertools import chain, product
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve, field, frozen
 
@@ -13,7 +13,7 @@ from plansearch.plugins import load_plugin
 from plansearch.problems.heuristics import resolve_heuristic
 from plansearch.problems.traits import Traits
 from plansearch.runs.options import Options
-from plansearch.strategies import configured, resolve_strategy
+from plansearch.strategies import configured, named_strategies, resolve_strategy
 from plansearch.user_code.loading import expand_pattern, is_reference
 from plansearch.wording import number
 
@@ -43,32 +43,28 @@ def combinations(
     weights: Sequence[float] = (),
     widths: Sequence[int] = (),
 ) -> list[Configuration]:
-    """Every strategy with every heuristic, `wastar` with every weight and `beam` with every width.
+    """Every strategy with every heuristic, and with every weight or width if it takes one.
 
     A strategy that uses no heuristic comes once. `fast` adds the domain's fast set-up; without `strategies`
     it is that which takes the heuristics.
     """
-    if strategies:
-        bases = [base for strategy in strategies for base in _variants(strategy, weights, widths)]
-    else:
-        bases = [Configuration(fast=fast)]
-    for option, values, owner in (("weight", weights, "wastar"), ("width", widths, "beam")):
-        if values and not any(base.strategy == owner for base in bases):
-            raise InputError(f"a {option} belongs to the strategy {owner}, which is not among those given")
+    bases = [Configuration(strategy) for strategy in strategies] or [Configuration(fast=fast)]
+    for option, values in (("weight", weights), ("width", widths)):
+        if values:
+            bases = _varied(bases, option, values)
     combined = [evolve(base, heuristic=each) for base in bases for each in heuristics] or bases
     return combined + ([Configuration(fast=True)] if fast and strategies else [])
 
 
-def _variants(strategy: str, weights: Sequence[float], widths: Sequence[int]) -> Iterator[Configuration]:
-    base = Configuration(strategy)
-    with suppress(InputError):  # it may be a domain's own, and `settle` knows the domain
-        base = base if is_reference(strategy) else Configuration(resolve_strategy(strategy).name)
-    if base.strategy == "wastar" and weights:
-        yield from (evolve(base, weight=weight) for weight in weights)
-    elif base.strategy == "beam" and widths:
-        yield from (evolve(base, width=width) for width in widths)
-    else:
-        yield base
+def _varied(bases: Sequence[Configuration], option: str, values: Sequence[Any]) -> list[Configuration]:
+    """Each of `bases` whose strategy has that option comes once for each value."""
+    owners = [name for name, method in named_strategies().items() if option in method.options]
+    if not any(str(base.strategy).lower() in owners for base in bases):
+        raise InputError(f"a {option} belongs to the strategy {owners[0]}, which is not among those given")
+    settings = [{option: value} for value in values]
+    return [
+        evolve(base, **each) for base in bases for each in (settings if str(base.strategy).lower() in owners else [{}])
+    ]
 
 
 def settle(configurations: Sequence[Configuration], domain: str) -> list[Configuration]:

@@ -55,9 +55,10 @@ def versus(first: Sequence[Row], second: Sequence[Row]) -> Figure:
     others = {row.problem_key: row for row in second}
     pairs = [(row, others[row.problem_key]) for row in first if row.problem_key in others]
     names = plain(first[0].configuration), plain(second[0].configuration)
+    by_cost = [pair for pair in pairs if not any(row.solved and row.loss != row.cost for row in pair)]
     figure = Figure(figsize=(12, 4.9), layout="constrained")
     for axes, measure in zip(figure.subplots(1, 3), ("expanded", "wall_seconds", "cost"), strict=True):
-        _draw_pairs(axes, pairs, measure)
+        _draw_pairs(axes, by_cost if measure == "cost" else pairs, measure)
         axes.set_title(MEASURES[measure][0])
         axes.set_xlabel(names[0], parse_math=False)
     figure.axes[0].set_ylabel(names[1], parse_math=False)

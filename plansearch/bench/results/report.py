@@ -8,6 +8,7 @@ from collections.abc import Container, Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import fsum, inf, isclose
+from operator import attrgetter
 from os.path import normpath
 from statistics import fmean
 
@@ -75,9 +76,9 @@ class Report:
 
     @cached_property
     def best(self) -> dict[str, Row]:
-        """The run with the cheapest plan, by `problem_key`."""
-        dearest_first = sorted((row for row in reversed(self.rows) if row.solved), key=_cost, reverse=True)
-        return {row.problem_key: row for row in dearest_first}
+        """The run with the best plan, by `problem_key`."""
+        worst_first = sorted((row for row in reversed(self.rows) if row.solved), key=attrgetter("loss"), reverse=True)
+        return {row.problem_key: row for row in worst_first}
 
     @cached_property
     def common(self) -> set[str]:
@@ -86,11 +87,11 @@ class Report:
         return set(self.best).intersection(*filter(None, solved))
 
     def cost_ratio(self, row: Row) -> float | None:
-        """The cost of a run's plan over the best known."""
-        if row.cost is None:
+        """By what factor a run's plan is worse than the best known. There is none across 0, so that gives inf."""
+        if not row.solved:
             return None
-        best = _cost(self.best[row.problem_key])
-        return 1.0 if row.cost == best else row.cost / best if best else inf
+        own, best = row.loss, self.best[row.problem_key].loss
+        return 1.0 if own == best else own / best if best > 0 else best / own if own < 0 else inf
 
     def summaries(self, *, common: bool = True) -> list[Summary]:
         """One for each configuration. The totals cover the `common` problems, or else all that it solved itself."""
@@ -99,7 +100,8 @@ class Report:
 
     def ranking(self) -> list[Summary]:
         """The summaries of what each solved itself: the highest score first, and then the fewest expansions."""
-        return sorted(self.summaries(common=False), key=lambda each: (-round(each.score, 9), each.expanded or 0))
+        summaries = self.summaries(common=False)
+        return sorted(summaries, key=lambda each: (-round(each.score, 9), each.expanded or 0, each.configuration))
 
     def disagreements(self) -> list[str]:
         """A sentence for each claim of "optimal", "unsolvable" or a lower bound that another run's plan refutes.
@@ -107,10 +109,10 @@ class Report:
         There is one too for each run that contradicts the optimal cost that its problem's file states.
         """
         refuted = [
-            f"{row.problem}: {row.configuration} {claim}, but {best.configuration} found a plan of cost "
-            f"{number(_cost(best))}" + (" and calls it optimal." if best.optimal else ".")
+            f"{row.problem}: {row.configuration} {claim}, but {best.configuration} found a plan of {best.worth}"
+            + (" and calls it optimal." if best.optimal else ".")
             for row in self.rows
-            if (best := self.best.get(row.problem_key)) and (claim := _refuted_claim(row, _cost(best)))
+            if (best := self.best.get(row.problem_key)) and (claim := _refuted_claim(row, best.loss))
         ]
         return refuted + [
             f"{row.problem}: {row.configuration} {claim}, but the file gives the optimal cost as {row.stated_cost}."
@@ -144,7 +146,7 @@ class Report:
         plots.save(plots.versus(*pair), file)
 
     def _summarise(self, name: str, rows: list[Row], covered: Container[str]) -> Summary:
-        common = [row for row in rows if row.solved and row.problem_key in covered]
+        counted = [row for row in rows if row.solved and row.problem_key in covered]
         return Summary(
             configuration=name,
             runs=len(rows),
@@ -152,10 +154,10 @@ class Report:
             optimal=sum(row.optimal for row in rows),
             score=fsum(1 / ratio for row in rows if (ratio := self.cost_ratio(row))),
             unsolved=dict(Counter(row.status for row in rows if not row.solved)),
-            cost_ratio=fmean(self.cost_ratio(row) or 0 for row in common) if common else None,
-            expanded=sum(row.expanded or 0 for row in common) if common else None,
-            setup_seconds=sum(row.setup_seconds or 0 for row in common) if common else None,
-            search_seconds=sum(row.search_seconds or 0 for row in common) if common else None,
+            cost_ratio=fmean(self.cost_ratio(row) or 0 for row in counted) if counted else None,
+            expanded=sum(row.expanded or 0 for row in counted) if counted else None,
+            setup_seconds=sum(row.setup_seconds or 0 for row in counted) if counted else None,
+            search_seconds=sum(row.search_seconds or 0 for row in counted) if counted else None,
         )
 
 
@@ -167,16 +169,12 @@ def look_up(name: str, names: Sequence[str]) -> str:
     raise InputError(f"no configuration is called {name} (there are {', '.join(names)}){did_you_mean(name, names)}")
 
 
-def _cost(row: Row) -> float:
-    return inf if row.cost is None else row.cost
-
-
-def _refuted_claim(row: Row, best_cost: float) -> str | None:
+def _refuted_claim(row: Row, least_loss: float) -> str | None:
     if row.status == Status.UNSOLVABLE:
         return "calls it unsolvable"
-    if row.optimal and _is_below(best_cost, _cost(row)):
-        return f"calls cost {number(_cost(row))} optimal"
-    if row.lower_bound is not None and _is_below(best_cost, row.lower_bound):
+    if row.optimal and _is_below(least_loss, row.loss):
+        return f"calls {row.worth} optimal"
+    if row.lower_bound is not None and not row.metric_sense and _is_below(least_loss, row.lower_bound):
         return f"says no plan costs less than {number(row.lower_bound)}"
     return None
 

@@ -1,10 +1,12 @@
 """What is recorded of one run."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from attrs import field, frozen
 
 from plansearch.user_code.blame import failure_line
+from plansearch.wording import number
 
 BAD_INPUT, ERROR, CRASHED, KILLED = FAILURES = ("bad-input", "error", "crashed", "killed")
 
@@ -46,6 +48,8 @@ class Row:
     cold_start: bool = False
     jit: bool = False
     stated_cost: str | None = None
+    metric: float | None = None
+    metric_sense: str = ""
     plansearch: str = ""
     problem_key: str
     configuration_key: str
@@ -59,6 +63,18 @@ class Row:
     def solved(self) -> bool:
         """Whether the run found a plan."""
         return self.cost is not None
+
+    @property
+    def loss(self) -> float:
+        """What ranks the plans of one problem, least first: the cost, or the metric where that decides."""
+        value = self.metric if self.metric_sense else self.cost
+        return inf if value is None else -value if self.metric_sense == "maximize" else value
+
+    @property
+    def worth(self) -> str:
+        """The figure that ranks its plan, in words."""
+        value, name = (self.metric, "metric") if self.metric_sense else (self.cost, "cost")
+        return f"{name} {'undefined' if value is None else number(value)}"
 
     @property
     def failed(self) -> bool:

@@ -41,7 +41,7 @@ def _tables(report: Report, *, each_run: bool) -> Iterator[Table]:
     if report.common and _is_uneven(report):
         common = {each.configuration: _totals(each) for each in report.summaries()}
         lines = [[each.configuration, *common[each.configuration]] for each in ranking if each.solved]
-        yield Table((f"on the {len(report.common)} solved by each of", *FIGURES), lines)
+        yield Table((f"on the {len(report.common)} that all these solved", *FIGURES), lines)
 
 
 def _is_uneven(report: Report) -> bool:
@@ -75,7 +75,7 @@ def _folder_lines(report: Report, folders: Mapping[str, Sequence[Row]]) -> Itera
 def _run_lines(report: Report) -> Iterable[list[str]]:
     for row in report.rows:
         figures = _figures(report.cost_ratio(row), row.expanded, row.setup_seconds, row.search_seconds)
-        cost = "-" if row.cost is None else number(row.cost)
+        cost = "-" if row.cost is None else row.worth if row.metric_sense else number(row.cost)
         yield [row.problem, row.configuration, "optimal" if row.optimal else row.status, cost, *figures]
 
 
@@ -87,6 +87,8 @@ def _figures(*values: float | None) -> list[str]:
 def _remarks(report: Report) -> Iterable[str]:
     if _is_uneven(report):
         yield "Beside a score, the cost, expansions and times cover the problems which that configuration solved."
+    if any(row.metric_sense and row.loss != row.cost for row in report.best.values()):
+        yield "Where a problem's metric is not its cost, score and cost/best compare the metric."
     if len(set(map(SETTINGS, report.rows))) > 1:
         yield "These runs had different limits, or only some a cold start or jit; --csv gives those of each."
     if report.outdated:

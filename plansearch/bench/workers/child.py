@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import os
+import re
 import signal
 import sys
 import time
@@ -15,10 +16,14 @@ from attrs import asdict
 from plansearch.bench.results.rows import BAD_INPUT, ERROR
 from plansearch.engine.limits import budget
 from plansearch.errors import InputError
+from plansearch.problems.traits import Traits
 from plansearch.result import Result, Status
 from plansearch.runs.options import Options
-from plansearch.solving import ALARM_SECONDS, Problem, solve
+from plansearch.solving import Problem, solve
 from plansearch.user_code.blame import is_users_fault, users_traceback
+from plansearch.wording import number
+
+CPU_POLL_SECONDS = 0.02
 
 
 def perform(request: dict[str, Any], pipe: int) -> NoReturn:
@@ -38,7 +43,7 @@ def _outcome(request: dict[str, Any]) -> dict[str, Any]:
             _limit_cpu_time(request["cpu_limit"])
         os.chdir(request["folder"])
         problem = Problem(request["domain"], tuple(request["inputs"]), request["options"], jit=request["jit"])
-        return _describe(solve(problem, Options(**request["search"], explain=False)))
+        return _describe(solve(problem, Options(**request["search"], explain=False)), request["cpu_limit"])
     except InputError as error:
         return {"status": BAD_INPUT, "message": str(error)}
     except BaseException as error:
@@ -53,18 +58,22 @@ def _limit_cpu_time(seconds: float) -> None:
     """End the search as its time limit would, once the process has computed for that long."""
 
     def ring(*_: object) -> None:
-        if outermost := budget.current():
+        # The timer counts clock ticks, and on a busy machine runs ahead of the true CPU time.
+        if time.process_time() >= seconds and (outermost := budget.current()):
             while outermost.outer:
                 outermost = outermost.outer
             raise budget.LimitReached(Status.TIME_LIMIT, outermost)
 
     signal.signal(signal.SIGPROF, ring)
-    signal.setitimer(signal.ITIMER_PROF, max(seconds - time.process_time(), 1e-6), ALARM_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, max(seconds - time.process_time(), 1e-6), CPU_POLL_SECONDS)
 
 
-def _describe(result: Result[Any, Any]) -> dict[str, Any]:
+def _describe(result: Result[Any, Any], cpu_limit: float | None) -> dict[str, Any]:
     if result.status is Status.INTERRUPTED:  # Ctrl-C never reaches this process
         return {"status": ERROR, "message": "your code raised KeyboardInterrupt"}
+    message = " ".join(result.notes)
+    if cpu_limit is not None and time.process_time() >= cpu_limit:  # the search takes it for its time limit
+        message = re.sub(r"The time limit( of \S+ s)?", f"The CPU limit of {number(cpu_limit)} s", message)
     return {
         "status": str(result.status),
         "cost": _number(result.cost),
@@ -73,7 +82,9 @@ def _describe(result: Result[Any, Any]) -> dict[str, Any]:
         "steps": None if result.actions is None else len(result.actions),
         "strategy": result.strategy or None,
         "heuristic": result.heuristic,
-        "message": " ".join(result.notes),
+        "metric": _number(result.metric),
+        "metric_sense": "" if result.domain is None else Traits(result.domain).rules.metric_sense,
+        "message": message,
         **asdict(result.stats),
     }
 

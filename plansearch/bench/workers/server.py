@@ -29,6 +29,7 @@ from plansearch.bench.workers.child import perform
 from plansearch.engine.limits.budget import MEGABYTE
 from plansearch.plugins import Preloader, load_plugin
 from plansearch.result import Status
+from plansearch.user_code.folders import module_aliases
 from plansearch.user_code.loading import is_reference
 
 POLL_SECONDS = 0.05
@@ -163,6 +164,8 @@ def _preload(request: dict[str, Any]) -> None:
     with suppress(Exception):  # the run will report it
         if request["jit"]:
             import_module("numba")
+        if any(is_reference(request["search"][role] or "") for role in ("strategy", "heuristic")):
+            module_aliases()  # `import racetrack` asks every plugin
         if not is_reference(request["domain"]):
             plugin = load_plugin(request["domain"])
             for module in getattr(plugin, "heavy_imports", ()):

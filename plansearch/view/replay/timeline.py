@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
+from plansearch.problems.traits import Traits
 from plansearch.protocols import EventKind
 from plansearch.scene import describe
 from plansearch.view.columns import printable, shorten
@@ -26,6 +27,7 @@ class Timeline:
 
     def __init__(self, subject: Subject, edges: Sequence[Edge]) -> None:
         self._subject, self._edges = subject, edges
+        self._changing = Traits(subject.domain).without_static_facts  # they would crowd out the others
         self._steps = [index for index, edge in enumerate(edges) if edge.kind is EventKind.EXPANDED]
         self._numbers = [0, *(edges[index].born for index in self._steps)]
         self._values = {edge.state: estimates(edge.g, edge.h) for edge in subject.solution}
@@ -76,7 +78,7 @@ class Timeline:
     def _name(self, state: Any, columns: int) -> str:
         if isinstance(state, Gap):
             return f"{state.states:,} states are left out"
-        text = printable(describe(self._subject.domain, state))
+        text = printable(describe(self._subject.domain, self._changing(state)))
         return text if len(text) <= columns else text[: columns - 1] + "…"
 
     def _parents(self) -> list[int]:
