@@ -9,11 +9,15 @@ from hypothesis import given, settings
 
 from plansearch import search
 from plansearch.domains.strips import Progression, action, make_task
+from plansearch.domains.strips.heuristics.abstractions.abstraction import Saturator
+from plansearch.domains.strips.heuristics.abstractions.flaws import PatternGrower
 from plansearch.domains.strips.heuristics.abstractions.online import OnlinePartitioning
+from plansearch.domains.strips.heuristics.abstractions.projection import Projector
 from plansearch.domains.strips.simplifying.structure import Structure
 from plansearch.domains.strips.spaces.progression import ProgressionSpace
 from plansearch.domains.strips.task.invariants import find_groups
 from plansearch.domains.strips.testing import tasks
+from plansearch.engine.containers.vector import IntVector
 from tests.domains.strips.crowds import crowd, named, true_costs
 from tests.domains.strips.test_pruning import COSTS, token_task
 
@@ -91,3 +95,14 @@ def test_abstractions_see_the_way_back_that_landmarks_miss(heuristic):
     domain = Progression(make_task(["at p0", *roads], ["at p0", "key"], [walk, action("take", ["at p6"], ["key"])]))
     assert search(domain, "a*", "lmcut", max_expansions=0).lower_bound == 7
     assert search(domain, "a*", heuristic, max_expansions=0).lower_bound == 13
+
+
+def test_a_pattern_grows_by_what_its_plan_needs_and_within_its_limit():
+    chain = [action(f"do{step}", [f"done{step - 1}"], [f"done{step}"]) for step in range(1, 7)]
+    task = make_task(["done0"], ["done6"], [*chain, action("idle", [], ["aside"])])
+    variables, start = Structure(task).variables, IntVector()
+    for value in variables.values(task.initial).values():
+        start.append(value)
+    grower = PatternGrower(variables, Projector(variables, None), Saturator([1] * len(task.operators)))
+    assert grower.grow(start, 1000).size == 2**6
+    assert grower.grow(start, 10).size == 2**3

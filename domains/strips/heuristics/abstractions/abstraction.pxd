@@ -23,6 +23,7 @@ cdef class Abstraction:
     cdef readonly long long pass_work, byte_count
     cdef int[::1] goals, loops, operators, label_of, starts, sources, labels
 
+    cpdef int state_of(self, IntVector values)
     cdef void _sort(self, Transitions transitions) noexcept
 
 @cython.final
@@ -30,12 +31,14 @@ cdef class Saturator:
     cdef readonly int[::1] costs, left
     cdef readonly IntVector distances
     cdef readonly long long work
-    cdef IntVector _label_costs
+    cdef IntVector _label_costs, _next_edge
     cdef Py_ssize_t _capacity
     cdef CostQueue _queue
 
     cpdef void restore(self)
     cpdef int measure(self, Abstraction abstraction, int until=*) except -1
+    @cython.locals(edge=int, index=Py_ssize_t, operator=int)
+    cpdef list plan(self, Abstraction abstraction, int state)
     @cython.locals(farthest=cython.longlong, distance=cython.longlong, state=int, source=int)
     cdef int _search(self, Abstraction abstraction, int until) except -1
     cpdef void level_off(self, int perimeter, int[::1] full)

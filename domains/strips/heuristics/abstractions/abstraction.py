@@ -4,6 +4,7 @@ Work is counted, here and in all that the default search weighs, in steps of abo
 """
 
 from array import array
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from plansearch.engine.containers.vector import IntVector, filled, ints
@@ -59,6 +60,9 @@ class Abstraction:
         self.byte_count = 8 * (size + count + len(self.operators) + len(self.loops))
         self.pass_work = 200 + 8 * size + 3 * count + 2 * len(self.operators)
 
+    def state_of(self, values: IntVector) -> int:
+        return self.mapping.locate(values)
+
     def _sort(self, transitions: Transitions) -> None:
         for index in range(transitions.targets.size):
             self.starts[transitions.targets.items[index]] += 1
@@ -84,7 +88,7 @@ class Saturator:
         self.left = ints(len(costs))
         self.distances = IntVector()
         self.work = 0
-        self._label_costs = IntVector()
+        self._label_costs, self._next_edge = IntVector(), IntVector()
         self._capacity, self._queue = 0, CostQueue(0)
         self.restore()
 
@@ -102,6 +106,22 @@ class Saturator:
         self._price_labels(abstraction, self.costs)
         self._search(abstraction, -1)
 
+    def plan(self, abstraction: Abstraction, state: int) -> list[list[int]]:
+        """A cheapest plan under the full costs, with all the operators that may serve at each step. Empty if none."""
+        self._price_labels(abstraction, self.costs)
+        self._search(abstraction, state)
+        labels = []
+        while self.distances.items[state] != DEAD and (edge := self._next_edge.items[state]) >= 0:
+            labels.append(abstraction.labels[edge])
+            state = bisect_right(abstraction.starts, edge) - 1
+        steps: dict[int, list[int]] = {label: [] for label in labels}
+        for index in range(len(abstraction.operators)):
+            operator, label = abstraction.operators[index], abstraction.label_of[index]
+            if self.costs[operator] == self._label_costs.items[label] and label in steps:
+                steps[label].append(operator)
+        self.work += 30 * len(abstraction.operators) + 2000 * len(labels)
+        return [steps[label] for label in labels]
+
     def _search(self, abstraction: Abstraction, until: int) -> int:
         budget.check()
         if self._capacity < abstraction.size + len(abstraction.sources):
@@ -109,10 +129,11 @@ class Saturator:
             self._queue = CostQueue(self._capacity)
         distances, queue = self.distances, self._queue
         distances.resize(abstraction.size)
+        self._next_edge.resize(abstraction.size)
         for state in range(abstraction.size):
             distances.items[state] = DEAD
         for index in range(len(abstraction.goals)):
-            distances.items[abstraction.goals[index]] = 0
+            distances.items[abstraction.goals[index]], self._next_edge.items[abstraction.goals[index]] = 0, -1
             queue.push(abstraction.goals[index], 0)
         self.work += 300 + abstraction.size + 2 * len(abstraction.operators)
         farthest = 0
@@ -127,7 +148,7 @@ class Saturator:
                     source = abstraction.sources[index]
                     distance = min(farthest + self._label_costs.items[abstraction.labels[index]], MAX_COST)
                     if distance < distances.items[source]:
-                        distances.items[source] = distance
+                        distances.items[source], self._next_edge.items[source] = distance, index
                         queue.push(source, distance)
         return farthest
 

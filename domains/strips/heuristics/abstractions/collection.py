@@ -10,16 +10,17 @@ from plansearch.engine.containers.vector import IntVector, ints
 from ...simplifying.structure import Structure
 from .abstraction import DEAD_END, Abstraction, Demand, Mapping, Saturator
 from .cartesian import Refinery
+from .flaws import PatternGrower
 from .patterns import Pattern, Patterns
 from .projection import Projector
 from .tables import Partitioning, Tables
 
 FIRST_ROUND = 4_000_000  # the work for new abstractions in the first round
-GROWTH = 0.4  # that in a later one, as a share of all rounds so far
+GROWTH = 0.5  # that in a later one, as a share of all rounds so far
 MAX_BYTES = 1 << 29  # no round begins once the abstractions take so much
 MAX_IDLE = 12
-CARTESIAN_SHARE = 0.3
-WORK_PER_TRANSITION = 100  # a projection may have a round's work over this
+SYSTEMATIC_SHARE, GROWN_SHARE, CARTESIAN_SHARE = 0.3, 0.5, 0.2  # of a round
+WORK_PER_TRANSITION = 80  # a projection may have the work for its kind over this
 PYTHON_STEP = 3000
 
 
@@ -44,15 +45,16 @@ class Collection:
         self._saturator = Saturator(costs)
         self._demand, self._is_scored = Demand(self._saturator.costs), False
         self._projector, self._patterns = Projector(variables, structure.pairs), Patterns(variables)
-        self._refinery = Refinery(variables)
-        self._cartesian_share = CARTESIAN_SHARE if projections and cartesian else float(cartesian)
+        self._grower, self._refinery = PatternGrower(variables, self._projector, self._saturator), Refinery(variables)
+        self._has_projections, self._has_cartesian = projections, cartesian
         self._tried: set[Pattern] = set()
         self._own_work = self.growing_work = 0
 
     @property
     def work(self) -> int:
         """All that it has done so far."""
-        return self._own_work + self._saturator.work + self._projector.work + self._patterns.work + self._refinery.work
+        counted = self._saturator.work + self._projector.work + self._patterns.work + self._refinery.work
+        return self._own_work + self._grower.work + counted
 
     def grow(self) -> None:
         """One round. First the abstractions go that have long been of no use."""
@@ -65,10 +67,12 @@ class Collection:
         if sum(member.abstraction.byte_count for member in self.members) > MAX_BYTES:
             self.growing_work += int(work)
             return
-        if self._cartesian_share < 1:
-            self._add_projections(int(work * (1 - self._cartesian_share)))
-        if self._cartesian_share > 0:
-            self._add_cartesian(int(work * self._cartesian_share))
+        shares = {self._add_systematic: SYSTEMATIC_SHARE, self._add_grown: GROWN_SHARE} if self._has_projections else {}
+        if self._has_cartesian:
+            shares[self._add_cartesian] = CARTESIAN_SHARE
+        for add, share in shares.items():
+            self._saturator.restore()
+            add(int(work * share / sum(shares.values())))
         self.growing_work += self.work - began + PYTHON_STEP
 
     def partition(self) -> bool:
@@ -116,15 +120,14 @@ class Collection:
             for member in self.members:
                 member.stolen = max(self._demand.stolen(member.abstraction, member.shares), 1)
             self._is_scored = True
-        states = self.tables.locate([member.abstraction.mapping for member in self.members], self.sample)
+        states = [member.abstraction.state_of(self.sample) for member in self.members]
         self._own_work += PYTHON_STEP * (10 + len(states) // 2)
         pairs = zip(self.members, states, strict=True)
         return sorted(pairs, key=lambda pair: -pair[0].distances[pair[1]] / pair[0].stolen)
 
-    def _add_projections(self, work: int) -> None:
-        """Keep each pattern that has a use for the costs which those before it leave (Seipp 2019)."""
+    def _add_systematic(self, work: int) -> None:
+        """Keep each small pattern that has a use for the costs which those before it leave (Seipp 2019)."""
         end = self.work + work
-        self._saturator.restore()
         for pattern in self._patterns:
             if self.work > end:
                 break
@@ -134,9 +137,15 @@ class Collection:
                 if projection is not None and self._offer(projection):
                     self._tried.add(pattern)
 
+    def _add_grown(self, work: int) -> None:
+        """A few large projections, for the costs which those before them leave."""
+        end = self.work + work
+        for _ in self._variables.goal_variables:
+            if self.work < end and (projection := self._grower.grow(self.sample, work // WORK_PER_TRANSITION)):
+                self._offer(projection)
+
     def _add_cartesian(self, work: int) -> None:
         """One for each goal in turn, refined for the costs which those before it leave (Seipp and Helmert 2014)."""
-        self._saturator.restore()
         end = self.work + work
         for left, goals in self._subtasks():
             if self.work < end:
@@ -153,7 +162,7 @@ class Collection:
     def _offer(self, abstraction: Abstraction) -> bool:
         saturator = self._saturator
         is_useful = saturator.measure(abstraction) > 0
-        if not is_useful and saturator.distances.items[self.tables.locate([abstraction.mapping], self.sample)[0]] == 0:
+        if not is_useful and saturator.distances.items[abstraction.state_of(self.sample)] == 0:
             return False
         saturator.take(abstraction)
         saturator.measure_in_full(abstraction)

@@ -87,6 +87,7 @@ class Projector:
             self._add_transitions(label)
             if self._transitions.targets.size > max_transitions:
                 return None
+        self.work += 12 * self._transitions.targets.size
         return Abstraction(Ranking(pattern, weights), size, self._transitions)
 
     def _classify(self, place: int, state: int, is_possible: bool, is_goal: bool) -> None:

@@ -21,8 +21,6 @@ cdef class Tables:
     cdef int[::1] _values, _states, _summed, _distances
     cdef long long[::1] _terms, _sums, _wins
 
-    @cython.locals(mapping=Mapping)
-    cpdef list locate(self, list mappings, IntVector values)
     @cython.locals(tree=Mapping, change=int, index=int, best=Py_ssize_t, number=Py_ssize_t)
     cpdef double look_up(self, IntVector values) except -1
     @cython.locals(index=int, term=cython.longlong)

@@ -47,10 +47,6 @@ class Tables:
         self._variable_count = variable_count
         self._arrange()
 
-    def locate(self, mappings: list[Mapping], values: IntVector) -> list[int]:
-        """The abstract state of each mapping."""
-        return [mapping.locate(values) for mapping in mappings]
-
     def look_up(self, values: IntVector) -> float:
         readers = self._readers
         for variable in range(values.size):
