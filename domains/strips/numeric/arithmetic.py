@@ -25,12 +25,17 @@ CLEAR_SHARE = 1e-3  # a sum that keeps this much of its terms' size has its sign
 SMALL = 1 << 20  # values that start, and change, by less than this seldom outgrow half a word
 HALF_WORD, WHOLE_WORD = (0xFFFFFFFF, 0x40000000), (0xFFFFFFFFFFFFFFFF, 0x10000000000000)  # a mask, and a limit
 MAX_BITS = 1 << 22  # of a boxed value; arithmetic on longer ones could outlast any time limit
+BOX_WORK = 50_000
 
 
 def approximate(number: Number) -> float:
     """The nearest double that is finite and has the same sign."""
     size = max(float(min(max(number, -number), HUGE)), 1 / HUGE) if number else 0.0
     return -size if number < 0 else size
+
+
+def _bits(value: Number) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
 
 
 class Packing:
@@ -58,7 +63,7 @@ class Packing:
         if value.denominator == 1 and -self.limit < value < self.limit:
             return self.code_of_small(value.numerator)
         if value not in self._places:
-            size = value.numerator.bit_length() + value.denominator.bit_length()
+            size = _bits(value)
             if size > MAX_BITS:
                 raise LimitReached("memory-limit")
             budget.charge(200 + size // 8)
@@ -66,6 +71,11 @@ class Packing:
             self._places[value] = len(self.boxes)
             self.boxes.append(exact(value))
         return 2 * self._places[value] + 1
+
+    def boxing_work(self) -> int:
+        """Roughly the nanoseconds spent on boxed values, if the latest is typical. Reducing a fraction is quadratic."""
+        size = _bits(self.boxes[len(self.boxes) - 1]) if self.boxes else 0
+        return len(self.boxes) * (BOX_WORK + size * size // 1000)
 
     def write(self, store: StateStore, number: int, code: int) -> None:
         """Set a variable's field in the store's key."""

@@ -70,7 +70,7 @@ class NumericProgression(Progression):
     @property
     def notes(self) -> Sequence[str]:
         """What the cost counts, where that is not the metric."""
-        counted = "The metric is not known to be a sum of costs that are never negative, so the cost counts the steps."
+        counted = "The cost counts the steps, since a step might improve the metric."
         return (*super().notes, *[counted] * (self.task.objective is not None))
 
     @cached_property

@@ -2,7 +2,7 @@
 
 After a first plan, two searches take ever longer turns. In one, "a better metric than that" joins the goal, and each
 success doubles the gain that is asked for. The other is the beam of `beam.py`. Either can prove that no plan is
-better. A metric may have no best value, so without a time limit the work is limited.
+better. A metric may have no best value. `cycles.py` sees only some such cases, so the work is limited too.
 """
 
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ from plansearch.strategies.base import Method
 
 from ..pddl.expressions import Number
 from .beam import ObjectiveBeam
+from .cycles import improving_cycle
 from .fast.strategy import LOOKAHEAD, Race
 from .heuristics import PLAN_LENGTH
 from .heuristics.exploration import RelaxedPlan
@@ -83,9 +84,9 @@ class _Improvement:
 
     def _widen_beam(self, until: float) -> None:
         while not self._is_over and self._work < until and self._width:
-            beam = self._beam
+            beam, space = self._beam
             beam.run(self._width, self._max_work - self._work)
-            self._spend(beam.work)
+            self._spend(beam.work + space.boxing_work())
             if beam.goal >= 0:
                 self._offer(beam.path())
             if beam.is_lossless:
@@ -93,8 +94,9 @@ class _Improvement:
             self._width *= GROWTH if beam.was_full else 0
 
     @cached_property
-    def _beam(self) -> ObjectiveBeam:
-        return ObjectiveBeam(NumericSpace(simplified(self._task)), self._objective.dividend, self._query.statistics)
+    def _beam(self) -> tuple[ObjectiveBeam, NumericSpace]:
+        space = NumericSpace(simplified(self._task))
+        return ObjectiveBeam(space, self._objective.dividend, self._query.statistics), space
 
     def _offer(self, path: Path) -> None:
         value = _value(cast(NumericSpace, path.space), path.states[-1], self._objective)
@@ -104,6 +106,10 @@ class _Improvement:
             self._best = value
             self._spend(WORK_PER_STEP * len(path.actions))
             self._is_over |= len(path.actions) > self._max_steps or not -MAX_VALUE < value < MAX_VALUE
+            if cycle := improving_cycle(path, self._objective):
+                steps = f"steps {cycle.start + 1} to {cycle.stop}" if len(cycle) > 1 else f"step {cycle.stop}"
+                self._query.incumbent.notes.append(f"The metric has no best value: each repeat of {steps} improves it.")
+                self._is_over = True
 
     def _spend(self, work: int) -> None:
         self._work += work

@@ -150,6 +150,10 @@ class NumericSpace(PackedSpace):
         self.unpack(state)
         return [self.numbers.exact(number) for number in range(len(self.task.variables))]
 
+    def boxing_work(self) -> int:
+        """What values that are not small and whole have added to the `step_work` so far."""
+        return self._packing.boxing_work()
+
     def bits_without(self, numbers: Iterable[int]) -> "array[int]":
         """For each word of a state, its bits but those of these variables."""
         for index in range(self.store.width):

@@ -121,12 +121,47 @@ def test_a_best_profit_is_proved_although_losses_have_no_end():
     assert (result.actions, result.metric, result.optimal) == (["(out)", "(collect)", "(back)"], 1, True)
 
 
-@pytest.mark.parametrize("effect", ["(increase (x) 1)", "(scale-up (x) 1000.5)"])
+@pytest.mark.parametrize("effect", ["(and (increase (x) (y)) (increase (y) 1))", "(scale-up (x) 1000.5)"])
 def test_an_endless_profit_does_not_use_up_the_time_limit(effect, monkeypatch):
     monkeypatch.setattr(improving, "MAX_MORE_STEPS", 50)
-    result = solve([("earn", "", effect)], {"x": 1}, "(>= (x) 2)", "maximize (x)", time_limit=600)
+    result = solve([("earn", "", effect)], {"x": 1, "y": 1}, "(>= (x) 2)", "maximize (x)", time_limit=600)
     assert (result.status, result.optimal) == (Status.SOLVED, False)
     assert not any("time limit" in note for note in result.notes)
+
+
+def test_ever_longer_fractions_count_as_work(monkeypatch):
+    monkeypatch.setattr(improving, "MAX_WORK", 100_000_000)
+    actions = [("approach", "", "(assign (x) (/ (+ (x) 2) 2))")]
+    result = solve(actions, {"x": 0}, "(< (x) 1.8)", "maximize (x)", max_expansions=5000)
+    assert (result.metric, result.stats.expanded < 5000) == (1.75, True)
+
+
+def test_a_cycle_that_earns_for_ever_is_named_and_not_followed():
+    actions = [
+        ("out", "(and (not (p)) (>= (y) 2))", "(and (p) (decrease (y) 2) (decrease (x) 1))"),
+        ("back", "(p)", "(and (not (p)) (increase (y) 3) (increase (x) 2))"),
+    ]
+    result = solve(actions, {"x": 0, "y": 2}, "(p)", "maximize (x)")
+    assert (result.actions, result.metric, result.optimal) == (["(out)", "(back)", "(out)"], 0, False)
+    assert "The metric has no best value: each repeat of steps 1 to 2 improves it." in result.notes
+
+
+@pytest.mark.parametrize(
+    ("needs", "effect", "goal", "metric", "best"),
+    [
+        ("(>= (y) 1)", "(and (increase (x) 1) (decrease (y) 1))", "(and)", "(x)", 9),
+        ("", "(and (increase (x) 1) (decrease (y) 1))", "(>= (y) 0)", "(x)", 9),
+        ("", "(when (< (x) 9) (increase (x) 1))", "(and)", "(x)", 9),
+        ("(or (< (x) 9) (p))", "(increase (x) 1)", "(and)", "(x)", 9),
+        ("", "(increase (x) 1)", "(or (<= (x) 9) (< (* 2 (x)) 5))", "(x)", 9),
+        ("(< (* (- (x) 4) (- (x) 4)) 25)", "(increase (x) 1)", "(and)", "(x)", 9),
+        ("(< (x) 1.7)", "(assign (x) (/ (+ (x) 2) 2))", "(and)", "(x)", 1.75),
+        ("", "(increase (x) 1)", "(and)", "(* (x) (- 10 (x)))", 25),
+    ],
+)
+def test_a_cycle_that_must_end_is_followed_to_its_end(needs, effect, goal, metric, best):
+    result = solve([("earn", needs, effect)], {"x": 0, "y": 9}, goal, f"maximize {metric}", max_expansions=30_000)
+    assert (result.metric, any("no best value" in note for note in result.notes)) == (best, False)
 
 
 def test_a_metric_without_a_value_is_an_error():

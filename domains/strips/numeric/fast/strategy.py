@@ -54,7 +54,7 @@ class Race:
 
     @property
     def work(self) -> int:
-        return self._guided.work() + self._other_work
+        return self._guided.work() + self._other_work + self._space.boxing_work()
 
     def run(self, max_work: float = inf) -> Path | None:
         """A plan, unless there is none or the work is used up."""
