@@ -1,19 +1,21 @@
 """Reading durative actions."""
 
-from collections.abc import Iterator
-
-from attrs import evolve
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 from .declarations import read_name, read_parameters
 from .expressions import DURATION
 from .formulas import FormulaReader, Scope, conjunct_places
-from .lifted import TRUE, Action, And, Comparison, Condition, DurativeAction, Effect, Forall
+from .lifted import HELD, TRUE, Action, And, Comparison, Condition, DurativeAction, Effect, Forall, Literal, Parameter
 from .sections import keyword_places
 from .syntax import TIMES, Fault, Form, sketch
 
 PARTS = (":parameters", ":duration", ":condition", ":effect")
 START, END, OVER_ALL = "start", "end", "all"
 DURATION_FORM = "(= ?duration EXPRESSION), or the same with <= or >="
+
+Timed = Sequence[tuple[str, Condition]]
+"""Conditions, each with its time."""
 
 
 def read_durative_action(form: Form, formulas: FormulaReader) -> DurativeAction:
@@ -25,18 +27,16 @@ def read_durative_action(form: Form, formulas: FormulaReader) -> DurativeAction:
     parameters = read_parameters(listed, 0, formulas.domain.types)
     scope = {parameter.name: parameter for parameter in parameters}
     duration = tuple(_bound(*place, scope, formulas) for place in conjunct_places(form, places[":duration"]))
+    effects = TimedEffects(name, parameters, formulas)
     with formulas.knowing(DURATION):
         conditions = list(_conditions(form, places[":condition"], scope, formulas)) if ":condition" in places else []
-        effects = list(_effects(form, places[":effect"], scope, Effect(()), formulas)) if ":effect" in places else []
-
-    def needed(time: str) -> Condition:
-        return And(tuple(condition for when, condition in conditions if when == time))
-
-    def event(time: str) -> Action:
-        done = tuple(effect for when, effect in effects if when == time)
-        return Action(name, parameters, needed(time), done, line=form.line)
-
-    return DurativeAction(name, parameters, duration, event(START), needed(OVER_ALL), event(END), line=form.line)
+        if ":effect" in places:
+            effects.read(form, places[":effect"], scope)
+    start, end = (
+        Action(name, parameters, _all_at(time, conditions), tuple(effects.at[time]), line=form.line)
+        for time in (START, END)
+    )
+    return DurativeAction(name, parameters, duration, start, _all_at(OVER_ALL, conditions), end, line=form.line)
 
 
 def _bound(parent: Form, index: int, scope: Scope, formulas: FormulaReader) -> Comparison:
@@ -67,35 +67,53 @@ def _conditions(parent: Form, index: int, scope: Scope, formulas: FormulaReader)
                 raise Fault(f"say when {sketch(form)} must hold: (at start ...), (over all ...) or (at end ...)", form)
 
 
-def _effects(
-    parent: Form, index: int, scope: Scope, guard: Effect, formulas: FormulaReader, tested: str = ""
-) -> Iterator[tuple[str, Effect]]:
-    """Each part of an effect, with its time. `tested` is the time of the condition of `guard`."""
-    for holder, place in conjunct_places(parent, index):
-        with holder.source.recovering():
-            form = holder.form(place, "an effect in parentheses")
-            time = _time_of(form)
-            if time in (START, END):
-                if tested not in ("", time):
-                    raise Fault("an effect whose condition is for another time is not supported", form)
-                yield from ((time, effect) for effect in formulas.effects(form, 2, scope, guard))
-            elif form.head == "forall":
-                form.require_length(3, "(forall (VARIABLES) EFFECT)")
-                parameters, inner = formulas.quantify(form, scope)
-                wider = evolve(guard, parameters=guard.parameters + parameters)
-                yield from _effects(form, 2, inner, wider, formulas, tested)
-            elif form.head == "when":
-                form.require_length(3, "(when CONDITION EFFECT)")
-                parts = list(_conditions(form, 1, scope, formulas))
-                times = {tested, *(time for time, _ in parts)} - {""}
-                if len(times) > 1:
-                    raise Fault("an effect whose condition is for another time is not supported", form)
-                both = And((*[guard.condition] * (guard.condition != TRUE), *(part for _, part in parts)))
-                yield from _effects(form, 2, scope, evolve(guard, condition=both), formulas, "".join(times))
-            elif form.head in ("increase", "decrease") and _has_word(form, "#t"):
-                raise Fault("continuous effects (#t) are not supported", form)
-            else:
-                raise Fault(f"say when {sketch(form)} takes effect: (at start ...) or (at end ...)", form)
+class TimedEffects:
+    """Reads the effects of one action.
+
+    An effect at the end may depend on a condition at the start. As in Fox and Long 2003, an atom then remembers it.
+    """
+
+    def __init__(self, name: str, parameters: tuple[Parameter, ...], formulas: FormulaReader) -> None:
+        self.at: dict[str, list[Effect]] = {START: [], END: []}
+        self._name, self._parameters, self._formulas = name, parameters, formulas
+        self._numbers = count(1)
+
+    def read(
+        self, parent: Form, index: int, scope: Scope, quantified: tuple[Parameter, ...] = (), tests: Timed = ()
+    ) -> None:
+        """Enter the item at `index`, for each value of the `quantified` variables that passes the `tests`."""
+        for holder, place in conjunct_places(parent, index):
+            with holder.source.recovering():
+                form = holder.form(place, "an effect in parentheses")
+                if (time := _time_of(form)) in (START, END):
+                    if any(when not in (START, time) for when, _ in tests):
+                        raise Fault("an effect that depends on over all or on a later time is not supported", form)
+                    guard = self._guard(time, quantified, tests)
+                    self.at[time] += self._formulas.effects(form, 2, scope, guard)
+                elif form.head == "forall":
+                    form.require_length(3, "(forall (VARIABLES) EFFECT)")
+                    parameters, inner = self._formulas.quantify(form, scope)
+                    self.read(form, 2, inner, quantified + parameters, tests)
+                elif form.head == "when":
+                    form.require_length(3, "(when CONDITION EFFECT)")
+                    self.read(form, 2, scope, quantified, (*tests, *_conditions(form, 1, scope, self._formulas)))
+                elif form.head in ("increase", "decrease") and _has_word(form, "#t"):
+                    raise Fault("continuous effects (#t) are not supported", form)
+                else:
+                    raise Fault(f"say when {sketch(form)} takes effect: (at start ...) or (at end ...)", form)
+
+    def _guard(self, time: str, quantified: tuple[Parameter, ...], tests: Timed) -> Effect:
+        condition = _all_at(time, tests)
+        if time == END and (earlier := _all_at(START, tests)) != TRUE:
+            atom = (f"{HELD}{self._name}-{next(self._numbers)}", *[one.name for one in self._parameters + quantified])
+            self.at[START].append(Effect((Literal(atom),), earlier, quantified))
+            self.at[END].append(Effect((Literal(atom, True),), TRUE, quantified))
+            condition = And((Literal(atom), *condition.parts))
+        return Effect((), condition, quantified)
+
+
+def _all_at(time: str, conditions: Timed) -> And:
+    return And(tuple(condition for when, condition in conditions if when == time))
 
 
 def _time_of(form: Form) -> str:

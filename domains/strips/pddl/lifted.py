@@ -190,6 +190,14 @@ class Action:
     line: int = field(default=0, eq=False, repr=False, kw_only=True)
 
 
+HELD = "<held>"
+"""Begins the name of a predicate by which the start of a durative action tells its end that a condition held."""
+
+
+def is_held(predicate: str) -> bool:
+    return predicate.startswith(HELD)
+
+
 @frozen
 class DurativeAction:
     """An action that takes time. Its conditions and effects may read `DURATION`."""
@@ -203,6 +211,10 @@ class DurativeAction:
     """What must hold `over all`: between the start and the end."""
     end: Action
     line: int = field(default=0, eq=False, repr=False, kw_only=True)
+
+    def held(self) -> dict[str, Effect]:
+        """Each of its `HELD` predicates, with the effect of the start that adds it. The end deletes it."""
+        return {one.atom[0]: effect for effect in self.start.effects for one in effect.literals if is_held(one.atom[0])}
 
 
 @frozen

@@ -135,10 +135,13 @@ def _read_schemas(definition: Definition, formulas: FormulaReader, objects: Type
     borrowed = {
         name: objects.get(name, frozenset(domain.types)) for name in sorted(formulas.named - {*domain.constants})
     }
+    durative = tuple(one for one in actions.values() if isinstance(one, DurativeAction))
+    held = {name: one.parameters + effect.parameters for one in durative for name, effect in one.held().items()}
     return evolve(
         domain,
+        predicates={**domain.predicates, **held},
         actions=tuple(one for one in actions.values() if isinstance(one, Action)),
-        durative_actions=tuple(one for one in actions.values() if isinstance(one, DurativeAction)),
+        durative_actions=durative,
         constants={**domain.constants, **borrowed},
         borrowed=tuple(borrowed),
     )

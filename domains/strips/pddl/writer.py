@@ -9,12 +9,15 @@ from .lifted import (
     TRUE,
     Action,
     Comparison,
+    Condition,
     Domain,
     DurativeAction,
     Effect,
     LiftedProblem,
+    Literal,
     Parameter,
     form,
+    is_held,
     leaves,
 )
 from .rewriting import conjuncts
@@ -23,6 +26,7 @@ from .rewriting import conjuncts
 def domain_text(domain: Domain) -> str:
     """The text of a domain file."""
     types = [f"{name} - {parent}" for name, above in domain.types.items() for parent in domain.lowest(above - {name})]
+    predicates = {name: places for name, places in domain.predicates.items() if not is_held(name)}
     priced = any(action.costs for action in domain.actions)
     functions = {"total-cost": (), **domain.functions} if priced else domain.functions
     compares = any(isinstance(leaf, Comparison) for part in domain.conditions() for leaf, _ in leaves(part))
@@ -33,7 +37,7 @@ def domain_text(domain: Domain) -> str:
         _section(":requirements", requirements),
         _section(":types", types),
         _section(":constants", _typed_objects(domain.constants, domain)),
-        _section(":predicates", _signatures(domain.predicates)),
+        _section(":predicates", _signatures(predicates)),
         _section(":functions", _signatures(functions)),
         *(form(":derived", form(rule.predicate, *rule.parameters), rule.body) for rule in domain.rules),
         *map(_action, domain.actions),
@@ -87,8 +91,12 @@ def _action(action: Action) -> str:
 def _durative_action(action: DurativeAction) -> str:
     needs = {"at start": action.start.precondition, "over all": action.invariant, "at end": action.end.precondition}
     conditions = [form(time, part) for time, condition in needs.items() for part in conjuncts(condition)]
-    effects = [_timed_effect("at start", effect) for effect in action.start.effects]
-    effects += [_timed_effect("at end", effect) for effect in action.end.effects]
+    effects = [
+        _timed_effect(time, effect, action.held())
+        for time, event in (("at start", action.start), ("at end", action.end))
+        for effect in event.effects
+        if not any(is_held(literal.atom[0]) for literal in effect.literals)
+    ]
     return (
         f"(:durative-action {action.name}\n"
         f"    :parameters {form(*action.parameters)}\n"
@@ -98,10 +106,15 @@ def _durative_action(action: DurativeAction) -> str:
     )
 
 
-def _timed_effect(time: str, effect: Effect) -> str:
+def _timed_effect(time: str, effect: Effect, held: Mapping[str, Effect]) -> str:
+    def timed(part: Condition) -> str:
+        if isinstance(part, Literal) and part.atom[0] in held:
+            return form("at start", held[part.atom[0]].condition)
+        return form(time, part)
+
     text = form(time, form("and", *effect.literals, *effect.assignments))
     if effect.condition != TRUE:
-        text = form("when", form(time, effect.condition), text)
+        text = form("when", form("and", *map(timed, conjuncts(effect.condition))), text)
     return form("forall", form(*effect.parameters), text) if effect.parameters else text
 
 

@@ -28,6 +28,7 @@ from ..pddl.lifted import (
     Literal,
     Metric,
     Parameter,
+    is_held,
     leaves,
 )
 from ..pddl.rewriting import conjuncts, map_reads, map_terms, substitute
@@ -77,6 +78,7 @@ def envelopes(problem: LiftedProblem) -> set[str]:
     """The actions that give, only while they run, something that a condition asks for: a match gives light."""
     everything = And(tuple(problem.domain.conditions()))
     asked = {(leaf.atom[0], negated) for leaf, negated in leaves(everything) if isinstance(leaf, Literal)}
+    asked = {(name, negated) for name, negated in asked if not is_held(name)}
     return {action.name for action in problem.domain.durative_actions if asked & _temporary(action)}
 
 

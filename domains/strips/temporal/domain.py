@@ -28,6 +28,7 @@ from ..validator.sequential import replay
 from ..validator.steps import read_step
 from .clocked import ClockedEvaluator, ClockedSpace
 from .compiling import MINIMIZE_TIME, compiled, envelopes, splittings, surely_broken
+from .durations import Duration
 from .scheduling import Scheduler
 from .states import TimedStates
 from .strategy import DEFAULT, FAST
@@ -35,11 +36,8 @@ from .task import TemporalTask, ground_temporal, temporal_task
 from .timetables import TimetableSpace
 from .zones import CLOCKS, ZoneSpace
 
-NO_PROOF = (
-    "That no plan was found is no proof: one may need durative actions to overlap, or events to coincide, "
-    "in a way that this search does not try."
-)
-MORE_WAYS = " The default strategy and that of --fast try the most ways."
+NO_PROOF = "A plan may still exist: there is no proof, since the search does not try every way for actions to overlap."
+FEWER_WAYS = "A strategy chosen with -s tries fewer than the default."
 
 
 class TemporalProgression(PackedDomain[Literals, str]):
@@ -123,7 +121,12 @@ class TemporalProgression(PackedDomain[Literals, str]):
     @property
     def why_not_unsolvable(self) -> str:  # type: ignore[override]
         """Only grounding can prove that there is no plan."""
-        return "" if self.task.unsolvable else NO_PROOF + MORE_WAYS * bool(self.task.further)
+        limited = [
+            f"Of the durations that {action.name} may have, only one was tried, since it reads ?duration."
+            for action in self._problem.domain.durative_actions
+            if Duration(action).is_read and all(bound.operator != "=" for bound in action.duration)
+        ]
+        return "" if self.task.unsolvable else " ".join([NO_PROOF, *[FEWER_WAYS] * bool(self.task.further), *limited])
 
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:
         """That of the task without time, with clocks if actions are split."""

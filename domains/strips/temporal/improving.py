@@ -6,6 +6,7 @@ from math import inf
 from typing import Any
 
 from plansearch.engine.limits.budget import LimitReached
+from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic, resolve_heuristic
 from plansearch.result import Plan, Result
 from plansearch.runs.query import Query
@@ -61,7 +62,7 @@ def _improve_metric(query: Query, timeless: Any, expansions: int) -> None:
         lengths.append(len(steps := result.actions or []))
         if lengths[-1] > lengths[0] + MAX_MORE_STEPS:
             raise LimitReached("incomplete")  # It ends only the inner search.
-        with suppress(Unschedulable):
+        with suppress(Unschedulable, InputError):  # The latter is for a plan that takes too long.
             plan = domain.schedule(steps)
             if loss(plan) < loss(incumbent.plan) and (options.max_cost is None or plan.cost <= options.max_cost):
                 incumbent.accept_any_cost()

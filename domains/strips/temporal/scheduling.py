@@ -12,6 +12,7 @@ from math import inf
 from attrs import define, field
 
 from plansearch.engine.limits import budget
+from plansearch.errors import InputError
 
 from ..pddl.atoms import atom_text
 from ..pddl.expressions import DURATION, Number
@@ -21,7 +22,9 @@ from ..validator.events import Access, Change, Event, Variable, mentioned
 from ..validator.history import History
 from ..validator.timed import footprint
 from .compiling import Part, Step
-from .durations import GAP, Duration, Span, time_text
+from .durations import GAP, TICKS, Duration, Span, time_text
+
+MAX_TIME = 10**15
 
 
 class Unschedulable(RuntimeError):
@@ -113,6 +116,8 @@ class Scheduler:
             if step.part is not Part.START and isinstance(action, DurativeAction):
                 self._end(self._running.pop(step[1:]), action)
         times = self._network.earliest()
+        if max(times, default=0) > MAX_TIME * TICKS:
+            raise InputError(f"the plan would end after the limit of {MAX_TIME:,} on times")
         return [_line(run, times) for run in sorted(self._runs, key=lambda run: times[run.start])]
 
     def _start(self, step: Step, action: Action | DurativeAction) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ..numeric.states import joined
-from ..pddl.lifted import LiftedProblem, Literal
+from ..pddl.lifted import LiftedProblem, Literal, is_held
 from ..pddl.rewriting import substitute
 from ..validator.history import History
 from ..validator.timed import Timeline
@@ -26,7 +26,8 @@ class TimedStates(Sequence[Any]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and self._states == list(other)
 
-    __hash__ = None  # type: ignore[assignment]
+    def __repr__(self) -> str:
+        return repr(self._states)
 
     @cached_property
     def _states(self) -> list[Any]:
@@ -38,7 +39,7 @@ class TimedStates(Sequence[Any]):
         return [*states, state]
 
     def _state(self, world: History) -> Any:
-        atoms = set(world.facts.true)
+        atoms = {atom for atom in world.facts.true if not is_held(atom[0])}
         for rule in self._problem.domain.rules:
             head = (rule.predicate, *[parameter.name for parameter in rule.parameters])
             atoms.update(substitute(head, binding) for binding in world.choices(rule.parameters, Literal(head), {}))

@@ -96,9 +96,9 @@ class Score:
         if self._metric is None:
             return None
         values = self._world.values
-        unseen = {TOTAL_TIME: time, TOTAL_COST: values.get(TOTAL_COST, 0) + self._paid}
+        totals = {TOTAL_TIME: time, TOTAL_COST: values.get(TOTAL_COST, 0) + self._paid}
         try:
-            return evaluate(self._metric.expression, lambda term: unseen[term] if term in unseen else values[term])
+            return evaluate(self._metric.expression, lambda term: totals[term] if term in totals else values[term])
         except (KeyError, ZeroDivisionError):
             return None
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import groupby
 from operator import attrgetter
 
-from attrs import frozen
+from attrs import define, frozen
 
 from plansearch.engine.limits import budget
 from plansearch.errors import InvalidPlan
@@ -31,15 +31,15 @@ ROUNDING = Fraction(1, 10**8)
 """A duration that is this near to the computed one stands for it, as 3.333333333 does for 10/3."""
 
 
+@define(eq=False)
 class Run:
     """One step of the plan."""
 
-    __slots__ = ("action", "binding", "duration", "number", "text")
-
-    def __init__(
-        self, number: int, text: str, action: Action | DurativeAction, binding: Binding, duration: Number
-    ) -> None:
-        self.number, self.text, self.action, self.binding, self.duration = number, text, action, binding, duration
+    number: int
+    text: str
+    action: Action | DurativeAction
+    binding: Binding
+    duration: Number
 
 
 @frozen
@@ -161,6 +161,8 @@ def _instants(problem: LiftedProblem, steps: Sequence[str]) -> Iterator[Instant]
         except InvalidPlan as error:
             raise error.at(number, text) from None
         time = time + 1 if step.time is None else step.time
+        if isinstance(action, DurativeAction):  # A step that overlaps its like must remember for itself.
+            binding = {**binding, **{name: f"{name}#{number}" for name in action.held()}}
         run = Run(number, text, action, binding, step.duration or 0)
         yield Instant(time, run)
         if isinstance(action, DurativeAction):

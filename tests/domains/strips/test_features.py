@@ -23,14 +23,15 @@ READ = {
     "Assignments": (WIN.format("(= (n) 8)") + STEP.format("(when (has ball) (scale-up (n) 2))"), "", 4),
     "Metric": (STEP.format("(and (done) (decrease (n) 3))"), "(:metric maximize (- (n) (total-time)))", 4),
     "Durative actions": (SLOW.format("(>= ?duration (+ (n) 2))", "(over all (has ball))", "(at end (done))"), "", 3),
+    "Delayed effects": (SLOW.format("(= ?duration 2)", "()", "(when (at start (has ball)) (at end (done)))"), "", 2),
 }
 REFUSED = {
     "timed initial literals": ("", "", "(at 10 (open))"),
     "processes": ("(:process leak)", "", ""),
     "events": ("(:event burst)", "", ""),
     "continuous effects": (SLOW.format("(= ?duration 1)", "()", "(increase (n) (* #t 2))"), "", ""),
-    "an effect whose condition is for another time": (
-        SLOW.format("()", "()", "(when (at start (open)) (at end (done)))"),
+    "an effect that depends on over all or on a later time": (
+        SLOW.format("()", "()", "(when (over all (open)) (at end (done)))"),
         "",
         "",
     ),

@@ -95,6 +95,7 @@ def test_independent_steps_overlap_and_nothing_is_called_optimal():
     assert "2.000: (move hare gate office) [7.500]" in result.actions
     assert (result.states[0], len(result.states)) == (domain.initial_state(), 7)
     assert domain.is_goal(result.states[-1])
+    assert repr(result.states) == repr(list(result.states))
     assert max(bar.start + bar.duration for bar in domain.timeline(result.actions)) == 10.5
 
 
@@ -108,6 +109,44 @@ def test_actions_that_must_overlap(options):
 def test_too_little_time_is_incomplete_and_not_unsolvable():
     result = search(Progression(loads(*cellar(1, 3))))
     assert (result.status, "no proof" in " ".join(result.notes)) == (Status.INCOMPLETE, True)
+
+
+def test_a_duration_that_was_not_varied_is_named():
+    result = solved([("heat", "(<= ?duration 9)", "", "(at end (assign (x) ?duration))")], "(= (x) 4)", explain=False)
+    assert (result.status, "durations that heat may have" in result.notes[-1]) == (Status.INCOMPLETE, True)
+
+
+DELAYED = ("a", 2, "", "(at start (not (p))) (when (and (at start (p)) (at end (s))) (at end (increase (x) 1)))")
+
+
+@pytest.mark.parametrize("split", ["", "a", "ab"])
+def test_an_effect_at_the_end_reads_its_condition_at_the_start(split):
+    problem = read_task(*texts([DELAYED, ("b", 1, "", "(at end (p))")], "(= (x) 2)", "(p) (s)"))
+    copy = read_task(domain_text(problem.domain), problem_text(problem))
+    result = search(Progression(ground_temporal(problem, [frozenset(split)])))
+    assert sorted(line.split()[1] for line in result.actions) == ["(a)", "(a)", "(b)"]
+    assert validate(copy, result.actions) == result.cost
+    assert "<" not in domain_text(problem.domain) + repr(result.states)
+
+
+@pytest.mark.parametrize(
+    ("plan", "init", "total"),
+    [
+        ("0: (a) [2]", "(p)", 0),
+        ("0: (a) [2]|3: (a) [2]", "(p) (s)", 1),
+        ("0: (a) [2]|1: (a) [2]", "(p) (s)", 1),
+        ("0: (a) [2]|0: (b) [1]|1.5: (a) [2]", "(p) (s)", 2),
+    ],
+)
+def test_each_step_remembers_its_own_start(plan, init, total):
+    problem = read_task(*texts([DELAYED, ("b", 1, "", "(at end (p))")], "", init, "(:metric minimize (x))"))
+    assert validate(problem, plan.split("|")) == total
+
+
+def test_no_repair_names_what_a_step_remembers():
+    result = solved([("a", 1, "", "(when (at start (p)) (at end (q)))")], "(q)")
+    assert result.status is Status.UNSOLVABLE
+    assert {repair.atom for repair in result.repairs} <= {"(p)", "(q)"}
 
 
 def test_a_goal_that_nothing_gives_is_unsolvable():
@@ -245,6 +284,13 @@ def test_the_default_looks_for_a_better_metric(metric, value, order):
 def test_a_profit_without_end_is_not_pursued_far():
     result = solved([("a", 1, "", "(at end (p)) (at end (increase (x) 1))")], "(p)", "", "(:metric maximize (x))")
     assert 1 < result.metric <= 201
+
+
+def test_times_have_a_limit():
+    actions = [("a", "(= ?duration (+ 9 (x)))", "", "(at end (p)) (at end (assign (x) (* 100000 ?duration)))")]
+    assert 9 < solved(actions, "(p)", "", "(:metric maximize (x))").cost <= 10**15
+    with pytest.raises(InputError, match="limit of 1,000,000,000,000,000 on times"):
+        solved(actions, "(> (x) 1e40)")
 
 
 @pytest.mark.parametrize("goal", [["mended f1"], lambda state: ("mended", "f1") in state])
