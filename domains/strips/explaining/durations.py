@@ -3,8 +3,8 @@
 from attrs import evolve
 
 from ..pddl.expressions import DURATION
-from ..pddl.lifted import Action, And, Condition, Domain, DurativeAction, LiftedProblem
-from ..pddl.rewriting import conjuncts, map_reads
+from ..pddl.lifted import Action, And, Comparison, Condition, Domain, DurativeAction, LiftedProblem, Literal
+from ..pddl.rewriting import conjuncts, map_leaves, map_reads
 from ..pddl.strata import names_in
 from ..temporal.durations import Duration
 
@@ -25,7 +25,16 @@ def _merged(action: DurativeAction) -> Action:
     given = [literal for effect in action.start.effects for literal in effect.literals]
     later = [part for part in conjuncts(And((action.invariant, action.end.precondition))) if part not in given]
     precondition = _timeless(And((action.start.precondition, *later)))
-    effects = [evolve(one, condition=_timeless(one.condition)) for one in (*action.start.effects, *action.end.effects)]
+    held = action.held()
+
+    def as_written(leaf: Literal | Comparison) -> Condition:
+        return held[leaf.atom[0]].condition if isinstance(leaf, Literal) and leaf.atom[0] in held else leaf
+
+    effects = [
+        evolve(one, condition=_timeless(map_leaves(one.condition, as_written)))
+        for one in (*action.start.effects, *action.end.effects)
+        if not any(literal.atom[0] in held for literal in one.literals)
+    ]
     whole = Action(action.name, action.parameters, precondition, tuple(effects), line=action.line)
     return map_reads(whole, lambda term: Duration(action).chosen if term == DURATION else term)
 

@@ -7,7 +7,7 @@ from plansearch.engine.limits.budget import LimitReached
 from plansearch.result import Repair, Status
 
 from ..grounding.grounder import ground, whole
-from ..pddl.lifted import And, Condition, LiftedProblem, Literal, is_held, leaves
+from ..pddl.lifted import And, Condition, LiftedProblem, Literal, leaves
 from ..pddl.rewriting import conjuncts
 from ..task.ground import Task
 from ..temporal.relaxation import relaxed
@@ -138,7 +138,7 @@ class Explanation:
         goals = {frozenset(kinds_in(goal)): goal for goal in self._lost or [self._problem.goal]}
         common = set.intersection(*[kinds_behind(goal, domain) for goal in goals.values()])
         basic = domain.predicates.keys() - {rule.predicate for rule in domain.rules}
-        return sorted(kind for kind in common if kind[0] in basic and not is_held(kind[0]))
+        return sorted(kind for kind in common if kind[0] in basic)
 
     def _follow_chain(self) -> None:
         start = self._reach.obstacles(self._lost[0], {})[0]

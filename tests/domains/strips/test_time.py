@@ -143,10 +143,10 @@ def test_each_step_remembers_its_own_start(plan, init, total):
     assert validate(problem, plan.split("|")) == total
 
 
-def test_no_repair_names_what_a_step_remembers():
+def test_no_note_names_what_a_step_remembers():
     result = solved([("a", 1, "", "(when (at start (p)) (at end (q)))")], "(q)")
     assert result.status is Status.UNSOLVABLE
-    assert {repair.atom for repair in result.repairs} <= {"(p)", "(q)"}
+    assert ("lacks (p)" in " ".join(result.notes), "<" in " ".join(result.notes)) == (True, False)
 
 
 def test_a_goal_that_nothing_gives_is_unsolvable():
