@@ -18,7 +18,7 @@ from .symbolic import SymbolicSearch
 
 LEAST_TURN = 2_000_000
 TURN_SHARE = 0.004  # of all work so far
-SYMMETRY_WORK, SYMMETRY_WORK_PER_OPERATOR = 300_000_000, 200_000
+SYMMETRY_WORK, SYMMETRY_WORK_PER_OPERATOR = 400_000_000, 50_000
 REFINER_HANDICAP = 1.3  # times that of the best search that has a use for the tables,
 GOOD_SUCCESS, POOR_SUCCESS = 0.2, 0.1  # and more as the share of its tries that succeed falls from one to the other,
 MAX_REFINER_HANDICAP = 8  # but no more than this: larger tables may find a use
@@ -31,6 +31,10 @@ class Refiner(Entrant):
         super().__init__()
         self._tables, self._searches = tables, searches
         self._turns = 0
+
+    def retire(self) -> None:
+        """Free the abstractions. The tables stay."""
+        self._tables.retire()
 
     def handicap(self, others: dict[Entrant, float]) -> float:
         """Its own, given those of the searches."""
@@ -108,5 +112,7 @@ class Portfolio:
 
     def _drop(self, entrant: Entrant) -> None:
         self.searches[:] = [search for search in self.searches if search is not entrant]
-        if entrant is self.refiner or not any(isinstance(search, ExplicitSearch) for search in self.searches):
+        has_users = any(isinstance(search, ExplicitSearch) for search in self.searches)
+        if self.refiner is not None and (entrant is self.refiner or not has_users):
+            self.refiner.retire()
             self.refiner = None

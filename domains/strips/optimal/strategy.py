@@ -18,7 +18,7 @@ from .entrants import ILMCUT, LandmarkSearch
 OPENER = evolve(ILMCUT, summary="ilmcut, where the user has named no heuristic")
 # The opening lasts about as long as it takes to set up the race.
 OPENING = 60_000_000
-OPENING_PER_OPERATOR = 30_000
+OPENING_PER_OPERATOR = 100_000
 
 
 @frozen(kw_only=True)

@@ -12,6 +12,7 @@ from plansearch.engine.limits import budget
 
 from ..relaxation.relaxed import CostQueue
 
+MAX_TRANSITIONS = 1 << 24  # of one abstraction
 MAX_COST = 1 << 30  # costs and distances are cut down to this, which keeps them admissible
 DEAD = MAX_COST + 1  # the distance of a state that has no path to a goal
 DEAD_END = DEAD  # for other modules, which do not see a C constant
@@ -58,7 +59,7 @@ class Abstraction:
         self.starts, self.sources, self.labels = ints(size + 1), ints(count), ints(count)
         self._sort(transitions)
         self.byte_count = 8 * (size + count + len(self.operators) + len(self.loops))
-        self.pass_work = 200 + 8 * size + 3 * count + 2 * len(self.operators)
+        self.pass_work = 200 + 8 * size + 4 * count + 2 * len(self.operators)
 
     def state_of(self, values: IntVector) -> int:
         return self.mapping.locate(values)
@@ -143,7 +144,7 @@ class Saturator:
                 if state == until:
                     queue.clear()
                     break
-                self.work += 20 + 3 * (abstraction.starts[state + 1] - abstraction.starts[state])
+                self.work += 25 + 4 * (abstraction.starts[state + 1] - abstraction.starts[state])
                 for index in range(abstraction.starts[state], abstraction.starts[state + 1]):
                     source = abstraction.sources[index]
                     distance = min(farthest + self._label_costs.items[abstraction.labels[index]], MAX_COST)

@@ -30,6 +30,7 @@ cdef class Refinery:
     cdef IntVector _next_edge, _nodes, _parent_node
 
     cpdef Abstraction abstract(self, IntVector start, goals, int[::1] costs, long long work)
+    cdef bint _has_room(self) except -1
     cdef void _add_state(self, word distance, int parent_node)
     @cython.locals(label_of="int[::1]")
     cdef Abstraction _finish(self)

@@ -14,7 +14,7 @@ from plansearch.engine.limits import budget
 
 from ...spaces.lists import Lists
 from ...task.variables import Variables
-from .abstraction import Abstraction, Mapping, Transitions
+from .abstraction import MAX_TRANSITIONS, Abstraction, Mapping, Transitions
 
 FAR = 1 << 62
 STEPS = 1024  # an operator weighs so many times its cost, and 1 more, so that none is free
@@ -55,9 +55,12 @@ class Refinery:
             self._weights[operator] = self._weights[operator] * STEPS + 1
         self._begin(goals)
         limit = self.work + work
-        while self.work < limit and self._allowed.size < MAX_BYTES and self._mend_a_flaw(start):
+        while self.work < limit and self._has_room() and self._mend_a_flaw(start):
             budget.check()
         return self._finish()
+
+    def _has_room(self) -> bool:
+        return self._allowed.size < MAX_BYTES and self._edges.labels.size < MAX_TRANSITIONS
 
     def _begin(self, goals: Sequence[int]) -> None:
         self._goals = array("i", [part for variable in goals for part in (variable, self._goal[variable])])

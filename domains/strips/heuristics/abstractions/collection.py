@@ -8,7 +8,7 @@ from attrs import define
 from plansearch.engine.containers.vector import IntVector, ints
 
 from ...simplifying.structure import Structure
-from .abstraction import DEAD_END, Abstraction, Demand, Mapping, Saturator
+from .abstraction import DEAD_END, MAX_TRANSITIONS, Abstraction, Demand, Mapping, Saturator
 from .cartesian import Refinery
 from .flaws import PatternGrower
 from .patterns import Pattern, Patterns
@@ -17,7 +17,7 @@ from .tables import Partitioning, Tables
 
 FIRST_ROUND = 4_000_000  # the work for new abstractions in the first round
 GROWTH = 0.5  # that in a later one, as a share of all rounds so far
-MAX_BYTES = 1 << 29  # no round begins once the abstractions take so much
+MAX_BYTES = 1 << 29  # no abstraction is added once all take so much
 MAX_IDLE = 12
 SYSTEMATIC_SHARE, GROWN_SHARE, CARTESIAN_SHARE = 0.3, 0.5, 0.2  # of a round
 WORK_PER_TRANSITION = 80  # a projection may have the work for its kind over this
@@ -48,7 +48,7 @@ class Collection:
         self._grower, self._refinery = PatternGrower(variables, self._projector, self._saturator), Refinery(variables)
         self._has_projections, self._has_cartesian = projections, cartesian
         self._tried: set[Pattern] = set()
-        self._own_work = self.growing_work = 0
+        self._own_work = self.growing_work = self._bytes = 0
 
     @property
     def work(self) -> int:
@@ -64,7 +64,8 @@ class Collection:
                 self._demand.add(member.abstraction, member.shares, -1)
                 self._is_scored = False
         self.members = [member for member in self.members if member.idle < MAX_IDLE]
-        if sum(member.abstraction.byte_count for member in self.members) > MAX_BYTES:
+        self._bytes = sum(member.abstraction.byte_count for member in self.members)
+        if self._bytes > MAX_BYTES:
             self.growing_work += int(work)
             return
         shares = {self._add_systematic: SYSTEMATIC_SHARE, self._add_grown: GROWN_SHARE} if self._has_projections else {}
@@ -129,11 +130,11 @@ class Collection:
         """Keep each small pattern that has a use for the costs which those before it leave (Seipp 2019)."""
         end = self.work + work
         for pattern in self._patterns:
-            if self.work > end:
+            if not self._may_add(end):
                 break
             if pattern not in self._tried:
                 self._own_work += PYTHON_STEP
-                projection = self._projector.project(pattern, work // WORK_PER_TRANSITION)
+                projection = self._projector.project(pattern, _max_transitions(work))
                 if projection is not None and self._offer(projection):
                     self._tried.add(pattern)
 
@@ -141,17 +142,20 @@ class Collection:
         """A few large projections, for the costs which those before them leave."""
         end = self.work + work
         for _ in self._variables.goal_variables:
-            if self.work < end and (projection := self._grower.grow(self.sample, work // WORK_PER_TRANSITION)):
+            if self._may_add(end) and (projection := self._grower.grow(self.sample, _max_transitions(work))):
                 self._offer(projection)
 
     def _add_cartesian(self, work: int) -> None:
         """One for each goal in turn, refined for the costs which those before it leave (Seipp and Helmert 2014)."""
         end = self.work + work
         for left, goals in self._subtasks():
-            if self.work < end:
+            if self._may_add(end):
                 self._offer(
                     self._refinery.abstract(self.sample, goals, self._saturator.left, (end - self.work) // left)
                 )
+
+    def _may_add(self, end: int) -> bool:
+        return self.work < end and self._bytes <= MAX_BYTES
 
     def _subtasks(self) -> Iterator[tuple[int, list[int]]]:
         goals = self._variables.goal_variables
@@ -169,5 +173,10 @@ class Collection:
         member = Member(abstraction, saturator.distances.to_array(), saturator.saturate(abstraction))
         self._demand.add(abstraction, member.shares, 1)
         self.members.append(member)
+        self._bytes += abstraction.byte_count
         self._is_scored = False
         return True
+
+
+def _max_transitions(work: int) -> int:
+    return min(work // WORK_PER_TRANSITION, MAX_TRANSITIONS)

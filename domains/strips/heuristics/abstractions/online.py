@@ -50,6 +50,11 @@ class OnlinePartitioning(TableLookup):
         self._is_whole = True
         return improved
 
+    def retire(self) -> None:
+        """Free the abstractions, after which the tables may be looked up but not improved."""
+        self._is_whole = False
+        self.collection.members.clear()
+
     def lookup_in(self, space: ProgressionSpace) -> TableLookup:
         """An evaluator on the same tables for another space of the task. It leaves the refining to its caller."""
         return TableLookup(space.valuation, self.structure.variables, self.collection.tables, self._cost_unit)

@@ -15,8 +15,8 @@ from ...spaces.pairs import Pairs
 from ...task.variables import ANY, Variables
 from .abstraction import Abstraction, Mapping, Transitions
 
-MAX_VARIABLES = 18
-MAX_STATES = 1 << 19  # with these limits, what an operator does to a pattern fits a word
+MAX_SIGNATURES = 2.0**63  # what an operator does to a pattern must fit a word,
+MAX_VARIABLES = 20  # which so many variables do not
 
 
 class Ranking(Mapping):
@@ -68,11 +68,12 @@ class Projector:
 
     def project(self, pattern: Sequence[int], max_transitions: int) -> Abstraction | None:
         """The projection, or None if it is too large."""
-        size, weights = 1, []
+        size, signatures, weights = 1, 1.0, []
         for variable in pattern:
             weights.append(size)
             size *= self._sizes[variable]
-            if size > min(max_transitions, MAX_STATES) or len(weights) > MAX_VARIABLES:
+            signatures *= (self._sizes[variable] + 1.0) * (self._sizes[variable] + 1.0)
+            if size > max_transitions or signatures > MAX_SIGNATURES:
                 return None
         self._length = len(pattern)
         for place in range(self._length):

@@ -45,7 +45,7 @@ class Tables:
         self.partitionings: list[Partitioning] = []
         self.work = self._lookups = 0
         self._variable_count = variable_count
-        self._arrange()
+        self._arrange([])
 
     def look_up(self, values: IntVector) -> float:
         readers = self._readers
@@ -81,8 +81,7 @@ class Tables:
             elif partitioning.wins >= LEAST_WINS * partitioning.lookups:
                 partitioning.lookups = partitioning.wins = 0
                 kept.append(partitioning)
-        self.partitionings, self._lookups = kept, 0
-        self._arrange()
+        self._arrange(kept)
 
     def _mend_sums(self, slot: int) -> None:
         uses, state = self._uses, self._states[slot]
@@ -94,14 +93,14 @@ class Tables:
             self._sums[uses.items[index]] += term - self._terms[index >> 1]
             self._terms[index >> 1] = term
 
-    def _arrange(self) -> None:
+    def _arrange(self, partitionings: list[Partitioning]) -> None:
         """A use is a partitioning's number and the place of its table. A reader is a slot and a weight."""
-        size = sum([len(each.distances) for each in self.partitionings])
+        size = sum([len(each.distances) for each in partitionings])
         if size > MAX_DISTANCES:
             raise LimitReached("memory-limit")
         distances, start = ints(size), 0
         uses: dict[Mapping, list[int]] = {}
-        for number, partitioning in enumerate(self.partitionings):
+        for number, partitioning in enumerate(partitionings):
             for mapping, offset in zip(partitioning.mappings, partitioning.offsets, strict=False):
                 uses.setdefault(mapping, []).extend((number, start + offset))
             place = memoryview(distances)[start : start + len(partitioning.distances)]
@@ -113,12 +112,14 @@ class Tables:
         for slot, ranking in enumerate(rankings, len(trees)):
             for variable, weight in ranking.weights.items():
                 readers[variable] += slot, weight
-        self._trees, self._distances, self._readers = trees, distances, Lists(readers)
-        self._uses = Lists([uses[each] for each in [*trees, *rankings]])
-        self._values, self._states, self._summed = ints(self._variable_count), ints(len(uses)), ints(len(uses), -1)
-        self._terms = filled("q", len(self._uses.items) // 2)
-        self._sums, self._wins = filled("q", len(self.partitionings) + 1), filled("q", len(self.partitionings) + 1)
-        self._least_work = sum([each.work for each in trees]) + len(uses) + 2 * len(self.partitionings)
+        lists, rows = Lists(readers), Lists([uses[each] for each in [*trees, *rankings]])
+        values, states, summed = ints(self._variable_count), ints(len(uses)), ints(len(uses), -1)
+        terms, sums, wins = [filled("q", count + 1) for count in (len(rows.items) // 2, *[len(partitionings)] * 2)]
+        # A search may go on after a memory limit, so nothing has changed until all is allocated.
+        self.partitionings, self._trees, self._distances = partitionings, trees, distances
+        self._readers, self._uses, self._values, self._states, self._summed = lists, rows, values, states, summed
+        self._terms, self._sums, self._wins, self._lookups = terms, sums, wins, 0
+        self._least_work = sum([each.work for each in trees]) + len(uses) + 2 * len(partitionings)
         self.work += size + 1500 * len(uses) + 300 * len(self._terms)
 
 
