@@ -52,8 +52,8 @@ def open_for_plans(
 def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
     """Search until the query's incumbent is a cheapest plan, if there is one. The loop can go on from there."""
     rules, incumbent = query.traits.rules, query.incumbent
-    if caveat := rules.why_not_optimal or rules.why_not_unsolvable:
-        raise InputError(f"this problem's plans cannot be listed by cost. {caveat}")
+    if rules.why_not_mapped or rules.why_not_optimal or rules.why_not_unsolvable:
+        raise InputError(rules.why_not_mapped or "plans can be listed only where they are ranked by a sum of costs")
     heuristic = admissible_or_blind(query, heuristic)
     loop = query.attach(RecordingLoop(query.space, query.nodes([heuristic]), query.statistics), optimal=False)
     loop.run()

@@ -18,7 +18,7 @@ cdef class BucketQueue:
     cdef double popped_major
 
     @cython.locals(slot=cython.longlong, bucket=Py_ssize_t, tail=Py_ssize_t)
-    cpdef void push(self, int item, double major, double minor)
+    cpdef int push(self, int item, double major, double minor) except -1
     @cython.locals(bucket=Py_ssize_t, link=Py_ssize_t, following=Py_ssize_t)
     cpdef int pop(self) except -2
     cdef double first_major(self) noexcept

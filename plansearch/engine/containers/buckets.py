@@ -53,10 +53,11 @@ class BucketQueue:
             entry = self._links.items[2 * tail]
             continues = item == _last_of(entry) + 1
             if continues and _is_run(entry):
+                link = tail
                 self._links.items[2 * tail] = _run_to(item)
-                return
-            link = self._new_link(_run_to(item) if continues else item)
-            self._links.items[2 * tail + 1] = link
+            else:
+                link = self._new_link(_run_to(item) if continues else item)
+                self._links.items[2 * tail + 1] = link
         else:
             link = self._new_link(item)
             bucket = self._new_bucket(major, minor)

@@ -21,14 +21,14 @@ cdef class Nodes:
     cdef int[::1] _trust
 
     cpdef tuple path_to(self, int state)
-    cpdef void cover(self, int state)
+    cpdef int cover(self, int state) except -1
     cpdef void truncate(self, Py_ssize_t size) noexcept
     cpdef double g(self, int state) noexcept
     cpdef double g_via(self, int parent, double cost) noexcept
-    cpdef void record(self, int state, int parent, int action, double cost)
+    cpdef int record(self, int state, int parent, int action, double cost) except -1
     cpdef void forget_path(self, int state) noexcept
     @cython.locals(evaluator=Evaluator)
-    cpdef void evaluate(self, int state, int parent, int action)
+    cpdef int evaluate(self, int state, int parent, int action) except -1
     @cython.locals(evaluator=Evaluator)
     cpdef void bound(self, int state, int parent, int action)
     @cython.locals(evaluator=Evaluator)

@@ -12,19 +12,19 @@ cdef class Vector:
 @cython.final
 cdef class ByteVector(Vector):
     cdef readonly unsigned char[::1] items
-    cpdef void append(self, unsigned char item)
+    cpdef int append(self, unsigned char item) except -1
 
 @cython.final
 cdef class IntVector(Vector):
     cdef readonly int[::1] items
-    cpdef void append(self, int item)
+    cpdef int append(self, int item) except -1
 
 @cython.final
 cdef class WordVector(Vector):
     cdef readonly unsigned long long[::1] items
-    cpdef void append(self, unsigned long long item)
+    cpdef int append(self, unsigned long long item) except -1
 
 @cython.final
 cdef class FloatVector(Vector):
     cdef readonly double[::1] items
-    cpdef void append(self, double item)
+    cpdef int append(self, double item) except -1

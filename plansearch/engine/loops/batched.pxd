@@ -13,7 +13,7 @@ cdef class BatchedLoop(BestFirstLoop):
     cdef double _lowest
     cdef long long _evaluated_then
 
-    cdef void _generate(self, int parent, int action, double cost)
+    cdef int _generate(self, int parent, int action, double cost) except -1
     cdef int _select(self) except -2
     cdef void _raise_bound(self, double bound) noexcept
     cdef bint _is_due(self) except -1

@@ -30,13 +30,13 @@ class BatchedLoop(BestFirstLoop):
 
     def _generate(self, parent: int, action: int, cost: float) -> None:
         state = self._reach(parent, action)
-        if not self.nodes.is_new(state):
+        if self.nodes.is_new(state):
+            self._held.append(parent)
+            self._held.append(action)
+            self._held.append(state)
+            self._held_costs.append(cost)
+        else:
             self._push(parent, action, state, cost)
-            return
-        self._held.append(parent)
-        self._held.append(action)
-        self._held.append(state)
-        self._held_costs.append(cost)
 
     def _select(self) -> int:
         while True:

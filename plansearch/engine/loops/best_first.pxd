@@ -16,11 +16,11 @@ cdef class BestFirstLoop(Loop):
     cpdef bint advance(self, int expansions) except -1
     cdef int _select(self) except -2
     cdef void _expand(self, int state)
-    cdef void _generate(self, int parent, int action, double cost)
+    cdef int _generate(self, int parent, int action, double cost) except -1
     @cython.final
-    cdef int _reach(self, int parent, int action) except -1
+    cdef inline int _reach(self, int parent, int action) except -1
     @cython.final
-    cdef void _push(self, int parent, int action, int state, double cost)
+    cdef inline int _push(self, int parent, int action, int state, double cost) except -1
     @cython.final
     cdef inline bint _relax(self, int parent, int action, int state, double cost) except -1
     @cython.final
@@ -33,7 +33,7 @@ cdef class DeferredLoop(BestFirstLoop):
 
     cdef int _select(self) except -2
     cdef int _follow(self, int parent, int action, double cost) except -2
-    cdef void _generate(self, int parent, int action, double cost)
+    cdef int _generate(self, int parent, int action, double cost) except -1
 
 cdef class TwoStageLoop(BestFirstLoop):
     cdef Ranked _ranked

@@ -25,7 +25,7 @@ cdef class Side(BestFirstLoop):
 
     cdef void add_root(self, int state)
     cdef int step(self) except -2
-    cdef void _generate(self, int parent, int action, double cost)
+    cdef int _generate(self, int parent, int action, double cost) except -1
     @cython.locals(total=double)
     cdef void _arrive(self, int parent, int action, int state, double cost)
     cdef void _raise_bound(self, double bound) noexcept
