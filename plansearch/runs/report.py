@@ -32,7 +32,7 @@ def limit_note(limit: Status, options: Options, budget: Budget, *, has_plan: boo
     else:
         is_known = 0 < budget.max_bytes < float("inf")
         name = f"memory limit of {budget.max_bytes / MEGABYTE:,.0f} MB" if is_known else "memory limit"
-    return f"The {name} ended the search{' for a cheaper plan' if has_plan else ''}."
+    return f"The {name} ended the search{' for a better plan' if has_plan else ''}."
 
 
 def stats_of(counts: Statistics, stored: int, setup_seconds: float | None, budget: Budget) -> Stats:

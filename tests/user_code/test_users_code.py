@@ -158,7 +158,7 @@ def test_a_plan_found_under_another_heuristic_can_refute_a_mark():
 
 def test_anytime_says_which_limit_ended_it():
     result = search(Digraph([(0, 1, 5), (0, 2, 1), (2, 1, 1)]), "anytime", max_expansions=1)
-    assert (result.cost, result.notes) == (5, ("The limit of 1 expansion ended the search for a cheaper plan.",))
+    assert (result.cost, result.notes) == (5, ("The limit of 1 expansion ended the search for a better plan.",))
 
 
 def test_a_forgotten_return_is_named():

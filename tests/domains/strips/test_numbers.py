@@ -352,7 +352,7 @@ def test_plans_are_listed_and_counted_by_their_metric(tanker):
     assert (first.metric, second.metric) == (8.5, tanker.validate(second.actions))
     assert set(first.states) <= optimal_plans(tanker).states
     profit = Progression(task_of([("earn", "", "(increase (x) 1)")], {"x": 0}, "(>= (x) 1)", "maximize (x)"))
-    with pytest.raises(InputError, match="cannot be listed by cost"):
+    with pytest.raises(InputError, match="ranked by a sum of costs"):
         optimal_plans(profit)
 
 
