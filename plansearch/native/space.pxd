@@ -37,7 +37,7 @@ cdef class NativeSpace(IntSpace):
     @cython.final
     cdef inline bint _is_goal(self, Rows rows, int row) except -1
     @cython.final
-    cdef inline void _list_children(self, int state)
+    cdef inline int _list_children(self, int state) except -1
 
 cdef class BackwardSpace(Space):
     cdef NativeSpace _forward

@@ -72,8 +72,7 @@ class NativeSpace(IntSpace):
         return self._is_goal(self._load(state), 0)
 
     def actions(self, state: int, out: IntVector) -> None:
-        self._list_children(state)
-        for action in range(self._count):
+        for action in range(self._list_children(state)):
             if self._children.costs[action] < INFINITY:
                 out.append(action)
 
@@ -116,11 +115,13 @@ class NativeSpace(IntSpace):
             self._goal_test.fail("is_goal()", self.plain.is_goal, self._state(rows, row))
         return answer != 0
 
-    def _list_children(self, state: int) -> None:
+    def _list_children(self, state: int) -> int:
+        """Leave them in `_children`. Returns their number."""
         if state != self._source:
             self._source = self._newest = NONE
             self._count = self._successors.expand(self, self._load(state), 0, self._children, 0)
             self._source = state
+        return self._count
 
 
 class BackwardSpace(Space):

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from functools import wraps
 from math import inf
+from types import MethodType
 from typing import Any, ParamSpec, TypeVar
 
 from attrs import field, frozen
@@ -75,6 +76,14 @@ def _marked(function: Callable[Parameters, Estimate], mark: str) -> Callable[Par
     return marked
 
 
+def _unmarked(function: Any) -> Any:
+    """`function` without the wrappers of `_marked`, each of which costs a call."""
+    if isinstance(function, MethodType):
+        return MethodType(_unmarked(function.__func__), function.__self__)
+    is_marked = getattr(function, "__globals__", None) is globals() and hasattr(function, "__wrapped__")
+    return _unmarked(function.__wrapped__) if is_marked else function
+
+
 def estimator(domain: Any, heuristic: HeuristicChoice | None = None) -> Callable[[Any], float]:
     """Any heuristic of `domain` as a function of the state: `estimator(track, "nmoves")(state)`."""
     space = space_of(domain)
@@ -130,7 +139,8 @@ def from_function(function: Callable[..., float]) -> Heuristic:
         extras, floor = _extras(function, required, domain), 0.0 if marked else -inf
         if _is_batched(function):
             return BatchEvaluator(with_extras(function, extras), space, floor)
-        return space.compiled(function, extras, floor) or PythonEvaluator(with_extras(function, extras), space, floor)
+        compiled = space.compiled(function, extras, floor)
+        return compiled or PythonEvaluator(with_extras(_unmarked(function), extras), space, floor)
 
     name = getattr(function, "__name__", type(function).__name__)
     summary = (function.__doc__ or "").strip().partition("\n")[0]

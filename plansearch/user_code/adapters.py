@@ -244,7 +244,7 @@ def checked_estimate(answer: Any, state: Any) -> float:
 
 def _number(value: Any) -> float:
     """`value` as a double, or NaN if it is not a number."""
-    if isinstance(value, (str, bytes)):
+    if type(value) is not int and isinstance(value, (str, bytes)):
         return float("nan")
     try:
         return float(value)

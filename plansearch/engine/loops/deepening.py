@@ -28,7 +28,8 @@ class DeepeningLoop(DivingLoop):
         DivingLoop.__init__(self, space, nodes, statistics)
         self._table_size = table_size
         self._sample_length = self._dive_length = self._sampled = self._saved = self._granted = 0
-        # The stack of edges to try; a mark is the size of the space when the edge was pushed.
+        # The stack of `_waiting` edges to try; a mark is how many states stay when the edge is taken.
+        self._waiting = self._kept = 0  # no more than `_kept` states are stored
         self._states, self._parents, self._edge_actions = IntVector(), IntVector(), IntVector()
         self._marks, self._costs = IntVector(), FloatVector()
 
@@ -50,8 +51,8 @@ class DeepeningLoop(DivingLoop):
             if self.nodes.is_closed(state):
                 self.nodes.shelve(state)
         self._push(self.space.start(), -1, -1, 0.0)
-        self._marks.append(self.space.size())
-        while self._states.size:
+        self._mark(1)
+        while self._waiting:
             state = self._pop()
             if state < 0:
                 continue
@@ -78,13 +79,14 @@ class DeepeningLoop(DivingLoop):
         """Take over what a dive from `root` has left, as if the table had been in use all along."""
         state = root
         for depth in range(self._depth):
-            first, waiting = self._first.items[depth], self._next.items[depth]
+            first, waiting, before = self._first.items[depth], self._next.items[depth], self._waiting
             for edge in range(self._first.items[depth + 1] - 1, waiting - 1, -1):
                 if self._edges.cost(edge) < INFINITY:
                     self._push(self._edges.intern(edge), state, edge - first, self._step_cost(edge))
-            self._mark()
+            self._mark(self._waiting - before)
             if depth + 1 < self._depth:
                 parent, state = state, self._edges.intern(waiting - 1)
+                self._mark(0)
                 if not self._admit(state, parent, waiting - 1 - first, self._step_cost(waiting - 1)):
                     return
                 self.nodes.close(state)
@@ -95,41 +97,44 @@ class DeepeningLoop(DivingLoop):
             action = self._actions.items[index]
             cost = self.space.cost(state, action)
             self._push(self.space.result(state, action), state, action, cost)
-        self._mark()
+        self._mark(self._actions.size)
 
-    def _mark(self) -> None:
-        while self._marks.size < self._states.size:
-            self._marks.append(self.space.size())
+    def _push(self, state: int, parent: int, action: int, cost: float) -> int:
+        """Returns the edge's place on the stack."""
+        top = self._waiting
+        if top == self._costs.size:
+            for vector in (self._states, self._parents, self._edge_actions, self._marks, self._costs):
+                vector.resize(top + top // 8 + 64)
+        self._states.items[top], self._parents.items[top] = state, parent
+        self._edge_actions.items[top], self._costs.items[top] = action, cost
+        self._waiting += 1
+        return top
 
-    def _push(self, state: int, parent: int, action: int, cost: float) -> None:
-        self._states.append(state)
-        self._parents.append(parent)
-        self._edge_actions.append(action)
-        self._costs.append(cost)
+    def _mark(self, count: int) -> None:
+        """Note how many states must stay for the sake of the top `count` edges."""
+        kept = max(self.space.size(), self._table_size)
+        for edge in range(self._waiting - count, self._waiting):
+            self._marks.items[edge] = kept
+        self._kept = kept
 
     def _pop(self) -> int:
         """Take the top edge. Returns the state at its end, or -1 if that is not to be expanded."""
-        top = self._states.size - 1
-        self._states.size = self._parents.size = self._edge_actions.size = top
-        self._marks.size = self._costs.size = top
-        kept = max(self._marks.items[top], self._table_size)
-        if self.space.size() > kept:
-            self.space.truncate(kept)
-            self.nodes.truncate(kept)
-        state, parent, action = (
-            self._states.items[top],
-            self._parents.items[top],
-            self._edge_actions.items[top],
-        )
+        self._waiting = top = self._waiting - 1
+        if self._kept > self._marks.items[top]:
+            self._kept = self._marks.items[top]
+            self.space.truncate(self._kept)
+            self.nodes.truncate(self._kept)
+        state, parent, action = self._states.items[top], self._parents.items[top], self._edge_actions.items[top]
         cost = self._costs.items[top]
-        g = self.nodes.g_via(parent, cost)
         admitted = self._admit(state, parent, action, cost)
         if self.watcher is not None:
+            g = self.nodes.g_via(parent, cost)
             self.watcher(self, "added" if admitted else "discarded", parent, action, state, g)
         return state if admitted else -1
 
     def _admit(self, state: int, parent: int, action: int, cost: float) -> bool:
-        self.nodes.cover(state)
+        if state >= self.nodes.size:
+            self.nodes.cover(state)
         g = self.nodes.g_via(parent, cost)
         if not self._is_worth_following(state, parent, action, g):
             is_step_back = state == self.nodes.parent.items[parent]  # a dive spares itself those too
