@@ -19,11 +19,11 @@ from numba.core import types
 
 from plansearch.native.messages import explained
 from plansearch.native.operations import OPERATIONS
+from plansearch.native.operations.base import OURS
 from plansearch.native.routine import Role, Routine
 from plansearch.native.states import Form
 from plansearch.native.translation.expressions import FORM
 from plansearch.native.translation.program import Program
-from plansearch.native.translation.scope import OURS
 
 WORDS = types.CPointer(types.int64)
 SIGNATURE = types.float64(WORDS, WORDS)

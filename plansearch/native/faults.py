@@ -27,7 +27,7 @@ class Fault(IntEnum):
 
 
 CAUSES = {
-    Fault.UNKNOWN: "the compiled code failed where Python does not",
+    Fault.UNKNOWN: "the compiled code failed where Python does not, as it does if an int past 2**53 meets a float",
     Fault.OVERFLOW: "integer overflow: under jit an int has 64 bits, so it must stay within ±2**63",
     Fault.WRAPPED: "integer overflow in the small type of a NumPy array; put int(...) around the array's value",
     Fault.UNDEFINED: "division by zero, or another operation without a finite, real result",

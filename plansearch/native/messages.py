@@ -4,9 +4,8 @@ import linecache
 import re
 
 from plansearch.errors import DomainError
-from plansearch.native.operations.base import ADVICE_MARKS
+from plansearch.native.operations.base import ADVICE_MARKS, OURS
 from plansearch.native.translation.program import Program
-from plansearch.native.translation.scope import OURS
 
 OPENING, CLOSING = ADVICE_MARKS
 PLACE = re.compile(rf'<{OURS}(\d+)>(?:", line | \()(\d+)')
@@ -23,11 +22,16 @@ CAUSES = {
         "a slice of a tuple has no fixed length; loop over it, or use replaced(state, i, value)"
     ),
     r"function getitem>.*?\n.*?\n.*?getitem\(Tuple": "the items of this tuple differ in type; index it with constants",
+    r"function getitem>.*?\n.*?\n.*?getitem\(.*, float64\)": (
+        "this index is a float, as is any variable that may hold one, such as inf; put int(...) around it"
+    ),
     r"function getitem>": "an index is an int, and only tuples, lists, arrays and tables have items",
     r"function getiter>|Invalid use of getiter": "a loop takes a range, a list, an array, or a tuple of like items",
     r"wrong tuple length|failed to unpack": "the names do not match the items to unpack",
     r"Cannot infer the type of variable|list\(undefined\)": "a list stays empty, so its type is unknown; leave it out",
-    r"<(?:built-in )?(?:function|class|ufunc) '?(?!jit__)([\w.]+)": rf"Numba has no \1 for these values; {SUBSET}",
+    r"<(?:built-in )?(?:function|class|ufunc) '?(?!jit__|define)([\w.]+)": (
+        rf"Numba has no \1 for these values; {SUBSET}"
+    ),
 }
 
 

@@ -2,11 +2,12 @@
 
 import itertools
 import math
+import sys
 
 import numpy as np
 import pytest
 
-from plansearch import admissible, estimator, jit, replaced
+from plansearch import DomainError, admissible, estimator, jit, replaced
 from plansearch.problems.heuristics import from_function
 from plansearch.problems.rules import space_of
 from tests.native.samples import Machine
@@ -18,6 +19,7 @@ MOVES = (("up", 0, -1, 1), ("diagonal", 1, 1, 1.5))
 RAGGED, NOTHING, GOAL, CELL = ((1, 2), (), (3,)), (), (2, 1, 0), (1, 0)
 BYTES, SINGLES = np.array([[200, 100], [3, 4]], np.uint8).T, np.array([0.1, 0.2, 0.7], np.float32)
 ABSENT = None
+ROWS_OF_SINGLES, FLAGS = [list(SINGLES), list(SINGLES[:2])], tuple(SINGLES > 0.15)
 
 
 def scaled(number, factor=2, *, offset=3):
@@ -32,6 +34,7 @@ def beside(state):
 def arithmetic(state):
     a, b, c = state
     total = a // b + 10 * (a % b) - (c << 2) + (a >> 70) + (a & b | c ^ 1) + ~b + abs(a) + b**c + divmod(a, -2)[1]
+    total += min(a, b, c) + max(a, 0.5) + max((a, b), (b, c))[1] + min(a > 0, b > 0)
     total += (a > 0) + (b > 0) + a.bit_count() + a.bit_length() + scaled(a) + scaled(b, offset=c)
     return total + a / b + a % 1.5 + round(b / 2) + int(a / 2) + math.floor(a / 2) + math.sqrt(c) + c**0.5
 
@@ -40,6 +43,7 @@ def arithmetic(state):
 def sequences(state):
     total = 1000 + (state == GOAL) + 2 * (state[:2] in RAGGED) + 4 * (state[0] not in {0, 2}) + GOAL.index(state[2] % 3)
     for name, dx, dy, cost in MOVES:
+        name.upper()
         if name == "up" or "g" in name:
             total += state[dx] * cost + dy
     for item in RAGGED[state[2] % 3]:
@@ -60,7 +64,8 @@ def comprehensions(state):
 
 def numpys_own_types(state):
     row = state[2] % 2
-    return SINGLES[row] * state[1] * 0.3 + (SINGLES[0] > 0.1) + int(BYTES[CELL] // 7 + BYTES[row][1])
+    listed = ROWS_OF_SINGLES[row][1] * 0.7 + FLAGS[row]
+    return listed + SINGLES[row] * state[1] * 0.3 + (SINGLES[0] > 0.1) + int(BYTES[CELL] // 7 + BYTES[row][1])
 
 
 def keys(state):
@@ -75,11 +80,39 @@ def lists(state):
     items = list(state)
     items[0], items[-1] = items[-1], items[0]
     items[1] += 1
-    return tuple(items)[state[1]]
+    return tuple(items)[state[1]] + 10 * (5, *sorted(items[1:]))[state[1]]
 
 
-@pytest.mark.parametrize("function", [arithmetic, sequences, comprehensions, numpys_own_types, keys, lists])
+def order_of_effects(state):
+    first, *items, last = state
+    items += [4, 1, 0, 2, 1, 11]
+    row, column = divmod(items.pop(), 4)
+    items[items.pop()] += 5
+    at = 0
+    items[at], at = first, 1
+    found = state.count(items.pop())
+    items += [row, column, at, found, bin(last).count("1")]
+    return sum(7**place * item for place, item in enumerate(items))
+
+
+@pytest.mark.parametrize(
+    "function", [arithmetic, sequences, comprehensions, numpys_own_types, keys, lists, order_of_effects]
+)
 def test_a_compiled_function_agrees_with_python(function):
     domain = jit(Machine(0))
     assert type(from_function(function).build(domain, space_of(domain))).__name__ == "NativeEvaluator"
     assert list(map(estimator(domain, function), STATES)) == [float(function(state)) for state in STATES]
+
+
+def least_or_infinity(state):
+    least = math.inf
+    for item in (sys.maxsize, 2**53 + state[0]):
+        least = min(least, item)
+    return least % 2
+
+
+def test_an_int_loses_no_bit_in_a_variable_that_may_hold_a_float():
+    estimate = estimator(jit(Machine(0)), least_or_infinity)
+    assert estimate((-1, 0, 0)) == 1
+    with pytest.raises(DomainError, match="meets a float"):
+        estimate((1, 0, 0))

@@ -2,6 +2,7 @@
 
 import runpy
 
+import numpy as np
 import pytest
 
 from plansearch import DomainError, FunctionDomain, InputError, jit
@@ -10,7 +11,7 @@ from plansearch.domains.grid_agent import Floor, GridAgent
 pytest.importorskip("numba")
 pytestmark = pytest.mark.slow
 SOURCE = """class Domain:
-    table, rows = {{1: 2}}, (1, "a", (2,))
+    table, rows, mixed = {{1: 2}}, (1, "a", (2,)), (1, uint8(2))
     def initial_state(self): return {start}
     def is_goal(self, state): return True
     def successors(self, state):
@@ -22,7 +23,7 @@ SOURCE = """class Domain:
 def domain_with(tmp_path, line="pass", start="1, 2"):
     file = tmp_path / "mine.py"
     file.write_text(SOURCE.format(line=line, start=start))
-    return runpy.run_path(str(file))["Domain"]()
+    return runpy.run_path(str(file), {"uint8": np.uint8})["Domain"]()
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,8 @@ def domain_with(tmp_path, line="pass", start="1, 2"):
         ("state[0] = 1", "use replaced(state, i, value)"),
         ("x = state[state[0]:]", "a slice of a tuple has no fixed length"),
         ("x = self.rows[state[0]]", "differ in type; index it with constants"),
+        ("x = state[min(float('inf'), state[0])]", "put int(...) around it"),
+        ("x = self.mixed[0]", "mixes NumPy's uint8 with other items"),
         ("x = state.first", "there is no .first"),
     ],
 )

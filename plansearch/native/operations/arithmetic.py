@@ -12,12 +12,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.imputils import lower_cast
 from numba.np.numpy_support import as_dtype, from_dtype
 
 from plansearch.native.faults import Fault
 from plansearch.native.operations.base import (
     DOUBLE,
+    OURS,
+    TYPING,
     WORD,
     Code,
     Definition,
@@ -185,6 +189,26 @@ def _binary(name: str, origin: str, in_place: bool, left: Type, right: Type) -> 
     return numbas(getattr(operator, f"i{name.rstrip('_')}" if changes else name), left, right)
 
 
+def _divmod(origin: str, left: Type, right: Type) -> Definition:
+    kinds, writers = zip(*(_binary(name, origin, False, left, right) for name in ("floordiv", "mod")), strict=True)
+    result = types.Tuple(kinds)
+    return result, lambda code, *pair: code.context.make_tuple(code.builder, result, [f(code, *pair) for f in writers])
+
+
+def _extreme(beats: Any, first: Type, second: Type) -> Definition:
+    """`min` or `max` of two."""
+    result = TYPING.unify_types(first, second)
+    if result is None:
+        refuse(f"{in_words(first)} cannot be compared with {in_words(second)}")
+    compare = numbas(beats, result, result)[1]
+
+    def write(code: Code, *values: Value) -> Value:
+        old, new = map(partial(code.context.cast, code.builder), values, (first, second), (result, result))
+        return code.borrowed(code.builder.select(compare(code, new, old), new, old), result)
+
+    return result, write
+
+
 def _unary(function: Any, kind: Type) -> Definition:
     if not is_int(kind):
         return numbas(function, kind)
@@ -236,6 +260,18 @@ def _of_floats(function: Any, *kinds: Type) -> Definition:
     return types.float64, write
 
 
+@lower_cast(types.int64, types.float64)
+def _to_common_type(context: Any, builder: Any, source: Type, target: Type, word: Value) -> Value:
+    """Numba makes an int a float where the two meet, in a variable or a comparison. In our code, no bit may be lost."""
+    number = builder.sitofp(word, DOUBLE)
+    if OURS in builder.function.name:
+        # This saturates, so sys.maxsize passes: it stands for infinity.
+        kind = ir.FunctionType(WORD, [DOUBLE])
+        back = cgutils.get_or_insert_function(builder.module, kind, "llvm.fptosi.sat.i64.f64")
+        Code(context, builder).fail_if(builder.icmp_signed("!=", builder.call(back, [number]), word))
+    return number
+
+
 @operation
 def to_float(kind: Type) -> Definition:
     if not is_number(kind):
@@ -267,9 +303,12 @@ def bit_length(kind: Type) -> Definition:
 
 
 for _origin in ORIGINS:
+    define(f"divmod{_origin}", partial(_divmod, _origin))
     for _name in [*ON_WORDS, "truediv"]:
         define(_name + _origin, partial(_binary, _name, _origin, False))
         define(f"i{_name}{_origin}", partial(_binary, _name, _origin, True))
+define("min", partial(_extreme, operator.lt))
+define("max", partial(_extreme, operator.gt))
 for _function in (operator.neg, operator.pos, operator.invert, abs):
     define(_function.__name__, partial(_unary, _function))
 for _name, _rounding in {"trunc": "trunc", "floor": "floor", "ceil": "ceil", "round": "rint"}.items():

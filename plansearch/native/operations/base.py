@@ -23,6 +23,7 @@ Value: TypeAlias = Any  # LLVM's
 Definition = tuple[Type, Callable[..., Value]]
 WORD = ir.IntType(64)
 DOUBLE = ir.DoubleType()
+OURS = "jit__"  # begins every name that we add
 ADVICE_MARKS = "⟦", "⟧"  # these set our words apart in Numba's report
 MAY_TAKE_NONE = ("view", "assigned", "label")
 OPERATIONS: dict[str, object] = {}
@@ -49,6 +50,8 @@ class Code:
         return self.builder.icmp_signed(relation, left, WORD(right) if isinstance(right, int) else right)
 
     def cast(self, value: Value, source: Type, target: Type) -> Value:
+        if (source, target) == (types.int64, types.float64):  # on purpose, so it may round
+            return self.builder.sitofp(value, DOUBLE)
         return self.context.cast(self.builder, value, source, target)
 
     def word(self, value: Value, source: Type) -> Value:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numba.core import types
-from numba.np.numpy_support import from_dtype
+from numba.np.numpy_support import as_dtype, from_dtype
 
 from plansearch.engine.limits import budget
 from plansearch.native import header
@@ -65,6 +65,8 @@ class Block:
         if isinstance(kind, Table):
             self.referents.append(value.compiled_index)
             return [value.compiled_index.words.ctypes.data]
+        if isinstance(kind, View) and is_number(kind.item) and kind != TEXT:
+            return [self._address(np.array(value, as_dtype(kind.item))), len(value), 1]
         if isinstance(kind, View):
             items = map(ord, value) if kind == TEXT else value
             words = np.array([word for item in items for word in self._lay_out(item, kind.item)], np.int64)
@@ -87,6 +89,11 @@ def _is_table(value: Any) -> bool:
     return hasattr(type(value), "compiled_index")
 
 
+def _is_small(value: Any) -> bool:
+    """Whether `value` is a NumPy number that computes otherwise than one of 64 bits."""
+    return isinstance(value, np.number | np.bool_) and value.itemsize < 8
+
+
 def _scalar_type(value: Any) -> Type:
     return types.boolean if isinstance(value, bool) else _item_type(value.dtype)
 
@@ -103,6 +110,8 @@ def _common_type(values: Sequence[Any]) -> Type:
     def all_are(kinds: Any) -> bool:
         return all(isinstance(value, kinds) for value in values)
 
+    if small := [value.dtype for value in values if _is_small(value)]:
+        raise Unsupported(f"mixes NumPy's {small[0]} with other items; make it an int or a float, as .tolist() does")
     if all_are(NUMBERS):
         if any(isinstance(value, INTS) and int(value) not in INT64 for value in values):
             raise Unsupported("holds an int of more than 64 bits, an overflow under jit; use smaller numbers")
@@ -129,9 +138,12 @@ def _common_type(values: Sequence[Any]) -> Type:
 
 def _sequence_type(rows: Sequence[Any]) -> Type:
     """A view if the items are alike; else a record such as `(name, dx, dy, cost)`, with a type for each column."""
+    items, kind = list(chain.from_iterable(rows)), list if isinstance(rows[0], list) else tuple
+    if len(set(map(type, items))) == 1 and _is_small(items[0]):
+        return View(_item_type(items[0].dtype), kind)
     may_be_record = len({len(row) for row in rows}) == 1 and len(rows[0]) <= MAX_RECORD
     try:
-        view = View(_common_type(list(chain.from_iterable(rows))), list if isinstance(rows[0], list) else tuple)
+        view = View(_common_type(items), kind)
         if not (may_be_record and view.item == types.float64):
             return view
     except Unsupported:

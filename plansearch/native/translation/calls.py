@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from plansearch.native.operations import OPERATIONS
+from plansearch.native.operations.base import OURS
 from plansearch.native.states import replaced
 from plansearch.native.translation.expressions import A_DICT, A_SET, BLOCK, FORM, Expressions, literal, name
-from plansearch.native.translation.scope import DYNAMIC, OURS, is_object, is_store
+from plansearch.native.translation.scope import DYNAMIC, is_object, is_store
 from plansearch.native.translation.source import expression_at, parse_at
 
 # Numba has no generator expressions. Each becomes a function: what comes before its loops, inside them, and after.
@@ -39,7 +40,7 @@ OF_ONE_NUMBER = {
     math.floor: "floor",
     math.ceil: "ceil",
 }
-AS_IN_NUMBA = (len, bool, range, min, max, math.isinf, math.isnan, math.isfinite, math.gcd, math.copysign)
+AS_IN_NUMBA = (len, bool, range, math.isinf, math.isnan, math.isfinite, math.gcd, math.copysign)
 OF_SEQUENCES = (enumerate, zip)
 ADVICE = {print: "remove it", dict: A_DICT[1], set: A_SET[1], frozenset: A_SET[1]}
 
@@ -122,15 +123,17 @@ class Calls(Expressions):
         match method, node.args:
             case "index", [item]:
                 return self.operate("index", node, self.sequence(owner), self.visit(item))
+            case "count", [ast.Constant("1")] if isinstance(owner, ast.Call) and self.scope.known(owner.func) is bin:
+                return self.operate("bit_count", node, *map(self.visit, owner.args))
             case "count", [item]:
-                loop = f"(1 for {OURS}each in ITEMS if {OURS}each == ITEM)"
+                loop = f"(1 for {OURS}item in (ITEM,) for {OURS}each in ITEMS if {OURS}each == {OURS}item)"
                 return self._reduce(sum, expression_at(loop, node, ITEMS=owner, ITEM=item), None)
             case (("bit_count" | "bit_length"), []):
                 return self.operate(method, node, self.visit(owner))
             case "get", [key, *rest] if len(rest) < 2:
                 default = self.visit(rest[0]) if rest else ast.Constant(None)
                 return self.operate("get", node, self.visit(owner), self.index(key), default)
-            case "format", _:
+            case (("format" | "lower" | "upper"), _):
                 return self.operate("label", node, *map(self.visit, node.args))
         return self._call_of_numbas(ast.Attribute(self.visit(owner), method, ast.Load()), node)
 
@@ -148,6 +151,11 @@ class Calls(Expressions):
         if node.keywords:
             return None
         match node.args:
+            case [first, second, *rest] if callee in (min, max):
+                result = self.visit(first)
+                for each in (second, *rest):
+                    result = self.operate(callee.__name__, node, result, self.visit(each))
+                return result  # type: ignore[no-any-return]
             case [ast.Constant(str(text))] if callee is float and text.lstrip("+-").lower() in ("inf", "infinity"):
                 return ast.Constant(float(text))
             case [argument] if callee in OF_ONE_NUMBER:
@@ -155,8 +163,8 @@ class Calls(Expressions):
             case [argument] if callee is str:
                 return self.operate("label", node, self.visit(argument))
             case [left, right] if callee in (divmod, pow):
-                template = "(A // B, A % B)" if callee is divmod else "A ** B"
-                return self.visit(expression_at(template, node, A=left, B=right))  # type: ignore[no-any-return]
+                operation = callee.__name__ + self.origin(left, right)
+                return self.operate(operation, node, self.visit(left), self.visit(right))
         if getattr(callee, "__module__", "") == "math" and f"math_{callee.__name__}" in OPERATIONS:
             return self.operate(f"math_{callee.__name__}", node, *map(self.visit, node.args))
         return None

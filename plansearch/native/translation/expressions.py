@@ -3,9 +3,10 @@
 import ast
 from typing import TYPE_CHECKING, Any, TypeGuard
 
+from plansearch.native.operations.base import OURS
 from plansearch.native.operations.data import INTS, Unsupported
 from plansearch.native.states import INT64
-from plansearch.native.translation.scope import DYNAMIC, OURS, Scope, is_object
+from plansearch.native.translation.scope import DYNAMIC, Scope, is_object
 from plansearch.native.translation.source import expression_at
 
 if TYPE_CHECKING:
@@ -105,12 +106,15 @@ class Expressions(ast.NodeTransformer):
     def parts(self, node: ast.expr) -> list[ast.expr]:
         """What `a[:i] + b` or `(*a, x)` joins; nothing if `node` is not of that kind."""
         if isinstance(node, ast.Tuple) and any(isinstance(each, ast.Starred) for each in node.elts):
-            return [
-                each.value if isinstance(each, ast.Starred) else expression_at("(ITEM,)", each, ITEM=each)
-                for each in node.elts
-            ]
+            return list(map(self._as_part, node.elts))
         terms = _terms(node)
         return terms if len(terms) > 1 and any(_is_slice(each) and not self._is_fixed(each) for each in terms) else []
+
+    def _as_part(self, item: ast.expr) -> ast.expr:
+        if not isinstance(item, ast.Starred):
+            return expression_at("(ITEM,)", item, ITEM=item)
+        is_tuple = _is_slice(item.value) or ast.unparse(item.value) in self.scope.parameters
+        return item.value if is_tuple else expression_at("tuple(ITEMS)", item, ITEMS=item.value)
 
     def is_put_together(self, node: ast.expr) -> bool:
         """Whether `node` makes a tuple whose length is not known now."""

@@ -13,9 +13,10 @@ from numba.core.dispatcher import Dispatcher
 
 from plansearch.errors import DomainError
 from plansearch.native.faults import Site
+from plansearch.native.operations.base import OURS
 from plansearch.native.operations.data import Block
 from plansearch.native.translation.expressions import BLOCK, name
-from plansearch.native.translation.scope import OURS, Assumptions, Scope
+from plansearch.native.translation.scope import Assumptions, Scope
 from plansearch.native.translation.source import definition_of
 from plansearch.native.translation.statements import Statements
 from plansearch.wording import brief

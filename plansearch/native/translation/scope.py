@@ -11,9 +11,9 @@ from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn
 
 from plansearch.errors import DomainError
+from plansearch.native.operations.base import OURS
 from plansearch.native.operations.data import DATA, dtypes_in
 
-OURS = "jit__"  # begins every name that we add
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 DYNAMIC: Any = object()  # stands for a value that is known only when the code runs
 Assumptions = dict[object, Callable[[], bool]]  # tests of whether a name still stands for what it did

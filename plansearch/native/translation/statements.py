@@ -3,10 +3,11 @@
 import ast
 from typing import Any
 
+from plansearch.native.operations.base import OURS
 from plansearch.native.operations.data import SEQUENCES
 from plansearch.native.translation.calls import Calls
 from plansearch.native.translation.expressions import BLOCK, FORM, name
-from plansearch.native.translation.scope import OURS, is_store, maybe_unassigned, own_nodes
+from plansearch.native.translation.scope import is_store, maybe_unassigned, own_nodes
 from plansearch.native.translation.source import parse_at
 
 STEPS = f"{OURS}steps"
@@ -82,7 +83,7 @@ class Statements(Calls):
             return self.block(node.orelse)
         self.scope.note_assignment(node.target, self.scope.numpy_types(node.iter))
         iterable = self.lasting(node.iter) if self.is_generator else self.sequence(node.iter)
-        target, stores = self._target(node.target)
+        target, stores = self._target(node.target, _has_subscript(node.target))
         start, body = self._loop(node)
         return [*start, ast.For(target, iterable, [*stores, *body], self.block(node.orelse))]
 
@@ -91,22 +92,40 @@ class Statements(Calls):
         return [*start, ast.While(test, body, self.block(node.orelse))]
 
     def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        match node.targets:
+            case [ast.Tuple(items) | ast.List(items)] if any(isinstance(each, ast.Starred) for each in items):
+                return self._unpack(items, node)
         dtypes = self.scope.numpy_types(node.value)
         value = self.sequence(node.value) if self._makes_key(node) else self.visit(node.value)
         for target in node.targets:
             self.scope.note_assignment(target, dtypes)
-        targets = [self._target(target) for target in node.targets]
+        targets = [self._target(target, _has_subscript(*node.targets)) for target in node.targets]
         return [ast.Assign([target for target, _ in targets], value), *(each for _, rest in targets for each in rest)]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
         return self.visit_Assign(ast.Assign([node.target], node.value)) if node.value else []
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        if isinstance(item := node.target, ast.Subscript) and _has_call(item.slice):  # which may pop, so call it once
+            first = parse_at(f"{(index := self._temporary())} = INDEX", node, INDEX=item.slice)
+            item.slice = ast.copy_location(name(index), item)
+            return self.block([*first, node])
         old = ast.copy_location(type(node.target)(**{**dict(ast.iter_fields(node.target)), "ctx": ast.Load()}), node)
         operation = "i" + self.binary(node, old, node.value)
         self.scope.note_assignment(node.target, self.scope.numpy_types(node.value))
-        target, stores = self._target(node.target)
+        target, stores = self._target(node.target, False)
         return [ast.Assign([target], self.operate(operation, node, self.visit(old), self.visit(node.value))), *stores]
+
+    def _unpack(self, targets: list[ast.expr], node: ast.Assign) -> list[ast.stmt]:
+        """`first, *rest = items`."""
+        items, star = self._temporary(), [isinstance(each, ast.Starred) for each in targets].index(True)
+        after = len(targets) - 1 - star
+        rest = f"[{OURS}each for {OURS}each in {items}[{star}:{-after or ''}]]"
+        values = [*(f"{items}[{at}]" for at in range(star)), rest, *(f"{items}[{at}]" for at in range(-after, 0))]
+        result = parse_at(f"{items} = VALUE\nif len({items}) < {star + after}: raise", node, VALUE=node.value)
+        for target, value in zip(targets, values, strict=True):
+            result += parse_at(f"TO = {value}", node, TO=target.value if isinstance(target, ast.Starred) else target)
+        return self.block(result)
 
     def _makes_key(self, node: ast.Assign) -> bool:
         """Such a tuple may stay a view of the stack, of any length: nothing else will hold it."""
@@ -138,15 +157,22 @@ class Statements(Calls):
         self._depth -= 1
         return start, body
 
-    def _target(self, node: ast.expr) -> tuple[ast.expr, list[ast.stmt]]:
-        """A target made only of variables, and what remains to be done after assigning to it."""
+    def _target(self, node: ast.expr, in_turn: bool) -> tuple[ast.expr, list[ast.stmt]]:
+        """A target made only of variables, and what remains to be done after assigning to it.
+
+        With `in_turn`, a variable waits for the targets before it, as `i` must in `items[i], i = ...`.
+        """
         if isinstance(node, ast.Name) and is_store(node):
-            return node, [_assign(f"{OURS}has_{node.id}", ast.Constant(True))] if node.id in self.flagged else []
+            flags = [_assign(f"{OURS}has_{node.id}", ast.Constant(True))] if node.id in self.flagged else []
+            if not in_turn:
+                return node, flags
+            value = self._temporary()
+            return ast.Name(value, ast.Store()), [_assign(node.id, name(value)), *flags]
         if isinstance(node, ast.Tuple | ast.List):
-            parts = [self._target(each) for each in node.elts]
+            parts = [self._target(each, in_turn) for each in node.elts]
             return ast.Tuple([part for part, _ in parts], ast.Store()), [each for _, rest in parts for each in rest]
         if isinstance(node, ast.Starred):
-            self.scope.refuse(node, "a * in an assignment", "name each item, or take a slice")
+            self.scope.refuse(node, "a * in this target", "unpack it on a line of its own")
         if not isinstance(node, ast.Subscript):
             advice = "keep what changes in the state or in local variables"
             self.scope.refuse(node, f"a change to {ast.unparse(node)}", advice)
@@ -182,6 +208,15 @@ def _used_only_as_keys(tree: ast.FunctionDef) -> set[str]:
     read = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and not is_store(node)]
     changed = {ast.unparse(node.target) for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
     return {node.id for node in read} - {node.id for node in read if node not in keys} - changed
+
+
+def _has_subscript(*targets: ast.expr) -> bool:
+    return any(isinstance(node, ast.Subscript) for target in targets for node in ast.walk(target))
+
+
+def _has_call(index: ast.expr) -> bool:
+    kinds = set(map(type, ast.walk(index)))
+    return ast.Call in kinds and not kinds & {ast.Slice, ast.GeneratorExp}
 
 
 def _assign(identifier: str, value: ast.expr) -> ast.stmt:
