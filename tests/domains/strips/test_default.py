@@ -18,6 +18,8 @@ from tests.domains.strips.brute_force import Ground
 from tests.domains.strips.crowds import crowd, named, true_costs
 from tests.domains.strips.test_pruning import COSTS, token_task
 
+pytestmark = pytest.mark.usefixtures("unexplained")
+
 KINDS = {
     entrants.TableSearch: ("a*", "scp"),
     entrants.LandmarkSearch: ("a*", "ilmcut and scp"),

@@ -10,15 +10,13 @@ import pytest
 
 from plansearch import InputError, estimator, search
 from plansearch.domains.strips import PlanningGraph, Progression, Regression, action, load, loads, make_task
+from plansearch.domains.strips.heuristics import PROGRESSION
 from plansearch.domains.strips.heuristics.relaxation.units import whole_costs
 from plansearch.domains.strips.pddl.finding import find
-from plansearch.domains.strips.plugin import PLUGIN
 from plansearch.domains.strips.simplifying import mutexes
 from plansearch.domains.strips.spaces.stubborn import StubbornSets
 from plansearch.engine.containers.vector import IntVector
-from plansearch.problems.heuristics import named_heuristics
 from plansearch.problems.rules import Preserve
-from plansearch.problems.traits import Traits
 
 ROOT = Path(__file__).parents[3]
 TABLE = {"pqrs": (2, 2, 1, 2), "pqr": (1, 1, 1, 1), "rs": (2, 2, 1, 2), "qrs": (2, 2, 1, 2), "pq": (0, 0, 0, 0)}
@@ -91,7 +89,7 @@ def test_the_table_of_features_is_true():
     lines = page[page.index("| Heuristic | Negation") :].split("\n\n")[0].splitlines()
     header, _, *rows = [[cell.strip(" `") for cell in line.strip("|").split("|")] for line in lines]
     assert header[1:] == list(FEATURES)
-    assert sorted(row[0] for row in rows) == sorted(each.name for each in named_heuristics(Traits(PLUGIN)))
+    assert sorted(row[0] for row in rows) == sorted(["blind", *(each.name for each in PROGRESSION)])
     for (name, *cells), direction in product(rows, (Progression, Regression)):
         for cell, (task, cause) in zip(cells, FEATURES.values(), strict=True):
             if cell in ("both", direction.__name__.lower()):

@@ -11,6 +11,8 @@ from plansearch.domains.strips.plugin import DIRECTIONS
 from plansearch.domains.strips.testing import tasks
 from tests.domains.strips.brute_force import Lifted, best_plan, state_graph
 
+pytestmark = pytest.mark.usefixtures("unexplained")
+
 DATA = Path(__file__).parent / "data"
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
 STRIPS_COSTS = {

@@ -28,6 +28,8 @@ from plansearch.problems.traits import Traits
 from tests.domains.strips.brute_force import Ground, all_hold, best_plan, state_graph
 from tests.domains.strips.test_search_properties import token_tasks
 
+pytestmark = pytest.mark.usefixtures("unexplained")
+
 STRIPS_TASKS = tasks(adl=False) | token_tasks()
 ALL_TASKS = tasks() | token_tasks()
 

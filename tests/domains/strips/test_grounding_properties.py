@@ -16,6 +16,8 @@ from plansearch.domains.strips.validator.sequential import validate
 from plansearch.errors import InvalidPlan
 from tests.domains.strips.brute_force import Ground, Lifted, best_plan, state_graph
 
+pytestmark = pytest.mark.usefixtures("unexplained")
+
 any_problem = st.booleans().flatmap(lambda adl: problems(adl=adl))
 
 

@@ -26,6 +26,8 @@ from plansearch.engine.costs import exceeds
 from plansearch.problems.rules import space_of
 from tests.domains.strips.brute_force import Numeric, numbers, state_graph
 
+pytestmark = pytest.mark.usefixtures("unexplained")
+
 MAX_STATES = 150
 MAX_LISTED_STATES, MAX_PLANS = 15, 100
 

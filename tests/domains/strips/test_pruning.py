@@ -17,6 +17,8 @@ from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.problems.rules import Preserve
 from tests.domains.strips.brute_force import Ground, best_plan
 
+pytestmark = pytest.mark.usefixtures("unexplained")
+
 COSTS = {
     "unit": [1],
     "free": [0, 0, 1, 3],

@@ -4,6 +4,7 @@ from itertools import combinations, product
 from math import inf
 
 import networkx
+import pytest
 from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,6 +20,8 @@ from plansearch.domains.strips.testing import tasks
 from plansearch.engine.containers.vector import IntVector
 from plansearch.problems.rules import Preserve
 from tests.domains.strips.brute_force import Ground, Lifted, best_plan, state_graph
+
+pytestmark = pytest.mark.usefixtures("unexplained")
 
 
 @st.composite
