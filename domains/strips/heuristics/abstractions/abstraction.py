@@ -126,7 +126,7 @@ class Saturator:
     def _search(self, abstraction: Abstraction, until: int) -> int:
         budget.check()
         if self._capacity < abstraction.size + len(abstraction.sources):
-            self._capacity = 2 * (abstraction.size + len(abstraction.sources))
+            self._capacity = (abstraction.size + len(abstraction.sources)) * 5 // 4
             self._queue = CostQueue(self._capacity)
         distances, queue = self.distances, self._queue
         distances.resize(abstraction.size)

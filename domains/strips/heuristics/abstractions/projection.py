@@ -15,6 +15,7 @@ from ...spaces.pairs import Pairs
 from ...task.variables import ANY, Variables
 from .abstraction import Abstraction, Mapping, Transitions
 
+MAX_STATES = 1 << 19  # each order has a table of so many distances
 MAX_SIGNATURES = 2.0**63  # what an operator does to a pattern must fit a word,
 MAX_VARIABLES = 20  # which so many variables do not
 
@@ -73,7 +74,7 @@ class Projector:
             weights.append(size)
             size *= self._sizes[variable]
             signatures *= (self._sizes[variable] + 1.0) * (self._sizes[variable] + 1.0)
-            if size > max_transitions or signatures > MAX_SIGNATURES:
+            if size > min(max_transitions, MAX_STATES) or signatures > MAX_SIGNATURES:
                 return None
         self._length = len(pattern)
         for place in range(self._length):
