@@ -60,6 +60,11 @@ class Query:
         self.space = prepared.open(self.traits.rules, self.preserve)
         self._setup_seconds = self.budget.elapsed()
 
+    def replace_space(self, space: Space) -> None:
+        """Let go of the space and all that is prepared for it, which a limit may have left half changed."""
+        self._prepared.clear()
+        self.space = space
+
     def nodes(self, heuristics: Sequence[Heuristic]) -> Nodes:
         """An empty node table, with an estimate by each of these."""
         return Nodes([self.evaluator(heuristic) for heuristic in heuristics if heuristic is not BLIND])

@@ -59,8 +59,8 @@ class Portfolio:
 
     @collector_paused()
     def __init__(self, query: Query, opening: LandmarkSearch) -> None:
-        self._query, first_space, task = query, opening.space, opening.space.task
-        tables = cast(OnlinePartitioning, query.evaluator(SCP).evaluator)
+        self._query, task = query, opening.space.task
+        self._tables = tables = cast(OnlinePartitioning, query.evaluator(SCP).evaluator)
         symmetries = find_symmetries(tables.structure, SYMMETRY_WORK + SYMMETRY_WORK_PER_OPERATOR * len(task.operators))
         groups = fields(tables.structure.groups)  # symmetries keep these groups, but perhaps not those of the opening
         space = OrbitSpace(task, groups, symmetries) if symmetries else ProgressionSpace(task, groups)
@@ -69,9 +69,10 @@ class Portfolio:
             opening = LandmarkSearch(query, orbits, IncrementalCut(orbits))
         opening.consult(tables.lookup_in(opening.space))
         self.searches: list[Search] = [TableSearch(query, space, tables.lookup_in(space)), opening]
-        if (symbolic := SymbolicSearch(query, first_space, tables.structure)).fits():
+        if (symbolic := SymbolicSearch(query, task, tables.structure)).fits():
             self.searches.append(symbolic)
         self.refiner: Refiner | None = Refiner(tables, self.searches)
+        self._spare = ProgressionSpace(task, groups)  # made now: when it is needed, there is no memory for that
 
     def run(self) -> None:
         """The result names the search that ends the race, and tells the states of the one that has stored most."""
@@ -111,6 +112,9 @@ class Portfolio:
         return entrant, entrants[entrant], max(LEAST_TURN, TURN_SHARE * sum(each.work for each in entrants))
 
     def _drop(self, entrant: Entrant) -> None:
+        """Nothing may use or hold its space afterwards: a limit may have struck in the middle of a change."""
+        self._query.replace_space(self._spare)
+        self._tables.move_to(self._spare)
         self.searches[:] = [search for search in self.searches if search is not entrant]
         has_users = any(isinstance(search, ExplicitSearch) for search in self.searches)
         if self.refiner is not None and (entrant is self.refiner or not has_users):

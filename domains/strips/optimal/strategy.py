@@ -35,12 +35,16 @@ class Adaptive(BestFirst):
         if list(heuristics) != [OPENER] or query.preserve > Preserve.CHEAPEST_PLAN:
             A_STAR.execute(query, heuristics)
             return
-        space = cast(ProgressionSpace, query.space)
-        searches = [LandmarkSearch(query, space, cast(IncrementalCut, query.evaluator(OPENER).evaluator))]
-        if searches[0].advance(OPENING + OPENING_PER_OPERATOR * len(space.task.operators)):
+        searches = [_opening(query)]  # no name here may hold it or its space, or the race could not free them
+        if searches[0].advance(OPENING + OPENING_PER_OPERATOR * len(searches[0].space.task.operators)):
             from .portfolio import Portfolio  # a small task does without
 
             Portfolio(query, searches.pop()).run()
+
+
+def _opening(query: Query) -> LandmarkSearch:
+    cut = cast(IncrementalCut, query.evaluator(OPENER).evaluator)
+    return LandmarkSearch(query, cast(ProgressionSpace, query.space), cut)
 
 
 ADAPTIVE = Setup(Adaptive(**asdict(A_STAR, recurse=False)))

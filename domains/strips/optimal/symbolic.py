@@ -12,6 +12,7 @@ from ..simplifying.structure import Structure
 from ..spaces.progression import ProgressionSpace
 from ..symbolic.bidirectional import Bidirectional
 from ..symbolic.encoding import bit_counts
+from ..task.ground import Task
 from .race import Search
 
 MAX_BITS = 800
@@ -20,10 +21,10 @@ MAX_BITS = 800
 class SymbolicSearch(Search):
     """It is set up in its first turn."""
 
-    def __init__(self, query: Query, space: ProgressionSpace, structure: Structure) -> None:
+    def __init__(self, query: Query, task: Task, structure: Structure) -> None:
         super().__init__()
-        self._query, self._space, self._structure = query, space, structure
-        self._costs, self._unit = whole_costs([operator.cost for operator in space.task.operators])
+        self._query, self._task, self._structure = query, task, structure
+        self._costs, self._unit = whole_costs([operator.cost for operator in task.operators])
         self._search: Bidirectional | None = None
 
     def fits(self) -> bool:
@@ -34,7 +35,7 @@ class SymbolicSearch(Search):
 
     def advance(self, work: float) -> bool:
         if self._search is None:
-            start = self._structure.variables.values(self._space.task.initial)
+            start = self._structure.variables.values(self._task.initial)
             self._search = Bidirectional(self._structure, self._costs, start)
         search, query, end = self._search, self._query, self.work + work
         while costs.cheaper(bound := search.bound * self._unit, query.incumbent.cost_bound):
@@ -51,8 +52,8 @@ class SymbolicSearch(Search):
         return False
 
     def _path(self, search: Bidirectional) -> Path:
-        """By the cheapest operator from each of the plan's states to the next."""
-        space, effects = self._space, self._structure.variables.effects
+        """By the cheapest operator from each of the plan's states to the next, in a space that no other search uses."""
+        space, effects = ProgressionSpace(self._task), self._structure.variables.effects
         path = Path(space, [space.start()], [])
         for before, after in pairwise(search.states()):
             space.actions(path.states[-1], applicable := IntVector())

@@ -1,5 +1,6 @@
 """The default's race, begun at once so that small tasks have one."""
 
+import gc
 from collections import Counter
 from math import inf
 from random import Random
@@ -8,11 +9,14 @@ import pytest
 
 from plansearch import Planner, search
 from plansearch.domains.strips import Progression, action, loads, make_task
+from plansearch.domains.strips.heuristics.landmarks.incremental import IncrementalCut
 from plansearch.domains.strips.optimal import entrants, portfolio, strategy
 from plansearch.domains.strips.optimal.race import MAX_HANDICAP, Search, handicaps
 from plansearch.domains.strips.optimal.symbolic import SymbolicSearch
 from plansearch.domains.strips.simplifying.structure import Structure
 from plansearch.domains.strips.simplifying.symmetries import find_symmetries
+from plansearch.domains.strips.spaces.progression import ProgressionSpace
+from plansearch.engine.limits import memory
 from plansearch.engine.limits.budget import LimitReached
 from tests.domains.strips.brute_force import Ground
 from tests.domains.strips.crowds import crowd, named, true_costs
@@ -132,6 +136,43 @@ def test_the_memory_limit_ends_the_race_once_no_search_is_left(races, monkeypatc
     monkeypatch.setattr(strategy.LandmarkSearch, "advance", opening_that_fails(strategy.LandmarkSearch.advance))
     assert search(couriers(2)).status == "memory-limit"
     assert len(races[0].searches) == 1
+
+
+@pytest.mark.parametrize("survivor", [entrants.TableSearch, SymbolicSearch])
+def test_a_store_that_the_memory_limit_has_broken_is_freed_and_never_used_again(survivor, races, monkeypatch):
+    full, struck = 3 * 2**14 + 1, []  # with this state the store frees its table, and asks for a larger one
+    switches = [action(f"set{n}", [], [f"on{n}"], n + 1) for n in range(16)]
+    planner = Planner(Progression(make_task([], [f"on{n}" for n in range(16)], switches)))
+
+    def fill(self, work):
+        if not work:
+            return True
+        struck.append((id(self.space), id(self._cut)))
+        assert type(self.space) is ProgressionSpace  # no symmetries, so this is the space that the planner keeps
+        with monkeypatch.context() as patch:
+            patch.setattr(memory, "resident", lambda: 2**60 * (self.space.size() == full))
+            for state in range(full):
+                for operator in range(16):
+                    self.space.result(state or self.space.start(), operator)
+        raise AssertionError("the limit did not strike")
+
+    def after_the_limit(self, work):
+        if len(races[-1].searches) > 1:
+            self.work += work
+            return True
+        gc.collect()
+        held = {id(each) for each in gc.get_objects() if isinstance(each, ProgressionSpace | IncrementalCut)}
+        assert held.isdisjoint(struck[-1])
+        return advance(self, work)
+
+    advance = survivor.advance
+    leave_only(survivor, monkeypatch)
+    monkeypatch.setattr(entrants.LandmarkSearch, "advance", fill)
+    monkeypatch.setattr(survivor, "advance", after_the_limit)
+    monkeypatch.setattr(portfolio, "LEAST_TURN", 10**8)
+    assert planner.search().cost == 136
+    assert planner.search(max_cost=5).notes[-1] == "No plan costs 5 or less."
+    assert len(struck) == 2
 
 
 class Recorded(Search):

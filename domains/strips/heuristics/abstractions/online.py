@@ -55,6 +55,11 @@ class OnlinePartitioning(TableLookup):
         self._is_whole = False
         self.collection.members.clear()
 
+    def move_to(self, space: ProgressionSpace) -> None:
+        """Look up the states of another space of the task, and so let go of those of the first."""
+        self._space = space
+        super().__init__(space.valuation, self.structure.variables, self.collection.tables, self._cost_unit)
+
     def lookup_in(self, space: ProgressionSpace) -> TableLookup:
         """An evaluator on the same tables for another space of the task. It leaves the refining to its caller."""
         return TableLookup(space.valuation, self.structure.variables, self.collection.tables, self._cost_unit)
