@@ -46,6 +46,7 @@ class Query:
         self.watcher: Broadcast | None = None
         self.strategy, self.heuristics = strategy, heuristics  # as the result names them
         self.wants_more = False  # whether one plan is only part of the answer, so that a limit leaves it unsolved
+        self.freed_states = 0  # the most that a space held which is gone
         self._setup_seconds: float | None = None  # until the space is open, all is set-up
         self._repairs: list[Repair] = []
         self._proof: Stats | None = None
@@ -181,5 +182,5 @@ class Query:
         self._setup_seconds = (self._setup_seconds or 0.0) + self.budget.elapsed() - began
 
     def _stats(self) -> Stats:
-        stored = 0 if self._setup_seconds is None else self.space.size()
+        stored = 0 if self._setup_seconds is None else max(self.space.size(), self.freed_states)
         return stats_of(self.statistics, stored, self._setup_seconds, self.budget)

@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from plansearch.engine.limits.budget import LimitReached
+from plansearch.engine.limits import memory
+from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.runs.query import Query
 
 from ..collector import collector_paused
@@ -22,6 +23,7 @@ SYMMETRY_WORK, SYMMETRY_WORK_PER_OPERATOR = 400_000_000, 50_000
 REFINER_HANDICAP = 1.3  # times that of the best search that has a use for the tables,
 GOOD_SUCCESS, POOR_SUCCESS = 0.2, 0.1  # and more as the share of its tries that succeed falls from one to the other,
 MAX_REFINER_HANDICAP = 8  # but no more than this: larger tables may find a use
+CROWDED = 0.8  # of the memory limit: below this, no entrant has to make room
 
 
 class Refiner(Entrant):
@@ -73,6 +75,7 @@ class Portfolio:
             self.searches.append(symbolic)
         self.refiner: Refiner | None = Refiner(tables, self.searches)
         self._spare = ProgressionSpace(task, groups)  # made now: when it is needed, there is no memory for that
+        self._crowded: float | None = None  # the share of the memory limit at which the next entrant leaves
 
     def run(self) -> None:
         """The result names the search that ends the race, and tells the states of the one that has stored most."""
@@ -89,34 +92,65 @@ class Portfolio:
             query.strategy, query.heuristics = "symbolic", []
 
     def _race(self) -> Entrant:
-        """Until a search ends. One that runs out of memory leaves the race, and its memory, to the others."""
-        is_open = True
-        while is_open:
-            entrant, handicap, work = self._next_turn()
-            began = entrant.work
-            try:
-                is_open = entrant.advance(work)
-            except LimitReached as limit:
-                if limit.status != "memory-limit" or self.searches == [entrant]:
-                    raise
-                self._drop(entrant)
-            entrant.clock += handicap * (entrant.work - began)
-        return entrant
+        """Until a search ends."""
+        while True:
+            self._make_room()
+            if (winner := self._take_turn()) is not None:
+                return winner
 
-    def _next_turn(self) -> tuple[Entrant, float, float]:
-        """Who goes next, with what handicap, for how much work."""
+    def _take_turn(self) -> Entrant | None:
+        """Returns the search that has ended, if one has. One that reaches the memory limit cannot go on."""
+        entrant, handicap, work = self._next_turn()
+        began = entrant.work
+        try:
+            if not entrant.advance(work):
+                return entrant
+        except LimitReached as limit:
+            if limit.status != "memory-limit" or self.searches == [entrant]:
+                raise
+            self._drop(entrant)
+        entrant.clock += handicap * (entrant.work - began)
+        return None
+
+    def _make_room(self) -> None:
+        """Near the memory limit, drop the entrant with the worst handicap, before the limit can strike the leader."""
+        share = _share_of_memory(self._query.budget)
+        if self._crowded is None:  # freed memory may stay with the process, so wait until half of the rest is taken
+            self._crowded = max(CROWDED, (1 + share) / 2)
+        elif share > self._crowded and len(entrants := self._handicaps()) > 1:
+            self._drop(max(entrants, key=entrants.__getitem__))
+
+    def _handicaps(self) -> dict[Entrant, float]:
         entrants: dict[Entrant, float] = dict(zip(self.searches, handicaps(self.searches), strict=True))
         if self.refiner is not None:
             entrants = {self.refiner: self.refiner.handicap(entrants), **entrants}
+        return entrants
+
+    def _next_turn(self) -> tuple[Entrant, float, float]:
+        """Who goes next, with what handicap, for how much work."""
+        entrants = self._handicaps()
         entrant = min(entrants, key=lambda each: each.clock)
         return entrant, entrants[entrant], max(LEAST_TURN, TURN_SHARE * sum(each.work for each in entrants))
 
     def _drop(self, entrant: Entrant) -> None:
         """Nothing may use or hold its space afterwards: a limit may have struck in the middle of a change."""
+        if isinstance(entrant, ExplicitSearch):
+            self._query.freed_states = max(self._query.freed_states, entrant.space.size())
         self._query.replace_space(self._spare)
         self._tables.move_to(self._spare)
+        self._crowded = None
         self.searches[:] = [search for search in self.searches if search is not entrant]
         has_users = any(isinstance(search, ExplicitSearch) for search in self.searches)
         if self.refiner is not None and (entrant is self.refiner or not has_users):
             self.refiner.retire()
             self.refiner = None
+
+
+def _share_of_memory(budget: Budget | None) -> float:
+    """What the process holds, as a share of the tightest limit."""
+    held, share = memory.resident(), 0.0
+    while budget is not None:
+        if budget.max_bytes > 0:
+            share = max(share, held / budget.max_bytes)
+        budget = budget.outer
+    return share

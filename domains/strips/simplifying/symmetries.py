@@ -118,6 +118,7 @@ class SymmetrySearch:
         def mapped(uses: Uses) -> Uses:
             return tuple(sorted(map(moved.get, uses, uses)))
 
+        budget.charge(4 * (len(self._task.operators) + self._atom_count))
         operators = array("i", range(len(self._task.operators)))
         for number in self._users(images):
             budget.tick()

@@ -35,6 +35,7 @@ class OrbitSpace(ProgressionSpace):
         # For each symmetry, the atoms that it moves, each followed by the atom that it maps there.
         self._moves = Lists([_with_sources(atoms, each.atoms) for atoms, each in zip(moved, symmetries, strict=True)])
         self._operator_count = len(task.operators)
+        budget.charge(8 * len(symmetries) * len(task.operators))  # the images, joined and then copied
         self._images = array("i", b"".join([symmetry.operators for symmetry in symmetries]))
         self._is_waiting, self._waiting, self._changing = ints(len(symmetries)), IntVector(), IntVector()
         self.applied = IntVector()

@@ -170,9 +170,29 @@ def test_a_store_that_the_memory_limit_has_broken_is_freed_and_never_used_again(
     monkeypatch.setattr(entrants.LandmarkSearch, "advance", fill)
     monkeypatch.setattr(survivor, "advance", after_the_limit)
     monkeypatch.setattr(portfolio, "LEAST_TURN", 10**8)
-    assert planner.search().cost == 136
+    result = planner.search()
+    assert (result.cost, result.stats.stored) == (136, full)
     assert planner.search(max_cost=5).notes[-1] == "No plan costs 5 or less."
     assert len(struck) == 2
+
+
+def test_near_the_memory_limit_the_slowest_entrants_leave_one_by_one_and_the_leader_stays(races, monkeypatch):
+    megabytes, left, advance = [10, 79, 81, 81, 85, 95, 98, 99.5, 99.9], [], SymbolicSearch.advance
+    ranks = {SymbolicSearch: 1, entrants.TableSearch: 2, entrants.LandmarkSearch: 20}
+
+    def lead(self, work):
+        if len(megabytes) == 1:
+            return advance(self, work)
+        left.append([ranks[type(each)] for each in races[0].searches])
+        del megabytes[0]
+        return True
+
+    monkeypatch.setattr(memory, "resident", lambda: megabytes[0] * 2**20)
+    monkeypatch.setattr(portfolio, "handicaps", lambda searches: [ranks[type(each)] for each in searches])
+    monkeypatch.setattr(portfolio.Portfolio, "_next_turn", lambda self: (self.searches[-1], 1, 1000))
+    monkeypatch.setattr(SymbolicSearch, "advance", lead)
+    assert search(couriers(2), memory_limit=100).cost == 10
+    assert left == [[2, 20, 1]] * 2 + [[2, 1]] * 5 + [[1]]  # the refiner leaves at 95
 
 
 class Recorded(Search):
