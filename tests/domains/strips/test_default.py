@@ -10,6 +10,7 @@ import pytest
 from plansearch import Planner, search
 from plansearch.domains.strips import Progression, action, loads, make_task
 from plansearch.domains.strips.heuristics.landmarks.incremental import IncrementalCut
+from plansearch.domains.strips.heuristics.relaxation.units import short_costs
 from plansearch.domains.strips.optimal import entrants, portfolio, strategy
 from plansearch.domains.strips.optimal.race import MAX_HANDICAP, Search, handicaps
 from plansearch.domains.strips.optimal.symbolic import SymbolicSearch
@@ -53,8 +54,8 @@ def leave_only(kind, monkeypatch):
             monkeypatch.setattr(other, "advance", fail)
 
 
-def couriers(parcels):
-    go = action("go ?a ?b", ["in ?a", "door ?a ?b"], ["in ?b", "not in ?a"])
+def couriers(parcels, walk=1):
+    go = action("go ?a ?b", ["in ?a", "door ?a ?b"], ["in ?b", "not in ?a"], walk)
     grab = action("grab ?p ?r", ["in ?r", "lies ?p ?r", "free"], ["holds ?p", "not lies ?p ?r", "not free"])
     drop = action("drop ?p ?r", ["in ?r", "holds ?p"], ["lies ?p ?r", "free", "not holds ?p"])
     doors = ["door dock hall", "door hall dock", "door hall lab", "door lab hall"]
@@ -120,6 +121,21 @@ def test_twenty_identical_parcels_take_few_expansions_and_runs_repeat():
     assert (first.cost, first.optimal) == (118, True)
     assert first.stats.expanded < 20_000
     assert (first.actions, first.stats.expanded) == (second.actions, second.stats.expanded)
+
+
+@pytest.mark.parametrize("heuristic", ["scp", "pdbs", "cartesian"])
+@pytest.mark.parametrize("walk", [2**0.5, 4 / 3])
+def test_fine_grained_costs_leave_the_tables_as_strong_as_round_ones(heuristic, walk):
+    fine, rounded = (
+        search(couriers(3, cost), heuristic=heuristic, max_expansions=0).lower_bound for cost in (walk, round(walk, 2))
+    )
+    assert 6 < 0.99 * rounded < fine <= 6 + 10 * walk
+    assert_is_answer(search(couriers(3, walk), heuristic=heuristic), 6 + 10 * walk)
+
+
+@pytest.mark.parametrize("costs", [[], [0], [0, 1, 7, 10**6], [1, 2, 3, 10**9]])
+def test_the_tables_keep_small_whole_costs_exact_even_beside_a_penalty(costs):
+    assert short_costs(costs) == (costs, 1)
 
 
 def test_there_is_no_race_under_a_chosen_method_or_an_observer(races):

@@ -5,7 +5,7 @@ from plansearch.engine.containers.vector import IntVector
 from ...collector import collector_paused
 from ...simplifying.structure import Structure
 from ...spaces.progression import ProgressionSpace
-from ..relaxation.units import whole_costs
+from ..relaxation.units import short_costs
 from .collection import Collection
 from .tables import TableLookup
 
@@ -21,7 +21,7 @@ class OnlinePartitioning(TableLookup):
     @collector_paused()
     def __init__(self, space: ProgressionSpace, projections: bool = True, cartesian: bool = True) -> None:
         self._space, self.structure = space, Structure(space.task)
-        costs, self._cost_unit = whole_costs([operator.cost for operator in space.task.operators])
+        costs, self._cost_unit = short_costs([operator.cost for operator in space.task.operators])
         self.collection = Collection(self.structure, costs, projections, cartesian)
         super().__init__(space.valuation, self.structure.variables, self.collection.tables, self._cost_unit)
         self.due = 0
