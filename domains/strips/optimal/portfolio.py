@@ -24,6 +24,7 @@ REFINER_HANDICAP = 1.3  # times that of the best search that has a use for the t
 GOOD_SUCCESS, POOR_SUCCESS = 0.2, 0.1  # and more as the share of its tries that succeed falls from one to the other,
 MAX_REFINER_HANDICAP = 8  # but no more than this: larger tables may find a use
 CROWDED = 0.8  # of the memory limit: below this, no entrant has to make room
+SYMBOLIC_NOTE = "Symbolic search gave this answer. The counts are those of the A* searches that ran beside it."
 
 
 class Refiner(Entrant):
@@ -78,7 +79,7 @@ class Portfolio:
         self._crowded: float | None = None  # the share of the memory limit at which the next entrant leaves
 
     def run(self) -> None:
-        """The result names the search that ends the race, and tells the states of the one that has stored most."""
+        """The result says which search ends the race, and counts the states of the one that stored most."""
         query = self._query
         query.heuristics = [ILMCUT, SCP]
         try:
@@ -89,7 +90,7 @@ class Portfolio:
         if isinstance(winner, TableSearch):
             query.heuristics = [SCP]
         elif isinstance(winner, SymbolicSearch):
-            query.strategy, query.heuristics = "symbolic", []
+            query.incumbent.notes.append(SYMBOLIC_NOTE)
 
     def _race(self) -> Entrant:
         """Until a search ends."""

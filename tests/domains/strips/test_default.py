@@ -28,7 +28,7 @@ pytestmark = pytest.mark.usefixtures("unexplained")
 KINDS = {
     entrants.TableSearch: ("a*", "scp"),
     entrants.LandmarkSearch: ("a*", "ilmcut and scp"),
-    SymbolicSearch: ("symbolic", None),
+    SymbolicSearch: ("a*", "ilmcut and scp"),
 }
 
 
@@ -79,6 +79,7 @@ def test_each_search_alone_finds_the_optimal_cost(kind, races, monkeypatch):
         cost = true_costs(task)[1][Ground(task).start]
         assert_is_answer(result := search(Progression(task), explain=False), cost)
         assert (result.strategy, result.heuristic) == KINDS[kind]
+        assert (portfolio.SYMBOLIC_NOTE in result.notes) == (kind is SymbolicSearch)
         seen["solved" if cost < inf else "unsolvable"] += 1
         seen["with symmetries"] += cost < inf and bool(find_symmetries(Structure(task), 10**9))
         if 0 < cost < inf:
