@@ -15,6 +15,7 @@ from ..heuristics.landmarks.incremental import IncrementalCut
 from ..spaces.progression import ProgressionSpace
 from .entrants import ILMCUT, LandmarkSearch
 
+# Unequal to ILMCUT, so that `execute` can tell the default from a user's `-H ilmcut`, which asks for no race.
 OPENER = evolve(ILMCUT, summary="ilmcut, where the user has named no heuristic")
 # The opening lasts about as long as it takes to set up the race.
 OPENING = 60_000_000

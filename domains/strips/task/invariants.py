@@ -207,7 +207,8 @@ def _threats(
                     threats.append((instance, None))
             else:
                 false = {atom, *change.deletes, *[each >> 1 for each in change.literals if each & 1]}
-                is_alone = len(instance_of) == 1  # no threat, but predicates without arguments must grow too
+                # A candidate of one atom always holds. It counts as threatened, since only threats extend a candidate.
+                is_alone = len(instance_of) == 1
                 if is_alone or [instance_of.get(each) for each in false].count(instance) < sizes[instance]:
                     threats.append((instance, change))
     return threats
