@@ -53,7 +53,7 @@ define copy-source
 	rm -rf $(1)
 	mkdir -p $(1)
 	tar -c --exclude '*.so' --exclude __pycache__ plansearch domains tests examples benchmarks docs \
-		README.md LICENSE pyproject.toml setup.py | tar -x -C $(1)
+		README.md CHANGELOG.md LICENSE pyproject.toml setup.py | tar -x -C $(1)
 endef
 
 # mypy and import-linter do not follow setup.py's mapping of domains/, so they get a link.
