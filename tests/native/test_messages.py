@@ -43,6 +43,7 @@ def domain_with(tmp_path, line="pass", start="1, 2"):
         ("x = self.rows[state[0]]", "differ in type; index it with constants"),
         ("x = state[min(float('inf'), state[0])]", "put int(...) around it"),
         ("x = self.mixed[0]", "mixes NumPy's uint8 with other items"),
+        ("for i, x in enumerate(y for y in state if y): pass", "write it as a list"),
         ("x = state.first", "there is no .first"),
     ],
 )

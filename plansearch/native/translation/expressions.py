@@ -44,7 +44,7 @@ REFUSED: dict[type, tuple[str, str]] = {
     ast.Delete: ("del", "use .pop() on a list"),
     ast.MatMult: ("@", "write the loops"),
     ast.Starred: ("a * here", "name or index each item"),
-    ast.GeneratorExp: ("a generator expression here", "give it straight to sum, min, max, any, all, tuple or for"),
+    ast.GeneratorExp: ("a generator expression here", "give it straight to sum, min, max, any, all or tuple"),
 }
 
 

@@ -1,6 +1,7 @@
 """Translating statements: `yield` hands over a successor, loops count their turns, and assignments are checked."""
 
 import ast
+from itertools import pairwise
 from typing import Any
 
 from plansearch.native.operations.base import OURS
@@ -78,6 +79,8 @@ class Statements(Calls):
         return [ast.If(self.visit(node.test), [*self.block(node.body), ast.Pass()], self.block(node.orelse))]
 
     def visit_For(self, node: ast.For) -> list[ast.stmt]:
+        if self._is_lazy(node.iter):  # computed whole, it would miss what the loop's body changes
+            self.scope.refuse(node, "a loop over a generator expression", "write it as a list, in square brackets")
         items = self.scope.known(node.iter)
         if isinstance(items, SEQUENCES) and not items:  # it has no type of item, for which the body could compile
             return self.block(node.orelse)
@@ -86,6 +89,11 @@ class Statements(Calls):
         target, stores = self._target(node.target, _has_subscript(node.target))
         start, body = self._loop(node)
         return [*start, ast.For(target, iterable, [*stores, *body], self.block(node.orelse))]
+
+    def _is_lazy(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Call) and self.scope.known(node.func) in (enumerate, zip, pairwise):
+            return any(map(self._is_lazy, node.args))
+        return isinstance(node, ast.GeneratorExp)
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         test, (start, body) = self.visit(node.test), self._loop(node)
