@@ -64,11 +64,8 @@ class GridAgent(PackedDomain[State, str]):
         floor = self.floor.with_ends(start, goal)
         _check_facings(floor, self.headings)
         other = self._copy(floor=floor)
-        # A subclass's own heuristics are for the old ends.
-        if start is not None:
+        if start is not None:  # a subclass's own estimate is from the old start
             vars(other)["heuristic_to_start"] = FROM_START
-        if goal is not None:
-            vars(other)["heuristic"] = None
         return other
 
     def for_many_queries(self) -> Rules:

@@ -59,7 +59,7 @@ def _difference(state: int, native: Space, python: Space, plain: Plain, evaluato
     if (is_goal := native.is_goal(state)) != plain.is_goal(decoded):
         return f"is_goal gives {is_goal} under jit, and {not is_goal} in Python"
     estimate, other = evaluators[0].evaluate(state, -1, -1), evaluators[1].evaluate(python.encode(decoded), -1, -1)
-    if costs.exceeds(estimate, other) or costs.exceeds(other, estimate):
+    if costs.differ(estimate, other):
         return f"the estimate is {estimate} under jit, and {other} in Python"
     return ""
 
