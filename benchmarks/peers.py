@@ -1,17 +1,16 @@
 """Classical planning against other planners: whole processes, task by task in turn.
 
-    python benchmarks/peers.py optimal   --peer .../fast-downward.py TASKS...   against astar(lmcut())
-    python benchmarks/peers.py scorpion  --peer .../fast-downward.py TASKS...   against Scorpion's recommended search
-    python benchmarks/peers.py symk      --peer .../fast-downward.py TASKS...   against SymK's sym_bd()
-    python benchmarks/peers.py fast      --peer .../fast-downward.py TASKS...   against --alias lama-first
-    python benchmarks/peers.py memory    --peer .../fast-downward.py TASKS...   bytes a state with blind A*
-    python benchmarks/peers.py pyperplan --peer .../pyperplan TASKS...          against its A* with LM-cut
+    python benchmarks/peers.py optimal --scorpion DRIVER --symk DRIVER TASKS...     our default
+    python benchmarks/peers.py fast --lama-first DRIVER --nolan DRIVER TASKS...     --fast
+    python benchmarks/peers.py lmcut --pyperplan PROGRAM TASKS...                   A* with LM-cut on both sides
+    python benchmarks/peers.py memory --downward DRIVER TASKS...                    bytes a state with blind A*
 
-TASKS are folders of competition tasks, or problem files in such folders. `--peer` may carry arguments of its
-own, such as "fast-downward.py --build release_no_lp". `--seconds` sets the time limit of a task.
+TASKS are folders of competition tasks, or problem files in such folders. Name one peer or more. A DRIVER is the
+peer's fast-downward.py, with any arguments of its own: "scorpion/fast-downward.py --build release_no_lp".
 
-Scorpion is github.com/jendrikseipp/scorpion, built by `./build.py release_no_lp`. SymK is github.com/speckdavid/symk,
-built by `./build.py`; it needs autoconf, and on Arm `-m64` must be taken out of its CMake files.
+Scorpion and NOLAN are in github.com/jendrikseipp/scorpion, and lama-first in github.com/aibasel/downward; build each
+with `./build.py release_no_lp`. SymK is github.com/speckdavid/symk. It needs autoconf, and on Arm `-m64` must be
+taken out of src/search/CMakeLists.txt.
 """
 
 import argparse
@@ -26,7 +25,8 @@ import sys
 import tempfile
 import threading
 import time
-from itertools import groupby
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -39,47 +39,47 @@ from plansearch.plugins import load_plugin
 MEGABYTES = 4096
 FILES = ["domain.pddl", "problem.pddl"]
 BLIND_SECONDS = 6
+US = "plansearch"
 
 
 class Race(NamedTuple):
-    """A comparison of times. Ratios are taken over the tasks on which the peer needs `least_seconds` or more."""
+    """Times are compared on the tasks for which a peer needs `least_seconds` or more."""
 
-    peer_name: str
-    peer_words: list[str]
     ours: Configuration
+    peers: list[str]
     seconds: float
     least_seconds: float
-    optimal: bool = True
 
 
-def scorpion(seconds):
-    """The search that its README recommends, with the times for patterns and orders cut to fit the limit."""
+RACES = {
+    "optimal": Race(Configuration(), ["scorpion", "symk"], 20, 1),
+    "fast": Race(Configuration(fast=True), ["lama-first", "nolan"], 30, 1),
+    "lmcut": Race(Configuration("a*", "lmcut"), ["pyperplan"], 60, 5),
+}
+
+
+class Outcome(NamedTuple):
+    """Of one planner on one task. The cost is None where there is no plan."""
+
+    cost: float | None
+    seconds: float
+
+
+def peer_arguments(peer, seconds):
+    """Each runs what its README recommends. Scorpion's times for patterns and orders are cut to fit the limit."""
     patterns, restart, orders = min(seconds / 10, 100), min(seconds / 40, 10), min(seconds / 2, 1000)
-    search = (
+    scorpion = (
         f"astar(scp_online([projections(sys_scp(max_time={patterns:g}, max_time_per_restart={restart:g})),"
         f" cartesian()], saturator=perimstar, max_time={orders:g}, interval=10K, orders=greedy_orders()),"
         " pruning=limited_pruning(pruning=atom_centric_stubborn_sets(), min_required_pruning_ratio=0.2))"
     )
-    return Race("Scorpion", ["--preprocess", *FILES, "--search", search], Configuration(), seconds, 1)
-
-
-RACES = {
-    "scorpion": scorpion(20),
-    "symk": Race("SymK", [*FILES, "--search", "sym_bd()"], Configuration(), 20, 1),
-    "optimal": Race("Fast Downward", [*FILES, "--search", "astar(lmcut())"], Configuration(), 30, 1),
-    "fast": Race("Fast Downward", ["--alias", "lama-first", *FILES], Configuration(fast=True), 30, 1, optimal=False),
-    "pyperplan": Race("pyperplan", ["-s", "astar", "-H", "lmcut", *FILES], Configuration("a*", "lmcut"), 60, 5),
-}
-
-
-class Heat(NamedTuple):
-    """One task. A cost is None where there is no plan."""
-
-    task: str
-    cost: float | None
-    seconds: float
-    peer_cost: float | None
-    peer_seconds: float
+    return {
+        "scorpion": ["--preprocess", *FILES, "--search", scorpion],
+        "symk": [*FILES, "--search", "sym_bd()"],
+        "lama-first": ["--alias", "lama-first", *FILES],
+        "nolan": ["--preprocess", "--alias", "nolan", *FILES],
+        "pyperplan": ["-s", "astar", "-H", "lmcut", *FILES],
+    }[peer]
 
 
 def run_peer(command, task, seconds):
@@ -113,43 +113,51 @@ def last_number(pattern, output):
     return int(found[-1]) if found else None
 
 
-def run_heat(race, peer, task):
+def run_heat(race, commands, task):
+    """Each planner's outcome on one task. They are printed as they come, since a whole run can take hours."""
     row = run_ours(task, race.ours, time_limit=race.seconds)
-    output, seconds, _ = run_peer([*peer, *race.peer_words], task, race.seconds)
-    cost = row.cost if row.wall_seconds <= race.seconds else None
-    heat = Heat(task.name, cost, row.wall_seconds, last_number(r"Plan (?:cost|length): (\d+)", output), seconds)
-    print(*heat, sep="\t", file=sys.stderr, flush=True)
-    if race.optimal and None not in (heat.cost, heat.peer_cost) and heat.cost != heat.peer_cost:
-        print(f"THE OPTIMAL COSTS DIFFER on {task.name}", flush=True)
+    heat = {US: Outcome(row.cost if row.wall_seconds <= race.seconds else None, row.wall_seconds)}
+    for peer, command in commands.items():
+        output, seconds, _ = run_peer([*command, *peer_arguments(peer, race.seconds)], task, race.seconds)
+        heat[peer] = Outcome(last_number(r"Plan (?:cost|length): (\d+)", output), seconds)
+    print(task.name, *(f"{name} {cost} {seconds:.2f}" for name, (cost, seconds) in heat.items()), file=sys.stderr)
     return heat
 
 
-def summarise(name, heats, race):
-    """A task that only the peer solves counts with our time limit; one that only we solve is left out."""
-    timed = [heat for heat in heats if heat.peer_cost is not None and heat.peer_seconds >= race.least_seconds]
-    solved = [
-        sum(cost is not None for cost in costs) for costs in zip(*((h.cost, h.peer_cost) for h in heats), strict=True)
-    ]
-    speed = f"{geometric_mean(heat.peer_seconds / heat.seconds for heat in timed):.1f}" if timed else ""
-    prices = [heat.cost / heat.peer_cost for heat in heats if heat.cost and heat.peer_cost]
-    price = [] if race.optimal else [f"{geometric_mean(prices):.2f}" if prices else ""]
-    return [name, len(heats), *solved, len(timed), speed, *price]
+def mean(ratios, digits):
+    return f"{geometric_mean(ratios):.{digits}f}" if ratios else ""
 
 
-def compare_times(race, peer, tasks):
-    heats = [run_heat(race, peer, task) for task in tasks]
-    domains = groupby(sorted(heats, key=lambda heat: heat.task), lambda heat: heat.task.partition("/")[0])
-    rows = [summarise(domain, list(group), race) for domain, group in domains] + [summarise("**all**", heats, race)]
-    header = ["Domain", "Tasks", "We solve", "It solves", "Timed", "Times faster"]
-    print_table(race.peer_name, header + ([] if race.optimal else ["Cost ratio"]), rows)
+def summarise(peer, heats, race):
+    """A task that only the peer solves is timed with our limit; one that only we solve is not timed."""
+    pairs = [(heat[US], heat[peer]) for heat in heats]
+    ours, theirs = ({index for index, heat in enumerate(heats) if heat[name].cost is not None} for name in (US, peer))
+    speeds = [it.seconds / we.seconds for we, it in pairs if it.cost is not None and it.seconds >= race.least_seconds]
+    prices = [we.cost / it.cost for we, it in pairs if we.cost and it.cost]
+    counts = map(len, [heats, ours, theirs, ours - theirs, theirs - ours, speeds])
+    return [peer, *counts, mean(speeds, 1), mean(prices, 2)]
 
 
-def compare_memory(peer, tasks):
+def compare_times(race, commands, tasks, jobs):
+    with ProcessPoolExecutor(jobs) as pool:
+        heats = list(pool.map(partial(run_heat, race, commands), tasks))
+    header = ["Peer", "Tasks", "We solve", "It solves", "Only we", "Only it", "Timed", "Times faster", "Cost ratio"]
+    print_table(f"{race.seconds:g} s a task", header, [summarise(peer, heats, race) for peer in commands])
+    print()
+    for task, heat in zip(tasks, heats, strict=True):
+        costs = {name: cost for name, (cost, _) in heat.items() if cost is not None}
+        if costs and US not in costs:
+            print(f"We miss {task.name}, which is solved by {' and '.join(costs)}.")
+        if not race.ours.fast and len(set(costs.values())) > 1:
+            print(f"THE OPTIMAL COSTS DIFFER on {task.name}: {costs}")
+
+
+def compare_memory(command, tasks):
     """The peer searches for some seconds, and we make as many expansions. Each peak is of the whole process."""
     rows = []
     for task in tasks:
         search = f"astar(blind(), max_time={BLIND_SECONDS})"
-        output, _, peak = run_peer([*peer, *FILES, "--search", search], task, 10 * BLIND_SECONDS)
+        output, _, peak = run_peer([*command, *FILES, "--search", search], task, 10 * BLIND_SECONDS)
         expanded, states = (
             last_number(pattern, output) for pattern in (r"Expanded (\d+)", r"registered states: (\d+)")
         )
@@ -161,23 +169,31 @@ def compare_memory(peer, tasks):
     print_table("Blind A*", ["Task", "Our states", "Bytes each", "Its states", "Bytes each", "Ratio"], rows)
 
 
+def command_line(text):
+    program, *words = shlex.split(text)
+    return [str(Path(shutil.which(program) or program).absolute()), *words]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("comparison", choices=[*RACES, "memory"])
-    parser.add_argument("tasks", nargs="+")
-    parser.add_argument("--peer", required=True, type=shlex.split)
-    parser.add_argument("--seconds", type=float)
+    comparisons = parser.add_subparsers(dest="comparison", required=True)
+    for name, race in RACES.items():
+        comparison = comparisons.add_parser(name)
+        comparison.add_argument("--seconds", type=float, default=race.seconds, help="the time limit of a task")
+        comparison.add_argument("--jobs", type=int, default=1, help="tasks at a time")
+        for peer in race.peers:
+            comparison.add_argument(f"--{peer}", dest=peer, type=command_line)
+    comparisons.add_parser("memory").add_argument("--downward", type=command_line, required=True)
+    for comparison in comparisons.choices.values():
+        comparison.add_argument("tasks", nargs="+")
     arguments = parser.parse_args()
-    program, *words = arguments.peer
-    peer = [str(Path(shutil.which(program) or program).absolute()), *words]
     tasks = [task for word in arguments.tasks for task in load_plugin("strips").find(word)]
     if arguments.comparison == "memory":
-        compare_memory(peer, tasks)
+        compare_memory(arguments.downward, tasks)
     else:
-        race = RACES[arguments.comparison]
-        seconds = arguments.seconds or race.seconds
-        race = scorpion(seconds) if arguments.comparison == "scorpion" else race._replace(seconds=seconds)
-        compare_times(race, peer, tasks)
+        race = RACES[arguments.comparison]._replace(seconds=arguments.seconds)
+        commands = {peer: command for peer in race.peers if (command := vars(arguments)[peer])}
+        compare_times(race, commands, tasks, arguments.jobs)
 
 
 if __name__ == "__main__":
