@@ -122,9 +122,34 @@ def test_a_planner_follows_changes_to_the_graph(view):
     graph.add_edge("t", "u", weight=Fraction(1, 3))
     assert planner.search(goal="u").cost == Fraction(28, 3)
     graph["s"]["b"]["weight"] = 40
-    with pytest.raises(InputError, match="a weight on this route has changed"):
-        planner.search()
     assert planner.search().cost == 10
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+@pytest.mark.parametrize("view", [lambda graph: graph, lambda graph: graph.subgraph("sabt")])
+@pytest.mark.parametrize("old", [9, inf, None])
+def test_a_planner_sees_an_edge_off_its_route_become_cheaper(kind, view, old):
+    graph = roads(kind)
+    shortcut = graph["a"]["t"][0] if graph.is_multigraph() else graph["a"]["t"]
+    shortcut["weight"] = old
+    planner = Planner(GraphDomain(view(graph), "s", "t"))
+    assert (planner.search().cost, planner.search().heuristic) == (7, "route")
+    shortcut["weight"] = 2
+    assert planner.search().cost == 3
+    del shortcut["weight"]
+    assert planner.search().cost == 2
+
+
+def test_a_planner_asks_a_weight_function_and_a_filter_anew():
+    graph, closed = roads(), {("a", "b")}
+    by_weight = GraphDomain(graph, "s", "t", weight=lambda u, v, data: None if (u, v) in closed else data["weight"])
+    by_filter = GraphDomain(
+        nx.subgraph_view(graph, filter_edge=lambda *edge: edge not in closed).reverse(False), "t", "s"
+    )
+    planners = [Planner(by_weight), Planner(by_filter)]
+    assert [planner.search().cost for planner in planners] == [9, 9]
+    closed.clear()
+    assert [planner.search().cost for planner in planners] == [7, 7]
 
 
 def test_the_domain_of_a_planners_result_sees_the_graph_as_it_is():

@@ -33,7 +33,7 @@ class GraphArrays(Network):
         for node in range(len(self.nodes)):
             degree = max(degree, self.first_out[node + 1] - self.first_out[node])
             degree = max(degree, self.first_in[node + 1] - self.first_in[node])
-        is_symmetric = not (graph.is_directed() or callable(weight))
+        is_symmetric = not graph.is_directed()
         Network.__init__(self, len(self.nodes), degree, is_symmetric, is_symmetric, self._has_whole_costs())
 
     def list_edges(self, node: int, backward: bool, out: Neighbours) -> int:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from plansearch.errors import InputError
 from plansearch.problems.graphs.edges import Edges
-from plansearch.problems.graphs.rules import FROM_SOURCE, GraphRules, Snapshot
+from plansearch.problems.graphs.rules import FROM_SOURCE, GraphRules
+from plansearch.problems.graphs.snapshot import Snapshot
 from plansearch.problems.graphs.weights import DEFAULT, check_weight
 from plansearch.problems.rules import METHODS, PythonRules, Rules
 from plansearch.wording import brief
@@ -21,8 +22,7 @@ class GraphDomain:
     """Paths from `source` to `target` in a networkx graph of any kind. `target` may be a collection of nodes.
 
     An action is named by the node it leads to. `weight` and `heuristic(node, target)` are as in networkx's
-    `astar_path`; a heuristic may also take the node alone. A `Planner` copies the weights, and does not see an
-    assignment such as `graph[u][v]["weight"] = 3`; it does see `add_edge` and `set_edge_attributes`.
+    `astar_path`; a heuristic may also take the node alone. Each search sees the graph as it then is.
 
     >>> import networkx as nx
     >>> from plansearch import search
@@ -96,7 +96,7 @@ class GraphDomain:
         is_own = all(getattr(getattr(self, name), "__func__", None) is vars(GraphDomain)[name] for name in METHODS)
         if not is_own:
             return PythonRules(self)
-        # The domain in a `Planner`'s result must not pass on that planner's old weights.
+        # The domain in a `Planner`'s result must not share that planner's arrays, which may be in use.
         return GraphRules(self) if self.snapshot is None else GraphRules(self).for_many_queries()
 
     def check_ends(self) -> None:

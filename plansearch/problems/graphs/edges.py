@@ -1,5 +1,6 @@
 """A graph's edges and their weights, read as networkx's own shortest paths read them."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from plansearch.errors import DomainError
@@ -31,14 +32,6 @@ class Edges:
                 edges.append((node, tail, cost))
         return edges
 
-    def cost_between(self, tail: Any, head: Any) -> Any:
-        """None if there is no such edge."""
-        try:
-            data = self._after[tail][head]
-        except KeyError:
-            return None
-        return self._cost(tail, head, data)
-
     def _cost(self, tail: Any, head: Any, data: Any) -> Any:
         if self._is_function:
             return self._weight(tail, head, data)
@@ -52,6 +45,30 @@ class Edges:
                 if least is None or cost < least:
                     least = cost
         return least
+
+
+class WeightRecord:
+    """The weight that each edge has now. networkx does not notice an assignment to one, so only a look can tell."""
+
+    def __init__(self, graph: Any, name: Any) -> None:
+        self._name = name
+        self._attributes = [] if name is None else list({id(each): each for each in attributes_of(graph)}.values())
+        self._weights = [each.get(name, 1) for each in self._attributes]
+
+    def is_current(self) -> bool:
+        for edge in range(len(self._weights)):
+            attributes = self._attributes[edge]
+            if attributes.get(self._name, 1) is not self._weights[edge]:
+                return False
+        return True
+
+
+def attributes_of(graph: Any) -> Iterator[Mapping[Any, Any]]:
+    """Those of each edge; of an undirected one, twice."""
+    is_multigraph = graph.is_multigraph()
+    for _, neighbours in graph.adjacency():
+        for data in neighbours.values():
+            yield from data.values() if is_multigraph else (data,)
 
 
 def as_cost(weight: Any, tail: Any, head: Any) -> float:

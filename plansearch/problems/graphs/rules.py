@@ -2,22 +2,17 @@
 
 from collections.abc import Collection, Sequence
 from copy import copy
-from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
-from plansearch.engine import costs
 from plansearch.engine.space import Space
-from plansearch.errors import InputError
-from plansearch.problems.graphs.arrays import GraphArrays
 from plansearch.problems.graphs.edges import Edges
 from plansearch.problems.graphs.goal_tests import ToGoalTest, without_test
+from plansearch.problems.graphs.snapshot import Snapshot, shows_every_change
 from plansearch.problems.graphs.space import BackwardGraphSpace, FollowRoute, GraphRoute, GraphSpace
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.rules import Preserve, PythonRules, Rules
-from plansearch.result import Plan, total_cost
 from plansearch.user_code.adapters import PythonSpace
-from plansearch.user_code.blame import users_code
 from plansearch.user_code.predecessors import PredecessorSpace
 
 
@@ -35,33 +30,6 @@ FROM_SOURCE = Heuristic(
 )
 
 
-class Snapshot:
-    """A graph's arrays, made again whenever networkx has changed the graph."""
-
-    def __init__(self) -> None:
-        self.arrays: GraphArrays | None = None
-        self._version: object = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Snapshot, ()
-
-    def of(self, graph: Any, weight: Any) -> GraphArrays:
-        version = _version(graph)
-        if self.arrays is None or version is not self._version:
-            self.arrays = None  # frees them first
-            with users_code("weight function"):
-                self.arrays, self._version = GraphArrays(graph, weight), version
-        return self.arrays
-
-
-def _version(graph: Any) -> object:
-    """An object that stays the same until the graph changes: networkx then empties the cache that holds it."""
-    while hasattr(graph, "_graph"):  # a view changes with its graph
-        graph = graph._graph
-    cache = getattr(graph, "__networkx_cache__", None)
-    return object() if cache is None else cache.setdefault("plansearch", object())
-
-
 class GraphRules(PythonRules):
     """Of a `GraphDomain`."""
 
@@ -75,6 +43,8 @@ class GraphRules(PythonRules):
         self.aimed_heuristic = getattr(domain, "heuristic", None)  # `between` has aimed it, or left it out
 
     def for_many_queries(self) -> Rules:
+        if not shows_every_change(self.domain.graph, self.domain.weight):
+            return self
         domain = copy(self.domain)
         domain.snapshot, domain.heuristics, domain.default_heuristic = Snapshot(), (ROUTE,), ROUTE
         if not (getattr(domain, "heuristic", None) or getattr(domain, "heuristic_to_start", None)):
@@ -105,20 +75,6 @@ class GraphRules(PythonRules):
 
     def successor_filter(self, space: Any) -> FollowRoute | None:
         return FollowRoute(space) if isinstance(space, GraphSpace) else None
-
-    def verify(self, plan: Plan) -> None:
-        """networkx does not notice an assignment to an edge's attribute, but a plan over that edge shows it."""
-        domain = self.domain
-        if domain.snapshot is None:
-            return
-        edges = Edges(domain.graph, domain.weight)
-        weights = [edges.cost_between(tail, head) for tail, head in pairwise(plan.states)]
-        if None in weights or not costs.ties(float(total_cost(weights)), float(plan.cost)):
-            domain.snapshot.arrays = None
-            raise InputError(
-                "a weight on this route has changed since the Planner read it. Change weights with add_edge or "
-                "networkx.set_edge_attributes, which it notices, or make a new Planner"
-            )
 
     def _in_place(self) -> SimpleNamespace:
         """The domain's methods, with no Python frame between the search and the graph's dictionaries."""
