@@ -36,9 +36,11 @@ def plan_file_name(file: str, position: int) -> str:
     return file if is_stream(file) else f"{file}.{position}"
 
 
-def plan_files(file: str, listing: "Listing") -> list[str]:
+def plan_files(file: str, listing: "Listing", picture: str | None) -> list[str]:
     """The first file to be written, those that may be overwritten, and the plans of earlier runs."""
     names = glob.glob(f"{glob.escape(file)}.[1-9]*")  # noqa: PTH207 (the name need not split into folder and file)
+    if picture:  # it may be a link to a plan that is yet to be written
+        names.append(file + Path(picture).resolve().suffix)
     positions = {name: int(match[1]) for name in names if (match := re.fullmatch(r"\.([0-9]+)", name[len(file) :]))}
     in_the_way = [name for name, position in positions.items() if position <= listing.count]
     stale = [name for name in (file, *positions) if Path(name).is_file() and is_earlier_output(name)]

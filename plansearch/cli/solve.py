@@ -95,7 +95,7 @@ def command(
         settings = evolve(settings, on_plan=partial(_keep_plan, plan_file))
     if drawing and not (listing and listing.only_optimal):
         settings = evolve(settings, observers=[drawing.observer])
-    plan_files = plans.plan_files(plan_file, listing) if plan_file and listing else [plan_file]
+    plan_files = plans.plan_files(plan_file, listing, picture) if plan_file and listing else [plan_file]
     # Whatever a user's code prints must not end up in the JSON.
     with (
         replacing([*plan_files, picture], input_files(problem, options["heuristic"], options["strategy"])),

@@ -36,6 +36,7 @@ def _folder(tmp_path, monkeypatch):
         Path(name).write_text(text)
     Path("last.plan").write_text("walk\n; cost = 1 (unit cost)\n")
     Path("soft.svg").symlink_to("mine.py")
+    Path("dangling.svg").symlink_to("plan.2")
     Path("hard.png").hardlink_to("floor.txt")
 
 
@@ -53,6 +54,7 @@ def contents():
         ("solve mine.py:from_data --plan-file data.txt", "an input"),
         ("solve mine.py:from_plan --plan-file ./last.plan", "an input"),
         ("solve grid floor.txt --plan-file x.html --draw ./x.html", "two outputs"),
+        ("solve grid floor.txt --plans 2 --plan-file plan --draw dangling.svg", "two outputs"),
         ("solve strips domain.pddl --plan-file problem.pddl out.plan", "out.plan"),
         ("check grid floor.txt --plot hard.png", "an input"),
         ("check grid -H mine.py:h --draw soft.svg", "an input"),
