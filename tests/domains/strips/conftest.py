@@ -1,6 +1,7 @@
 import pytest
 
 from plansearch.domains.strips.domain import TaskDomain
+from plansearch.domains.strips.explaining import explanation
 
 
 @pytest.fixture(scope="module")
@@ -9,3 +10,9 @@ def unexplained():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TaskDomain, "explain", lambda self, proof: iter(()))
         yield
+
+
+@pytest.fixture
+def only_counted_work(monkeypatch):
+    """The search for repairs is not cut short by a busy machine."""
+    monkeypatch.setattr(explanation, "LEAST_SECONDS", 1000)

@@ -9,7 +9,7 @@ from plansearch.domains.strips import loads
 from plansearch.domains.strips.linting import lint
 from plansearch.domains.strips.testing import tasks
 from tests.domains.strips.brute_force import Lifted, state_graph
-from tests.domains.strips.test_time import texts
+from tests.domains.strips.durative import texts
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "pddl"
 
