@@ -59,10 +59,14 @@ RACES = {
 
 
 class Outcome(NamedTuple):
-    """Of one planner on one task. The cost is None where there is no plan."""
+    """Of one planner on one task. Without a plan the cost is None, and the lower bound tells how far it got."""
 
     cost: float | None
     seconds: float
+    bound: float | None
+
+    def __str__(self):
+        return f"{f'>={self.bound}' if self.cost is None else self.cost} {self.seconds:.2f}"
 
 
 def peer_arguments(peer, seconds):
@@ -116,11 +120,12 @@ def last_number(pattern, output):
 def run_heat(race, commands, task):
     """Each planner's outcome on one task. They are printed as they come, since a whole run can take hours."""
     row = run_ours(task, race.ours, time_limit=race.seconds)
-    heat = {US: Outcome(row.cost if row.wall_seconds <= race.seconds else None, row.wall_seconds)}
+    heat = {US: Outcome(row.cost if row.wall_seconds <= race.seconds else None, row.wall_seconds, row.lower_bound)}
     for peer, command in commands.items():
         output, seconds, _ = run_peer([*command, *peer_arguments(peer, race.seconds)], task, race.seconds)
-        heat[peer] = Outcome(last_number(r"Plan (?:cost|length): (\d+)", output), seconds)
-    print(task.name, *(f"{name} {cost} {seconds:.2f}" for name, (cost, seconds) in heat.items()), file=sys.stderr)
+        cost, bound = (last_number(each, output) for each in (r"Plan (?:cost|length): (\d+)", r"(?:f =|BOUND:) (\d+)"))
+        heat[peer] = Outcome(cost, seconds, bound)
+    print(task.name, *(f"{name} {outcome}" for name, outcome in heat.items()), file=sys.stderr)
     return heat
 
 
@@ -145,7 +150,7 @@ def compare_times(race, commands, tasks, jobs):
     print_table(f"{race.seconds:g} s a task", header, [summarise(peer, heats, race) for peer in commands])
     print()
     for task, heat in zip(tasks, heats, strict=True):
-        costs = {name: cost for name, (cost, _) in heat.items() if cost is not None}
+        costs = {name: outcome.cost for name, outcome in heat.items() if outcome.cost is not None}
         if costs and US not in costs:
             print(f"We miss {task.name}, which is solved by {' and '.join(costs)}.")
         if not race.ours.fast and len(set(costs.values())) > 1:
