@@ -1,5 +1,4 @@
-"""The interval relaxation: bounds that hold in every reachable state (Aldinger et al. 2015; Scala, Haslum, Thiébaux
-and Ramírez 2016).
+"""The interval relaxation: bounds that hold in every reachable state (Scala, Haslum, Thiébaux and Ramírez 2016).
 
 Each variable starts as its initial value. A bound that some operator can push goes to infinity at once, which ends
 the ascent soon. A few rounds then draw the bounds in again, to what the operators' preconditions allow (Kuroiwa et

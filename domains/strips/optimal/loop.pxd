@@ -1,4 +1,3 @@
-from plansearch.engine cimport costs
 from plansearch.engine.loops.best_first cimport TwoStageLoop
 from plansearch.engine.loops.loop cimport Loop
 from plansearch.engine.space cimport Evaluator, Space

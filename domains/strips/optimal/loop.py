@@ -1,6 +1,5 @@
 """A* under tables that improve while it runs."""
 
-from plansearch.engine import costs
 from plansearch.engine.containers.frontier import Ranked
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.loops.best_first import TwoStageLoop
@@ -34,16 +33,12 @@ class OnlineLoop(TwoStageLoop):
 
     def _select(self) -> int:
         while (state := TwoStageLoop._select(self)) >= 0:
-            rank, g = self._ranked.last_rank(), self.nodes.g(state)
             if state < self._outdated:
                 Loop._evaluate(self, state, self.nodes.parent.items[state], self.nodes.action.items[state])
-            if state >= self._outdated or not costs.cheaper(rank, g + self.nodes.proved_cost(state)):
-                self.latest, self.bound = state, max(self.bound, rank)
-                return state
-            if self._is_promising(state):
-                self.frontier.push(state, state, g, False)
-            else:
-                self.nodes.shelve(state)
+                if self._postpone(state):
+                    continue
+            self.latest, self.bound = state, max(self.bound, self._ranked.last_rank())
+            return state
         return -1
 
 

@@ -1,7 +1,5 @@
 """Symbolic search as an entrant of the race."""
 
-from itertools import pairwise
-
 from plansearch.engine import costs
 from plansearch.engine.containers.vector import IntVector
 from plansearch.problems.rules import Path
@@ -11,7 +9,7 @@ from ..heuristics.relaxation.units import MAX_UNITS, whole_costs
 from ..simplifying.structure import Structure
 from ..spaces.progression import ProgressionSpace
 from ..symbolic.bidirectional import Bidirectional
-from ..symbolic.encoding import bit_counts
+from ..symbolic.encoding import bit_count, domains_of
 from ..task.ground import Task
 from .race import Search
 
@@ -28,15 +26,13 @@ class SymbolicSearch(Search):
         self._search: Bidirectional | None = None
 
     def fits(self) -> bool:
-        """Whether the variables and the whole costs say all that the task does, in few enough bits."""
-        variables = self._structure.variables
+        """Whether the whole costs are exact, and a state takes few enough bits."""
         is_rounded = max(self._costs, default=0) >= MAX_UNITS
-        return variables.is_exact and not is_rounded and sum(bit_counts(variables)) <= MAX_BITS
+        return not is_rounded and sum(map(bit_count, domains_of(self._task, self._structure.groups))) <= MAX_BITS
 
     def advance(self, work: float) -> bool:
         if self._search is None:
-            start = self._structure.variables.values(self._task.initial)
-            self._search = Bidirectional(self._structure, self._costs, start)
+            self._search = Bidirectional(self._structure, self._costs, self._task.initial)
         search, query, end = self._search, self._query, self.work + work
         while costs.cheaper(bound := search.bound * self._unit, query.incumbent.cost_bound):
             if search.bound == search.cost:
@@ -53,11 +49,12 @@ class SymbolicSearch(Search):
 
     def _path(self, search: Bidirectional) -> Path:
         """By the cheapest operator from each of the plan's states to the next, in a space that no other search uses."""
-        space, effects = ProgressionSpace(self._task), self._structure.variables.effects
+        space = ProgressionSpace(self._task)
         path = Path(space, [space.start()], [])
-        for before, after in pairwise(search.states()):
-            space.actions(path.states[-1], applicable := IntVector())
-            fitting = [action for action in applicable.to_array() if before | effects[action] == after]
+        for atoms in search.states()[1:]:
+            state, child = path.states[-1], space.state_of(atoms)
+            space.actions(state, applicable := IntVector())
+            fitting = [action for action in applicable.to_array() if space.result(state, action) == child]
             path.actions.append(min(fitting, key=self._costs.__getitem__))
-            path.states.append(space.result(path.states[-1], path.actions[-1]))
+            path.states.append(child)
         return path

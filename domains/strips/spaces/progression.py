@@ -47,14 +47,14 @@ class ProgressionSpace(PackedSpace):
         """Start where these atoms hold, as far as the task has them. Returns whether the packing allows that."""
         numbers = self._atom_numbers()
         initial = sorted([numbers[atom] for atom in atoms if atom in numbers])
-        self.valuation.load(self._intern(initial))
+        self.valuation.load(self.state_of(initial))
         if sorted([atom for atom in self.valuation.atoms.to_array() if atom < self.task.first_derived]) != initial:
             return False
         self.task = evolve(self.task, initial=tuple(initial))
         return True
 
     def start(self) -> int:
-        return self._intern(self.task.initial)
+        return self.state_of(self.task.initial)
 
     def is_goal(self, state: int) -> bool:
         self._parent.load(state)
@@ -104,7 +104,7 @@ class ProgressionSpace(PackedSpace):
                 f"every state of this task holds {brief(min(missing))}, which no action changes; "
                 "to plan without it, pass the state to search() as start="
             )
-        return self._intern([numbers[atom] for atom in atoms if numbers[atom] < self.task.first_derived])
+        return self.state_of([numbers[atom] for atom in atoms if numbers[atom] < self.task.first_derived])
 
     def decode(self, state: int) -> frozenset[Atom]:
         self.valuation.load(state)
@@ -120,7 +120,8 @@ class ProgressionSpace(PackedSpace):
         self._numbers = self._numbers or {atom: number for number, atom in enumerate(self.task.atoms)}
         return self._numbers
 
-    def _intern(self, atoms: Iterable[int]) -> int:
+    def state_of(self, atoms: Iterable[int]) -> int:
+        """The state in which just these basic atoms hold."""
         for index in range(self.store.width):
             self.store.key[index] = 0
         for atom in atoms:

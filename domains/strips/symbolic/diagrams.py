@@ -5,30 +5,37 @@ value. A set skips the bits that do not matter. A node of a relation has a child
 value, as two nodes of level `PAIR`. A relation skips the bits that it leaves alone (Ciardo and Yu 2005). So an
 image needs no second copy of the bits, and no renaming.
 
-Each operation counts its `work`, and gives up at the `limit`. What it had found stays in the cache for another try.
+Each operation counts its `work`. In an `attempt` it gives up at a limit, and what it had found stays in the cache for
+another try.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from plansearch.engine.containers.vector import ByteVector, IntVector, ints
 from plansearch.engine.limits import budget
 from plansearch.engine.limits.budget import LimitReached
 
 NOTHING, EVERYTHING = 0, 1  # as a relation, `EVERYTHING` leaves every state as it is
-EMPTY = NOTHING  # for other modules, which do not see a C constant
+EMPTY, WHOLE = NOTHING, EVERYTHING  # for other modules, which do not see a C constant
 BOTTOM, PAIR = 1 << 20, -1  # levels
-AND, OR, WITHOUT, EITHER, IMAGE, PREIMAGE = range(1, 7)
+AND, OR, WITHOUT, STAYING, EITHER, TOGETHER, IMAGE, PREIMAGE = range(1, 9)
 LEVEL, LOW, HIGH, FIELDS = range(4)  # the fields of a node, and their number
 FIRST_SLOTS = 1 << 14
 NODE_BITS, TAG_BITS, TAG_SHIFT = (1 << 27) - 1, 15 << 27, 4
 STEP = 70  # the work of an operation on one node,
 FAR_STEP = 22  # and how much more for each doubling of the tables, once they outgrow the processor's cache
 NEAR_SLOTS = 1 << 17
+PYTHON_STEP = 400  # the work of a line or two of the Python that calls the operations
 WORK_PER_CHECK = 200_000
+LEAST_ALLOWANCE = 30_000_000  # an attempt may take so much work,
+ALLOWANCE_SHARE = 0.5  # and this share of all so far
+NO_LIMIT = 1 << 62
+Outcome = TypeVar("Outcome")
 
 
 class OutOfWorkError(Exception):
-    """An operation has reached the `limit`."""
+    """An attempt has reached its limit."""
 
 
 class Diagrams:
@@ -41,8 +48,18 @@ class Diagrams:
         self._free = 0  # the first of a chain of unused nodes
         self.count = 2  # of nodes in use
         self.work = self._next_check = 0
-        self.limit, self._step = 1 << 62, STEP
+        self._limit, self._step = NO_LIMIT, STEP
         self._slots, self._cache = ints(FIRST_SLOTS), ints(FIRST_SLOTS)
+
+    def attempt(self, operations: Callable[[], Outcome], allowance: int = 0) -> Outcome | None:
+        """None if they take more work than the `allowance`, which by default grows with the work so far."""
+        self._limit = self.work + (allowance or LEAST_ALLOWANCE + int(ALLOWANCE_SHARE * self.work))
+        try:
+            return operations()
+        except OutOfWorkError:
+            return None
+        finally:
+            self._limit = NO_LIMIT
 
     def cube(self, bits: Sequence[tuple[int, int]]) -> int:
         """The states with these pairs of level and value, which come from the top down."""
@@ -52,13 +69,12 @@ class Diagrams:
         self.work += 1000 + 200 * len(bits)
         return node
 
-    def transition(self, bits: Sequence[tuple[int, int, int]]) -> int:
-        """The relation with these triples of level, old and new value, from the top down. An old value may be -1."""
+    def assignment(self, bits: Sequence[tuple[int, int]]) -> int:
+        """The relation that sets these bits, which come as for `cube`."""
         node = EVERYTHING
-        for level, old, new in reversed(bits):
-            pair = self._intern(PAIR, NOTHING, node) if new else self._intern(PAIR, node, NOTHING)
-            nowhere = self._intern(PAIR, NOTHING, NOTHING)
-            node = self._intern(level, nowhere if old == 1 else pair, nowhere if old == 0 else pair)
+        for level, value in reversed(bits):
+            low, high = (NOTHING, node) if value else (node, NOTHING)
+            node = self._relation(level, low, high, low, high)
         self.work += 1000 + 400 * len(bits)
         return node
 
@@ -82,10 +98,30 @@ class Diagrams:
         rise = self.either(self._branch(one, level, 0, 1), self._branch(other, level, 0, 1))
         fall = self.either(self._branch(one, level, 1, 0), self._branch(other, level, 1, 0))
         stay_high = self.either(self._branch(one, level, 1, 1), self._branch(other, level, 1, 1))
-        node = stay_low
-        if rise != NOTHING or fall != NOTHING or stay_low != stay_high:
-            node = self._intern(level, self._intern(PAIR, stay_low, rise), self._intern(PAIR, fall, stay_high))
-        return self._remember(EITHER, one, other, node)
+        return self._remember(EITHER, one, other, self._relation(level, stay_low, rise, fall, stay_high))
+
+    def staying(self, states: int) -> int:
+        """The relation that applies to just these states, and leaves them as they are."""
+        if states <= EVERYTHING:
+            return states
+        if (known := self._recall(STAYING, states, states)) >= 0:
+            return known
+        level = self._level(states)
+        low, high = self.staying(self._child(states, level, 0)), self.staying(self._child(states, level, 1))
+        return self._remember(STAYING, states, states, self._relation(level, low, NOTHING, NOTHING, high))
+
+    def together(self, one: int, other: int) -> int:
+        """Two relations applied at once, each to the old state. They must not change the same bit."""
+        if min(one, other) <= EVERYTHING:
+            return NOTHING if min(one, other) == NOTHING else max(one, other)
+        if (known := self._recall(TOGETHER, one, other)) >= 0:
+            return known
+        level = min(self._level(one), self._level(other))
+        stay_low = self.together(self._branch(one, level, 0, 0), self._branch(other, level, 0, 0))
+        stay_high = self.together(self._branch(one, level, 1, 1), self._branch(other, level, 1, 1))
+        rise = self.either(self._flip(one, other, level, 0), self._flip(other, one, level, 0))
+        fall = self.either(self._flip(one, other, level, 1), self._flip(other, one, level, 1))
+        return self._remember(TOGETHER, one, other, self._relation(level, stay_low, rise, fall, stay_high))
 
     def image(self, states: int, relation: int, backward: bool) -> int:
         """The successors of the states, or their predecessors."""
@@ -152,6 +188,10 @@ class Diagrams:
         node = other if self._is(other, level, low, high) else self._set(level, low, high)
         return self._remember(operation, one, other, node)
 
+    def _flip(self, one: int, other: int, level: int, old: int) -> int:
+        """What two relations do together below a bit that the first changes."""
+        return self.together(self._branch(one, level, old, 1 - old), self._branch(other, level, old, old))
+
     def _level(self, node: int) -> int:
         return self._nodes.items[FIELDS * node + LEVEL]
 
@@ -165,6 +205,11 @@ class Diagrams:
 
     def _set(self, level: int, low: int, high: int) -> int:
         return low if low == high else self._intern(level, low, high)
+
+    def _relation(self, level: int, stay_low: int, rise: int, fall: int, stay_high: int) -> int:
+        if rise == NOTHING and fall == NOTHING and stay_low == stay_high:
+            return stay_low
+        return self._intern(level, self._intern(PAIR, stay_low, rise), self._intern(PAIR, fall, stay_high))
 
     def _intern(self, level: int, low: int, high: int) -> int:
         """A slot holds a node and a few bits of its hash, which spare most looks at other nodes."""
@@ -232,7 +277,7 @@ class Diagrams:
         if self.work > self._next_check:
             self._next_check = self.work + WORK_PER_CHECK
             budget.check()
-            if self.work > self.limit:
+            if self.work > self._limit:
                 raise OutOfWorkError
         return -1
 

@@ -1,28 +1,31 @@
 """An order of the variables in which those that depend on each other lie close (Kissmann and Edelkamp 2011)."""
 
 from array import array
+from collections.abc import Iterable
 from random import Random
 
 from plansearch.engine.limits import budget
 
 from ..spaces.lists import Lists
-from ..task.variables import Variables
 
 RESTARTS = 8
+DEPENDENCY_WORK = 4000
 MAX_STEPS = 4_000_000  # in one descent
 
 
-def close_order(variables: Variables) -> tuple[list[int], int]:
+def close_order(count: int, dependencies: Iterable[tuple[frozenset[int], frozenset[int]]]) -> tuple[list[int], int]:
     """The order, and the work of finding it. It is the best of a few descents on the sum of squared distances."""
-    linked: list[set[int]] = [set() for _ in variables.sizes]
-    for read, changed in set(zip(map(tuple, variables.preconditions), map(tuple, variables.effects), strict=True)):
+    linked: list[set[int]] = [set() for _ in range(count)]
+    work = 0
+    for read, changed in dependencies:
         budget.tick()
+        work += DEPENDENCY_WORK
         for variable in changed:
             linked[variable].update(read)
-        for variable in read + changed:
+        for variable in read | changed:
             linked[variable].update(changed)
     links = Lists([sorted(others - {variable}) for variable, others in enumerate(linked)])
-    random, places, tries, work = Random(0), list(range(links.size)), [], 1500 * len(variables.effects)
+    random, places, tries = Random(0), list(range(links.size)), []
     for _ in range(RESTARTS):
         improved = array("i", places)
         work += 2 * _descend(links, improved, MAX_STEPS)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from ..task.variables import Assignment
 from .diagrams import EMPTY
-from .encoding import Encoding
+from .task import SymbolicTask
 
 
 class Layer(NamedTuple):
@@ -19,8 +18,8 @@ class Layer(NamedTuple):
 class Sweep:
     """Closes layer after layer. A step changes nothing until its diagrams are made, so it can be given up."""
 
-    def __init__(self, encoding: Encoding, origin: int, backward: bool) -> None:
-        self._encoding, self._diagrams, self._backward = encoding, encoding.diagrams, backward
+    def __init__(self, task: SymbolicTask, origin: int, backward: bool) -> None:
+        self._task, self._diagrams, self._backward = task, task.diagrams, backward
         self._origin = origin
         self._open = {0: origin}  # by distance
         self._closed, self._layers = EMPTY, list[Layer]()
@@ -60,13 +59,13 @@ class Sweep:
                 return Layer(distance, common)
         return None
 
-    def way_back(self, values: Assignment, distance: int) -> Iterator[Assignment]:
+    def way_back(self, atoms: set[int], distance: int) -> Iterator[set[int]]:
         """The states that lead back to the origin, from one that this sweep has reached at that distance."""
-        encoding, diagrams, end = self._encoding, self._diagrams, len(self._layers)
-        while diagrams.both(state := encoding.states(values), self._origin) == EMPTY:
+        encoding, diagrams, end = self._task.encoding, self._diagrams, len(self._layers)
+        while diagrams.both(state := encoding.state(atoms), self._origin) == EMPTY:
             end, states = next(self._steps_back(state, distance, end))
-            values, distance = encoding.pick(states), self._layers[end].distance
-            yield values
+            atoms, distance = encoding.pick(states), self._layers[end].distance
+            yield atoms
 
     def roots(self) -> list[int]:
         """The diagrams that it holds."""
@@ -75,7 +74,7 @@ class Sweep:
     def _steps_back(self, state: int, distance: int, end: int) -> Iterator[tuple[int, int]]:
         """The layers before `end` that lead to the state, each with the states in it that do."""
         for index, layer in enumerate(self._layers[:end]):
-            for relation in self._encoding.relations.get(distance - layer.distance, ()):
+            for relation in self._task.relations.get(distance - layer.distance, ()):
                 neighbours = self._diagrams.image(state, relation, not self._backward)
                 if (states := self._diagrams.both(neighbours, layer.states)) != EMPTY:
                     yield index, states
@@ -83,13 +82,13 @@ class Sweep:
     def _close(self) -> None:
         diagrams, distance = self._diagrams, min(self._open)
         states = diagrams.without(self._open[distance], self._closed)
-        for constraint in self._encoding.constraints if self._backward else ():
+        for constraint in self._task.constraints if self._backward else ():
             states = diagrams.both(states, constraint)
         self._closed = diagrams.union(self._closed, states)
         del self._open[distance]
         if states != EMPTY:
             self._layers.append(Layer(distance, states))
-            self._pending = [(cost, each) for cost, relations in self._encoding.relations.items() for each in relations]
+            self._pending = [(cost, each) for cost, relations in self._task.relations.items() for each in relations]
             self._work, self._last_work = 0, self._work
 
     def _expand(self, opposite: "Sweep") -> tuple[Layer, Layer] | None:

@@ -37,12 +37,9 @@ class Variables:
                     self.variable_of[atom], self.value_of[atom] = variable, value
         self.first_fact = array("i", accumulate(self.sizes, initial=0))
         """A fact is a variable with a value, and has the number `first_fact[variable] + value`."""
-        self.literals = array("i", [literal for atoms in self.domains for literal in _literals(atoms)])
+        self.literals = array("i", [literal for atoms in self.domains for literal in literals_of(atoms)])
         """For each fact the literal that says the same, or `NONE`."""
-        goal = self._condition(task.goal)
-        self.goal = goal or {}
-        self.is_exact = goal is not None and not task.axioms and not task.has_conditional_effects
-        """Whether every plan here is a plan of the task."""
+        self.goal = self._condition(task.goal) or {}
         stated = dict.fromkeys(self.variable_of[literal >> 1] for literal in task.goal)
         self.goal_variables = [variable for variable in stated if variable in self.goal]
         """Those that the goal names. It may settle others too."""
@@ -51,11 +48,6 @@ class Variables:
         for operator in task.operators:
             budget.tick()
             self._translate(operator)
-
-    def values(self, atoms: Sequence[int]) -> Assignment:
-        """The value of each variable where just these atoms hold."""
-        held = {self.variable_of[atom]: self.value_of[atom] for atom in atoms}
-        return {variable: held.get(variable, 0) for variable in range(len(self.sizes))}
 
     def _choose(self, task: Task, groups: Sequence[Group]) -> None:
         left_out = {
@@ -125,7 +117,8 @@ class Variables:
         return possible
 
 
-def _literals(domain: list[int]) -> list[int]:
+def literals_of(domain: list[int]) -> list[int]:
+    """For each value of a variable the literal that says the same, or `NONE`."""
     if len(domain) == 2 and domain[0] == NONE:
         return [2 * domain[1] + 1, 2 * domain[1]]
     return [NONE if atom == NONE else 2 * atom for atom in domain]

@@ -68,7 +68,7 @@ class OneshotEngine(Engine, OneshotPlannerMixin):  # type: ignore[misc]
 
 
 class OptimalEngine(OneshotEngine):
-    """`plansearch-opt`: A* with the best admissible heuristic."""
+    """`plansearch-opt`: the default search, which finds an optimal plan."""
 
     name = "plansearch-opt"
     features = PROVABLE

@@ -41,3 +41,5 @@ cdef class TwoStageLoop(BestFirstLoop):
 
     cdef void _evaluate(self, int state, int parent, int action)
     cdef int _select(self) except -2
+    @cython.final
+    cdef inline bint _postpone(self, int state) except -1

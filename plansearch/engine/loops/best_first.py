@@ -191,11 +191,17 @@ class TwoStageLoop(BestFirstLoop):
             if self._is_bounded.items[state]:
                 self._is_bounded.items[state] = False
                 Loop._evaluate(self, state, self.nodes.parent.items[state], self.nodes.action.items[state])
-            g = self.nodes.g(state)
-            if not costs.cheaper(self._ranked.last_rank(), g + self.nodes.proved_cost(state)):
+            if not self._postpone(state):
                 return state
-            if self._is_promising(state):
-                self.frontier.push(state, state, g, False)
-            else:
-                self.nodes.shelve(state)
         return -1
+
+    def _postpone(self, state: int) -> bool:
+        """Put the selected state back if its estimate has risen since it was queued. Returns whether it has."""
+        g = self.nodes.g(state)
+        if not costs.cheaper(self._ranked.last_rank(), g + self.nodes.proved_cost(state)):
+            return False
+        if self._is_promising(state):
+            self.frontier.push(state, state, g, False)
+        else:
+            self.nodes.shelve(state)
+        return True

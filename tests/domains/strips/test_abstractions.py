@@ -101,8 +101,8 @@ def test_a_pattern_grows_by_what_its_plan_needs_and_within_its_limit():
     chain = [action(f"do{step}", [f"done{step - 1}"], [f"done{step}"]) for step in range(1, 7)]
     task = make_task(["done0"], ["done6"], [*chain, action("idle", [], ["aside"])])
     variables, start = Structure(task).variables, IntVector()
-    for value in variables.values(task.initial).values():
-        start.append(value)
+    for domain in variables.domains:
+        start.append(int(domain[-1] in task.initial))
     grower = PatternGrower(variables, Projector(variables, None), Saturator([1] * len(task.operators)))
     assert grower.grow(start, 1000).size == 2**6
     assert grower.grow(start, 10).size == 2**3

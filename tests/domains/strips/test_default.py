@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from plansearch import Planner, search
-from plansearch.domains.strips import Progression, action, loads, make_task
+from plansearch.domains.strips import Progression, action, make_task
 from plansearch.domains.strips.heuristics.landmarks.incremental import IncrementalCut
 from plansearch.domains.strips.heuristics.relaxation.units import short_costs
 from plansearch.domains.strips.optimal import entrants, portfolio, strategy
@@ -73,7 +73,7 @@ def test_each_search_alone_finds_the_optimal_cost(kind, races, monkeypatch):
     leave_only(kind, monkeypatch)
     monkeypatch.setattr(strategy.LandmarkSearch, "advance", opening_that_fails(strategy.LandmarkSearch.advance))
     random, seen = Random(5), Counter()
-    samples = [crowd(random, adl) for adl in (False, False, kind is not SymbolicSearch) * 7]
+    samples = [crowd(random, adl) for adl in (False, False, True) * 7]
     whole = [each for each in COSTS.values() if kind is not SymbolicSearch or 1 / 3 not in each]
     for task in samples + [token_task(random, each) for each in whole * 2]:
         cost = true_costs(task)[1][Ground(task).start]
@@ -87,16 +87,10 @@ def test_each_search_alone_finds_the_optimal_cost(kind, races, monkeypatch):
     assert all(seen.values()), seen
 
 
-def test_symbolic_search_stays_out_where_it_would_see_another_task(races):
-    conditional = loads(
-        """(define (domain d) (:predicates (p) (q))
-             (:action one :effect (p)) (:action two :effect (when (p) (q))))""",
-        "(define (problem p) (:domain d) (:init) (:goal (q)))",
-    )
+def test_symbolic_search_stays_out_where_it_would_round_the_costs(races):
     thirds = make_task([], ["p", "q"], [action("one", [], ["p"], 1 / 3), action("two", [], ["q"], 1)])
-    for task in conditional, thirds:
-        assert search(Progression(task)).optimal
-        assert [type(each) for each in races.pop().searches] == [entrants.TableSearch, entrants.LandmarkSearch]
+    assert search(Progression(thirds)).optimal
+    assert [type(each) for each in races.pop().searches] == [entrants.TableSearch, entrants.LandmarkSearch]
 
 
 def opening_that_fails(advance):
