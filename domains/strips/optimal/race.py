@@ -6,9 +6,12 @@ Work is counted, in steps of about a nanosecond, and never timed. So a run repea
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from math import inf
 
 MAX_HANDICAP = 24  # the slowest entrant gets one part of the work for so many of the fastest
 STEEPNESS = 1.5  # an entrant's handicap is how many times slower it is, to this power
+LOOK_BACK = 4.0  # a forecast rests on the span in which the work grew by this factor,
+MAX_SPANS = 4  # and reaches so many such spans ahead
 NOISE = 0.02  # of all work so far: differences below this say nothing
 
 
@@ -41,13 +44,23 @@ class Search(Entrant):
             self._works.append(self.work)
 
     def slowness(self, rival: "Search", noise: float) -> float:
-        """How many times the rival's work this search needs, as far as the highest bound of both shows."""
+        """How many times the rival's work this search needs, as far as the highest bound of both shows.
+
+        One that lags but is catching up is judged by the work that it should need for the rival's bound.
+        """
         if self.bound > rival.bound:
             return 1 / rival.slowness(self, noise)
         ratio = (self._works[-1] + noise) / (rival._works[bisect_left(rival._bounds, self.bound)] + noise)
         if self.bound == rival.bound:
             return ratio
-        return max(ratio, (self.work + noise) / (rival._works[bisect_right(rival._bounds, self.bound)] + noise))
+        ratio = max(ratio, (self.work + noise) / (rival._works[bisect_right(rival._bounds, self.bound)] + noise))
+        return min(ratio, (self._forecast(rival.bound) + noise) / (rival._works[-1] + noise))
+
+    def _forecast(self, bound: float) -> float:
+        """The work for a higher bound. Searches grow exponentially, so each doubling of work gains about as much."""
+        gain = self.bound - self._bounds[bisect_right(self._works, self.work / LOOK_BACK) - 1]
+        spans = (bound - self.bound) / gain if gain else inf
+        return self.work * LOOK_BACK**spans if spans < MAX_SPANS else inf
 
 
 def handicaps(searches: Sequence[Search]) -> list[float]:

@@ -223,3 +223,11 @@ def test_searches_are_compared_at_the_same_bound():
     slow, leader = handicaps([ahead_by_more_work, quicker])
     assert leader == 1 < slow
     assert handicaps([Recorded(10**6, (1, 10)), Recorded(1000, (1, 100), (2, 1000))]) == [MAX_HANDICAP, 1]
+
+
+def test_a_search_that_is_catching_up_gets_more_turns_than_one_that_is_not():
+    """Both have needed 1,000 for a bound that the leader had from the start."""
+    leader = Recorded(8000, (30, 1), (40, 8000))
+    steep, flat = Recorded(1000, (10, 250), (25, 1000)), Recorded(1000, (24, 250), (25, 1000))
+    assert handicaps([leader, flat]) == [1, MAX_HANDICAP]
+    assert max(handicaps([leader, steep])) < 4
