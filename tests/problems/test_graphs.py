@@ -152,6 +152,46 @@ def test_a_planner_asks_a_weight_function_and_a_filter_anew():
     assert [planner.search().cost for planner in planners] == [7, 7]
 
 
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
+def test_a_planner_sees_what_a_failed_method_has_changed(kind):
+    graph = nx.path_graph(4, kind)
+    planner = Planner(GraphDomain(graph, 0, 3))
+    assert planner.search().cost == 3
+    with pytest.raises(nx.NetworkXError):
+        graph.add_edges_from([(0, 3), (1,)])
+    assert planner.search().cost == 1
+
+
+def test_a_planner_sees_a_weight_and_a_set_of_nodes_change_in_place():
+    graph, shown = roads(), nx.filters.show_nodes("sat")
+    graph["a"]["t"]["weight"] = np.array(9.0)
+    planner = Planner(GraphDomain(graph, "s", "t"))
+    partly = Planner(GraphDomain(nx.subgraph_view(roads(), filter_node=shown), "s", "t"))
+    assert (planner.search().cost, partly.search().cost) == (7, 10)
+    graph["a"]["t"]["weight"] -= 8
+    shown.nodes.add("b")
+    assert (planner.search().cost, partly.search().cost) == (2, 7)
+
+
+VIEWS = [
+    lambda graph: graph.to_undirected(as_view=True),
+    lambda graph: graph.reverse(copy=False).subgraph(range(7)),
+    lambda graph: nx.subgraph_view(nx.Graph(graph), filter_edge=nx.filters.hide_diedges(list(graph.edges)[::2])),
+    lambda graph: nx.subgraph_view(nx.Graph(graph), filter_edge=lambda a, b: a < b).to_directed(as_view=True),
+]
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(VIEWS), st.lists(st.tuples(NODES, NODES, st.integers(0, 9)), min_size=8, max_size=24))
+def test_a_view_may_differ_by_direction(view, edges):
+    graph = nx.empty_graph(8, nx.DiGraph)
+    graph.add_weighted_edges_from(edges)
+    domain = GraphDomain(view(graph), 0, 6)
+    best = nx.single_source_dijkstra_path_length(domain.graph, 0).get(6)
+    for strategy in None, "bidirectional":
+        assert search(domain, strategy).cost == Planner(domain, strategy).search().cost == best
+
+
 def test_the_domain_of_a_planners_result_sees_the_graph_as_it_is():
     graph = roads()
     domain = Planner(GraphDomain(graph, "s", "t")).search().domain

@@ -7,7 +7,7 @@ from plansearch.engine.containers.vector import FloatVector, IntVector, ints
 from plansearch.engine.costs import MAX_COST
 from plansearch.engine.limits import budget
 from plansearch.engine.routes.network import Neighbours, Network
-from plansearch.problems.graphs.edges import Edges, as_cost
+from plansearch.problems.graphs.edges import Edges, as_cost, layers_of
 
 INFINITY = float("inf")
 DEAREST = MAX_COST
@@ -33,7 +33,7 @@ class GraphArrays(Network):
         for node in range(len(self.nodes)):
             degree = max(degree, self.first_out[node + 1] - self.first_out[node])
             degree = max(degree, self.first_in[node + 1] - self.first_in[node])
-        is_symmetric = not graph.is_directed()
+        is_symmetric = not graph.is_directed() and len(layers_of(graph)) == 1
         Network.__init__(self, len(self.nodes), degree, is_symmetric, is_symmetric, self._has_whole_costs())
 
     def list_edges(self, node: int, backward: bool, out: Neighbours) -> int:

@@ -14,6 +14,7 @@ class Edges:
         # The public views of these dictionaries take longer than all the rest of a search.
         self._after = graph._adj
         self._before = graph._pred if graph.is_directed() else graph._adj
+        self._base, self._is_view = layers_of(graph)[0], len(layers_of(graph)) > 1
         self._weight, self._is_function, self._is_multigraph = weight, callable(weight), graph.is_multigraph()
 
     def out_of(self, node: Any) -> list[tuple[Any, Any, Any]]:
@@ -27,10 +28,16 @@ class Edges:
     def into(self, node: Any) -> list[tuple[Any, Any, Any]]:
         """`(node, neighbour, cost)` for each edge."""
         edges = []
-        for tail, data in self._before[node].items():
+        for tail, data in (self._into_view(node) if self._is_view else self._before[node]).items():
             if (cost := self._cost(tail, node, data)) is not None:
                 edges.append((node, tail, cost))
         return edges
+
+    def _into_view(self, node: Any) -> dict[Any, Any]:
+        """A view that calls itself undirected may still differ by direction, so only its edges out can be trusted."""
+        base, after = self._base, self._after
+        tails = [*base._adj[node], *(base._pred[node] if base.is_directed() else ())]
+        return {tail: after[tail][node] for tail in tails if tail in after and node in after[tail]}
 
     def _cost(self, tail: Any, head: Any, data: Any) -> Any:
         if self._is_function:
@@ -47,20 +54,10 @@ class Edges:
         return least
 
 
-class WeightRecord:
-    """The weight that each edge has now. networkx does not notice an assignment to one, so only a look can tell."""
-
-    def __init__(self, graph: Any, name: Any) -> None:
-        self._name = name
-        self._attributes = [] if name is None else list({id(each): each for each in attributes_of(graph)}.values())
-        self._weights = [each.get(name, 1) for each in self._attributes]
-
-    def is_current(self) -> bool:
-        for edge in range(len(self._weights)):
-            attributes = self._attributes[edge]
-            if attributes.get(self._name, 1) is not self._weights[edge]:
-                return False
-        return True
+def layers_of(graph: Any) -> list[Any]:
+    """The graph that holds the edges, and then each view on it, up to `graph` itself."""
+    shown = getattr(graph, "_graph", None)
+    return [*layers_of(shown), graph] if hasattr(shown, "_adj") else [graph]
 
 
 def attributes_of(graph: Any) -> Iterator[Mapping[Any, Any]]:
