@@ -27,6 +27,7 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from math import inf
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class Outcome(NamedTuple):
     bound: float | None
 
     def __str__(self):
-        return f"{f'>={self.bound}' if self.cost is None else self.cost} {self.seconds:.2f}"
+        return f"{f'>={self.bound or 0}' if self.cost is None else self.cost} {self.seconds:.2f}"
 
 
 def peer_arguments(peer, seconds):
@@ -120,7 +121,9 @@ def last_number(pattern, output):
 def run_heat(race, commands, task):
     """Each planner's outcome on one task. They are printed as they come, since a whole run can take hours."""
     row = run_ours(task, race.ours, time_limit=race.seconds)
-    heat = {US: Outcome(row.cost if row.wall_seconds <= race.seconds else None, row.wall_seconds, row.lower_bound)}
+    cost = row.cost if row.wall_seconds <= race.seconds else None
+    bound = inf if row.status == "unsolvable" else row.lower_bound
+    heat = {US: Outcome(cost, race.seconds if cost is None else row.wall_seconds, bound)}
     for peer, command in commands.items():
         output, seconds, _ = run_peer([*command, *peer_arguments(peer, race.seconds)], task, race.seconds)
         cost, bound = (last_number(each, output) for each in (r"Plan (?:cost|length): (\d+)", r"(?:f =|BOUND:) (\d+)"))
@@ -153,8 +156,9 @@ def compare_times(race, commands, tasks, jobs):
         costs = {name: outcome.cost for name, outcome in heat.items() if outcome.cost is not None}
         if costs and US not in costs:
             print(f"We miss {task.name}, which is solved by {' and '.join(costs)}.")
-        if not race.ours.fast and len(set(costs.values())) > 1:
-            print(f"THE OPTIMAL COSTS DIFFER on {task.name}: {costs}")
+        claims = [heat[US].bound or 0, *([] if race.ours.fast else costs.values())]
+        if costs and max(claims) > min(costs.values()):
+            print(f"THE PLANNERS DISAGREE on {task.name}: {heat}")
 
 
 def compare_memory(command, tasks):
@@ -198,6 +202,8 @@ def main():
     else:
         race = RACES[arguments.comparison]._replace(seconds=arguments.seconds)
         commands = {peer: command for peer in race.peers if (command := vars(arguments)[peer])}
+        if not commands:
+            parser.error(f"name a peer: --{' or --'.join(race.peers)}")
         compare_times(race, commands, tasks, arguments.jobs)
 
 
