@@ -57,7 +57,7 @@ class Search(Entrant):
         return min(ratio, (self._forecast(rival.bound) + noise) / (rival._works[-1] + noise))
 
     def _forecast(self, bound: float) -> float:
-        """The work for a higher bound. Searches grow exponentially, so each doubling of work gains about as much."""
+        """The work for a higher bound. Searches grow exponentially, so equal factors of work gain about as much."""
         gain = self.bound - self._bounds[bisect_right(self._works, self.work / LOOK_BACK) - 1]
         spans = (bound - self.bound) / gain if gain else inf
         return self.work * LOOK_BACK**spans if spans < MAX_SPANS else inf

@@ -1,4 +1,4 @@
-"""What holds in every state of every plan: the invariants and the mutexes of a task, for abstractions and orbits."""
+"""What holds in every state of every plan: a task's invariants and mutexes, which all entrants of the race share."""
 
 from ..collector import collector_paused
 from ..task.ground import Task

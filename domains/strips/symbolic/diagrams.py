@@ -5,8 +5,8 @@ value. A set skips the bits that do not matter. A node of a relation has a child
 value, as two nodes of level `PAIR`. A relation skips the bits that it leaves alone (Ciardo and Yu 2005). So an
 image needs no second copy of the bits, and no renaming.
 
-Each operation counts its `work`. In an `attempt` it gives up at a limit, and what it had found stays in the cache for
-another try.
+Each operation counts its `work`. In an `attempt` it gives up at a limit, and what it had found may still be in the
+cache at the next try.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -51,7 +51,7 @@ class Diagrams:
         self._limit, self._step = NO_LIMIT, STEP
         self._slots, self._cache = ints(FIRST_SLOTS), ints(FIRST_SLOTS)
 
-    def attempt(self, operations: Callable[[], Outcome], allowance: int = 0) -> Outcome | None:
+    def attempt(self, operations: Callable[[], Outcome], allowance: int | None = None) -> Outcome | None:
         """None if they take more work than the `allowance`, which by default grows with the work so far."""
         self._limit = self.work + (allowance or LEAST_ALLOWANCE + int(ALLOWANCE_SHARE * self.work))
         try:

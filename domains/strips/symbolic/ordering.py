@@ -37,10 +37,12 @@ def close_order(count: int, dependencies: Iterable[tuple[frozenset[int], frozens
 def _descend(links: Lists, places: "array[int]", max_steps: int) -> int:
     """Swap two variables for as long as that helps. Returns the number of steps."""
     steps, has_improved = 0, True
-    while has_improved and steps < max_steps:
+    while has_improved:
         has_improved = False
         for one in range(links.size):
             budget.tick()
+            if steps >= max_steps:
+                return steps
             for other in range(one):
                 before = _strain(links, places, one) + _strain(links, places, other)
                 places[one], places[other] = places[other], places[one]

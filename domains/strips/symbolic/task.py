@@ -96,7 +96,7 @@ class SymbolicTask:
         changed = sorted(adds.keys() | cleared.keys(), reverse=True)
         implied = self._ruled_out(changed, operator.preconditions)
         relation = diagrams.staying(self._where_all([*operator.preconditions, *implied]))
-        for variable in changed:
+        for variable in changed:  # value 0 is `NONE`; where a variable lacks that, each delete comes with an add
             relation = diagrams.together(relation, self._change(variable, [*adds[variable], (0, cleared[variable])]))
         return relation
 

@@ -92,14 +92,16 @@ def diagram_of_state(coded, task, state):
     return coded.encoding.state([atom for atom in state if atom < task.first_derived])
 
 
-def assert_has_the_same_steps_and_goals(task, graph):
-    coded = built(task)
+def assert_has_the_same_steps_and_goals(task):
+    """Mutexes may take the steps out of a dead end away."""
+    coded, (graph, remaining) = built(task), true_costs(task)
+    has_mutexes = Structure(task).pairs is not None
     diagrams = coded.diagrams
     relation = reduce(diagrams.either, coded.relations[1], EMPTY)
     one = {state: diagram_of_state(coded, task, state) for state in graph}
     for state in graph:
         children = reduce(diagrams.union, map(one.get, graph[state]), EMPTY)
-        assert diagrams.image(one[state], relation, False) == children
+        assert diagrams.image(one[state], relation, False) == children or (has_mutexes and remaining[state] == inf)
         assert (diagrams.both(one[state], coded.goal) != EMPTY) == Ground(task).is_goal(state)
 
 
@@ -107,7 +109,7 @@ def test_conditional_effects_and_derived_atoms_give_the_steps_of_the_task():
     random = Random(3)
     tasks = [crowd(random, adl=True) for _ in range(8)]
     for task in tasks:
-        assert_has_the_same_steps_and_goals(task, state_graph(Ground(task)))
+        assert_has_the_same_steps_and_goals(task)
     assert any(task.axioms and task.has_conditional_effects for task in tasks)
 
 
@@ -122,9 +124,8 @@ def test_effects_read_the_old_state_and_a_recursive_rule_reaches_its_fixed_point
                (and (not (open ?x)) (when (wet ?y) (open ?x)))))))""",
         "(define (problem p) (:domain d) (:init (next a b) (next b c) (next c d)) (:goal (wet a)))",
     )
-    graph = state_graph(Ground(task))
-    assert len(graph) == 16
-    assert_has_the_same_steps_and_goals(task, graph)
+    assert len(state_graph(Ground(task))) == 16
+    assert_has_the_same_steps_and_goals(task)
 
 
 def test_a_diagram_that_is_too_large_to_build_does_not_hold_up_the_race(monkeypatch):
