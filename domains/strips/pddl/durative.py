@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from .declarations import read_name, read_parameters
-from .expressions import DURATION
+from .expressions import DURATION, Number
 from .formulas import FormulaReader, Scope, conjunct_places
 from .lifted import HELD, TRUE, Action, And, Comparison, Condition, DurativeAction, Effect, Forall, Literal, Parameter
 from .sections import keyword_places
@@ -47,7 +47,10 @@ def _bound(parent: Form, index: int, scope: Scope, formulas: FormulaReader) -> C
         raise Fault("a duration that is constrained at end is not supported", form)
     if len(form) != 3 or form.head not in ("=", "<=", ">=") or form[1] != DURATION[0]:
         raise parent.unexpected(index, DURATION_FORM)
-    return Comparison(form.head, DURATION, formulas.expression(form, 2, scope), line=form.line)
+    bound = formulas.expression(form, 2, scope)
+    if isinstance(bound, Number) and bound < 0 and form.head != ">=":
+        raise Fault("a duration cannot be negative", form)
+    return Comparison(form.head, DURATION, bound, line=form.line)
 
 
 def _conditions(parent: Form, index: int, scope: Scope, formulas: FormulaReader) -> Iterator[tuple[str, Condition]]:

@@ -52,6 +52,7 @@ def test_an_invariant_need_not_hold_at_the_two_ends():
         ("(at start (free))", "(at start (fre))", "did you mean free?"),
         (":duration (= ?duration 5)", "", "has no :duration"),
         ("(= ?duration 5)", "5", "expected (= ?duration EXPRESSION)"),
+        ("(= ?duration 5)", "(= ?duration -5)", "a duration cannot be negative"),
         (":condition (at", ":precondition (at", "did you mean :condition?"),
     ],
 )
