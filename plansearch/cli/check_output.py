@@ -13,6 +13,7 @@ from plansearch.result import Status
 from plansearch.solving import Problem
 from plansearch.verify import Property, Report
 from plansearch.verify.plot import plot_informedness
+from plansearch.verify.report import NO_GOAL
 from plansearch.verify.saving import ProblemFiles, problem_files
 from plansearch.view.drawing import draw
 from plansearch.wording import plain
@@ -50,8 +51,10 @@ class Output:
     def gravest(self) -> str:
         """The notes, a limit that cut the check short, and the first counterexample to a required property."""
         lines = [f"  {plain(note)}" for note in self._report.notes]
-        if self._report.stopped in (Status.TIME_LIMIT, Status.MEMORY_LIMIT) and not self._report.hung:
-            lines.append(f"  {self._report.extent()}")
+        report = self._report
+        missed_goals = report.stopped and report.states and not report.goals
+        if (missed_goals or report.stopped in (Status.TIME_LIMIT, Status.MEMORY_LIMIT)) and not report.hung:
+            lines += [f"  {report.extent()}", *([f"  {NO_GOAL}"] if missed_goals else [])]
         for name in [name for name in self._violated if name in self._required][:1]:
             files = self._files(name) if self._generated else None
             lines += [*([files.indented()] if files else []), self._report.explain(name)]

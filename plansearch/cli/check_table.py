@@ -86,7 +86,8 @@ class Outcomes:
         reports = [each.report for each in outcomes if each.report]
         checked = [each for each in reports if each["states"] and not each["hung"]]
         cells = [
-            self._cell([each["properties"][name]["verdict"] for each in reports], len(checked)) for name in Property
+            self._cell([_verdict(each, name) for each in reports], sum(_could_fail(each, name) for each in checked))
+            for name in Property
         ]
         means = [mean for each in checked if isinstance(mean := each["mean_ratio"], float | int)]
         mean = f"{sum(means) / len(means):.2f}" if means else "-"
@@ -98,6 +99,17 @@ class Outcomes:
         if checked < len(self._problems):
             return "-"
         return "proved" if set(verdicts) == {Verdict.PROVED} else "no counterexample"
+
+
+def _verdict(report: Mapping[str, Any], name: Property) -> str:
+    return str(report["properties"][name]["verdict"])
+
+
+def _could_fail(report: Mapping[str, Any], name: Property) -> bool:
+    """Most properties show only beside a goal, and none where the estimates are no numbers."""
+    missed_goals = report["stopped"] and not report["goals"]
+    needs_goal = name not in (Property.CONSISTENT, Property.SANE)
+    return _verdict(report, Property.SANE) != Verdict.VIOLATED and not (missed_goals and needs_goal)
 
 
 def _name(heuristic: str | None) -> str:

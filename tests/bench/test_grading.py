@@ -86,6 +86,17 @@ def test_a_check_that_ran_out_of_time_says_so_under_the_table(folder, cli):
     assert "Stopped by the time limit" in outcome.stdout
 
 
+@pytest.mark.slow
+def test_a_check_that_could_not_have_failed_is_no_pass(folder, cli):
+    Path("hopeless.py").write_text("def h(state): return float('inf')")
+    Path("silent.py").write_text("def h(state): pass")
+    heuristics = ["-H", "hopeless.py:h", "-H", "silent.py:h"]
+    outcome = cli("check", "racetrack", "bend.json", *heuristics, "--max-states", "300", "--table", "t.md")
+    rows = [line.split(" | ")[2:7] for line in Path("t.md").read_text().splitlines()[2:]]
+    assert rows == [["-", "no counterexample", "-", "-", "no counterexample"], ["-", "-", "-", "-", "violated"]]
+    assert "No state was a goal" in outcome.stdout
+
+
 def test_a_pattern_in_a_file_starts_from_its_folder(submissions):
     Path("[2026]").mkdir()
     Path("class").rename("[2026]/class")

@@ -9,7 +9,7 @@ from plansearch.wording import number, plain
 
 ENDINGS = {
     Status.UNSOLVABLE: "Unsolvable: there is no plan.",
-    Status.INCOMPLETE: "Incomplete: the search gave up without a plan or a proof.",
+    Status.INCOMPLETE: "Incomplete: the search found no plan, but there may be one.",
     Status.MEMORY_LIMIT: "Stopped at the memory limit.",
     Status.TIME_LIMIT: "Stopped at the time limit.",
     Status.INTERRUPTED: "Interrupted.",
