@@ -3,6 +3,7 @@
 python benchmarks/questions.py
 """
 
+import os
 from collections import defaultdict
 from functools import partial
 from heapq import heappop, heappush
@@ -11,6 +12,8 @@ from math import inf, isclose
 from operator import itemgetter
 from random import Random
 from time import process_time
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the idle threads of NumPy's BLAS spin, and that counts as CPU time
 
 import networkx as nx
 import numpy as np
