@@ -192,6 +192,16 @@ def test_a_view_may_differ_by_direction(view, edges):
         assert search(domain, strategy).cost == Planner(domain, strategy).search().cost == best
 
 
+def test_a_graph_that_merely_holds_another_is_no_view():
+    graph = roads()
+    graph._graph = nx.DiGraph()
+    assert (
+        Planner(GraphDomain(graph, "s", "t")).search().cost
+        == search(GraphDomain(graph, "s", "t"), "bidirectional").cost
+        == 7
+    )
+
+
 def test_the_domain_of_a_planners_result_sees_the_graph_as_it_is():
     graph = roads()
     domain = Planner(GraphDomain(graph, "s", "t")).search().domain

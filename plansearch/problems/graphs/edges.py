@@ -56,8 +56,8 @@ class Edges:
 
 def layers_of(graph: Any) -> list[Any]:
     """The graph that holds the edges, and then each view on it, up to `graph` itself."""
-    shown = getattr(graph, "_graph", None)
-    return [*layers_of(shown), graph] if hasattr(shown, "_adj") else [graph]
+    is_view = hasattr(graph, "_graph") and hasattr(graph, "frozen")  # a subclass may have a `_graph` of its own
+    return [*layers_of(graph._graph), graph] if is_view else [graph]
 
 
 def attributes_of(graph: Any) -> Iterator[Mapping[Any, Any]]:
