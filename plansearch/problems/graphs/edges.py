@@ -14,7 +14,8 @@ class Edges:
         # The public views of these dictionaries take longer than all the rest of a search.
         self._after = graph._adj
         self._before = graph._pred if graph.is_directed() else graph._adj
-        self._base, self._is_view = layers_of(graph)[0], len(layers_of(graph)) > 1
+        self._base = layers_of(graph)[0]
+        self._is_view = self._base is not graph
         self._weight, self._is_function, self._is_multigraph = weight, callable(weight), graph.is_multigraph()
 
     def out_of(self, node: Any) -> list[tuple[Any, Any, Any]]:
