@@ -105,6 +105,8 @@ def _answer(
         stop = stop_of(error, budget)
         if stop.status is not Status.INCOMPLETE:  # Only the limit on expansions strikes while nothing is half changed.
             prepared.clear()
+        if query is not None:
+            query.call_in_reserve()
     except BaseException:
         if query is not None:  # else only the start or the goal was refused
             prepared.clear()

@@ -52,7 +52,7 @@ class GridAgent(MayBeUncertain, PackedDomain[State, str]):
     heuristic_to_start = FROM_START
     # Ranking by h alone would wade through puddles. Reopening would cost more than it gains.
     fast = Setup(weighted_a_star(2, reopen=False), [DEFAULT], improvers=[restarting])
-    patience = 10  # each seeker sweeps the map again
+    opening = 10  # each seeker sweeps the map again
     _follows_route = False
     _has_goal_test = False  # in place of the floor's goals
     _first_floor: Floor | None = None  # before any update

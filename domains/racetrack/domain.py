@@ -50,7 +50,7 @@ class Racetrack(MayBeUncertain, PackedDomain[State, Acceleration]):
     heuristics: Sequence[Heuristic] = HEURISTICS
     default_heuristic = DEFAULT
     fast = Setup(WEIGHTED_THEN_BEAMS, [FAST], improving=[FAST, "nmoves"])
-    patience = 12  # its states are cheap, and seekers must first find their way round the corners
+    opening = 12  # its states are cheap, and seekers must first find their way round the corners
     unit_costs = True
     fixed = ("track", "velocity", "steering_error")
 

@@ -57,7 +57,7 @@ class Rules:
     """A compiled domain inherits from this, or has a method `compiled_rules()`. Any other is put into `PythonRules`."""
 
     ends = Ends()
-    patience = 1.0  # how many times the usual work the default search does before it counts as hard
+    opening = 1.0  # how many times the usual work the default search does before it counts as hard
 
     @property
     def domain(self) -> Any:

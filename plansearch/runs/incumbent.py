@@ -59,7 +59,7 @@ class Incumbent:
         self._settle()
 
     def bound_value(self, value: float | None) -> None:
-        """Take it as proved that no plan has a better value."""
+        """Take it as proved that no plan has a better value; for None, that no plan has a value at all."""
         self._least_loss = max(self._least_loss, self.objective.loss(value))
         self._settle()
 

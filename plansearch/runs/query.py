@@ -52,6 +52,7 @@ class Query:
         self.wants_more = False  # whether one plan is only part of the answer, so that a limit leaves it unsolved
         self._root: Query | None = None  # the call's own query, if this one was made from that
         self._forward: Callable[[Plan], object] | None = None
+        self._reserve: Incumbent | None = None
         self._setup_seconds: float | None = None  # until the space is open, all is set-up
         self._repairs: list[Repair] = []
         self._proof: Stats | None = None
@@ -86,16 +87,29 @@ class Query:
     def aside(self, traits: Traits, forward: Callable[[Plan], object]) -> "Query":
         """A query that shares only the limits and the counts: what it proves, it keeps, and its plans go to `forward`.
 
-        It has a space of its own, unless it is of this query's very domain.
+        It has a space of its own, unless it is of this query's very domain. It is for problems whose values do not
+        follow from costs: the bound on costs that all loops raise together means nothing then, and nobody reads it.
         """
         other = copy(self)
         other._root, other._forward, other.traits = self.root, forward, traits
         other.options = evolve(self.options, max_cost=None)
-        other.incumbent = Incumbent(traits.rules, self.statistics, None)
+        other.incumbent = Incumbent(traits.rules, Statistics(None, traits.rules.objective.least_cost), None)
         if traits is not self.traits:
             other.watcher = None
             other.prepare(Prepared(), Preserve.SOME_PLAN)
         return other
+
+    def in_reserve(self) -> "Query":
+        """A query to `fork`, unknown to the observers and the counts. Only `call_in_reserve` uses its plan."""
+        options = evolve(self.options, max_expansions=None, on_plan=None)
+        other = Query(self.traits, options, self.budget, self.strategy, self.heuristics)
+        self._reserve = other.incumbent
+        return other
+
+    def call_in_reserve(self) -> None:
+        """After a limit has ended the search that was watched."""
+        if self._reserve is not None and self._reserve.plan is not None:
+            self.incumbent.offer(self._reserve.plan)
 
     def release(self) -> None:
         """Begin again with an empty space. A limit may have left the old one, or its evaluators, half changed."""

@@ -5,7 +5,7 @@ what cannot beat the incumbent, so any of them may prove it optimal by running o
 and `fast` differ only in their shares of the work: `fast` is the first seeker alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import inf
 
 from attrs import frozen
@@ -13,6 +13,7 @@ from attrs import frozen
 from plansearch.problems.heuristics import BLIND, Heuristic, applies, resolve_heuristic
 from plansearch.problems.rules import Preserve
 from plansearch.problems.traits import Traits
+from plansearch.runs.incumbent import Incumbent
 from plansearch.runs.query import Query
 from plansearch.runs.race import Entrant, Turns, next_of, race, within
 from plansearch.strategies.base import Method
@@ -22,6 +23,7 @@ from plansearch.strategies.setups import default_setup, fast_setup
 
 OPENING = 100_000_000  # the work after which a search has proved hard
 WORK_PER_PLAN_STEP = 50_000  # of naming, validating and retracing it, which no search counts
+WATCHED_SLOWDOWN = 10  # by an observer's events, which no search counts either
 SEEKERS_HANDICAP = 7  # in the default, which so gives them an eighth of the work
 PROVER_HANDICAP = 4  # in "anytime"
 LAGGING_HANDICAP = 4  # of an improver that did not find the best plan, and of seekers that have gone stale:
@@ -30,40 +32,61 @@ STALE = 4  # their work has grown by this factor since their latest plan
 
 def with_seekers(query: Query, proving: Turns) -> Turns:
     """The default: seekers join the prover if that does not end soon. So at a limit there is a plan to show."""
-    if query.watcher is not None or query.incumbent.objective.value_at is None:
+    if query.incumbent.objective.value_at is None:
         yield from proving
         return
-    query.wants_more, spent = True, -OPENING * query.traits.rules.patience
+    if query.watcher is not None:
+        proving = (WATCHED_SLOWDOWN * work for work in proving)
+    query.wants_more, spent = True, -OPENING * query.traits.rules.opening
     for work in proving:
         if (spent := spent + work) > 0:
-            yield from _beside_seekers(query, Entrant(proving, clock=spent, is_decisive=True))
+            yield from _until_final(query, _beside_seekers(query, Entrant(proving, clock=spent, is_decisive=True)))
             break
     query.wants_more = False
 
 
 @frozen(kw_only=True)
 class Anytime(Method):
-    """A first plan, and then mostly better ones. Without a time limit, the improvers stop after `patience` work."""
+    """A first plan, and then mostly better ones. Without a time limit, the improvers stop after `max_work`."""
 
-    patience: float = inf
+    max_work: float = inf
 
     def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
         return fast_setup(traits).heuristics_for(traits)
 
     def turns(self, query: Query, heuristics: Sequence[Heuristic]) -> Turns:
         yield from _find(query, heuristics)
-        max_work = self.patience if query.options.time_limit is None else inf
+        max_work = self.max_work if query.options.time_limit is None else inf
         entrants = [Entrant(within(max_work, _improve(query, heuristics)), free=query.release)]
         if query.incumbent.objective.value_at is not None:
             entrants.append(Entrant(_prove(query, heuristics), PROVER_HANDICAP))
         yield from _until_final(query, race(entrants, apart=query.watcher is None))
 
 
+class Leader:
+    """Of some entrants, the one that found the best plan. Call `review` before each turn of their race."""
+
+    def __init__(self, incumbent: Incumbent, entrants: Sequence[Entrant]) -> None:
+        self._entrant: Entrant | None = None
+        self._incumbent, self._entrants = incumbent, entrants
+        self._gains, self._latest, self._fruitful = incumbent.gains, entrants[0], 0.0
+
+    def review(self, steady: Collection[Entrant] = ()) -> None:
+        """It gets most of the work, until it goes stale. Those that are `steady` get as much in any case."""
+        if self._incumbent.gains > self._gains:
+            self._gains, self._entrant, self._fruitful = self._incumbent.gains, self._latest, self._latest.work
+        is_open = self._entrant is None or _is_stale(self._entrant, self._fruitful)
+        for each in self._entrants:
+            each.handicap = 1 if is_open or each is self._entrant or each in steady else LAGGING_HANDICAP
+        self._latest = next_of(self._entrants)
+
+
 def _beside_seekers(query: Query, prover: Entrant) -> Turns:
     guides = fast_setup(query.traits).heuristics_for(query.traits)
     if not all(each.built_in for each in [*guides, *query.heuristics]):  # a user's heuristic runs just if it was chosen
         guides = query.heuristics or guides
-    seekers, incumbent = Entrant(on_own_space(query, _seek, guides)), query.incumbent
+    query = query if query.watcher is None else query.in_reserve()
+    seekers, incumbent = Entrant(_until_final(query, on_own_space(query, _seek, guides))), query.incumbent
     gains, fruitful = 0, inf
 
     def review() -> None:
@@ -75,7 +98,7 @@ def _beside_seekers(query: Query, prover: Entrant) -> Turns:
             seekers.clock += seekers.handicap * WORK_PER_PLAN_STEP * steps
         seekers.handicap = SEEKERS_HANDICAP * (LAGGING_HANDICAP if _is_stale(seekers, fruitful) else 1)
 
-    return _until_final(query, race([prover, seekers], review, apart=True))
+    return race([prover, seekers], review, apart=True)
 
 
 def _is_stale(entrant: Entrant, fruitful: float) -> bool:
@@ -100,21 +123,10 @@ def _find(query: Query, heuristics: Sequence[Heuristic]) -> Turns:
 
 
 def _improve(query: Query, heuristics: Sequence[Heuristic]) -> Turns:
-    """The domain's improvers. Whichever found the best plan gets most of the work, until it goes stale."""
     guides, (first, *others) = _guides(query.traits, heuristics), fast_setup(query.traits).improvers
     entrants = [Entrant(first(query, guides), free=query.release)]
     entrants += [Entrant(on_own_space(query, improver, guides)) for improver in others]
-    gains, latest, leader, fruitful = query.incumbent.gains, entrants[0], entrants[0], -inf
-
-    def review() -> None:
-        nonlocal gains, latest, leader, fruitful
-        if query.incumbent.gains > gains:
-            gains, leader, fruitful = query.incumbent.gains, latest, latest.work
-        for each in entrants:
-            each.handicap = 1 if each is leader or _is_stale(leader, fruitful) else LAGGING_HANDICAP
-        latest = next_of(entrants)
-
-    yield from race(entrants, review, apart=query.watcher is None)
+    yield from race(entrants, Leader(query.incumbent, entrants).review, apart=query.watcher is None)
 
 
 def _guides(traits: Traits, heuristics: Sequence[Heuristic]) -> Sequence[Heuristic]:

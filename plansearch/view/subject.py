@@ -84,7 +84,7 @@ class Subject:
         solution = self.recording.solution
         if solution and self.states:
             return bool(solution[0].state != self.states[0])
-        return not self.states and Traits(self.domain).is_backward
+        return Traits(self.domain).is_backward and (not self.states or bool(self.recording.edges))
 
     @property
     def solution(self) -> Sequence[Edge]:

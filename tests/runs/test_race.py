@@ -3,6 +3,7 @@
 from itertools import product
 from math import inf
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,8 @@ from plansearch.engine.limits.budget import Budget, LimitReached
 from plansearch.runs import race
 from plansearch.runs.race import Entrant
 from plansearch.strategies import anytime
+from plansearch.view.drawing import draw
+from plansearch.view.recording import Recording
 from tests.digraphs import Digraph
 from tests.domains.strips.brute_force import Ground
 from tests.domains.strips.crowds import crowd, true_costs
@@ -249,3 +252,23 @@ def test_a_race_that_all_have_left_names_the_limit_that_they_met():
     with pytest.raises(LimitReached) as caught:
         race.run(race.race([Entrant(short()), Entrant(steps("a", [], 2))], apart=True))
     assert caught.value.name == "limit of digits"
+
+
+def test_a_limit_leaves_a_watched_search_with_a_plan_and_with_its_own_counts(tmp_path):
+    recording, alone = Recording(), search(Jobs(30), "a*", max_expansions=2000)
+    result = search(Jobs(30), max_expansions=2000, observer=recording)
+    assert (result.status, sorted(result.actions)) == ("incomplete", list(range(30)))
+    assert (result.stats.generated, result.bound) == (alone.stats.generated, alone.bound)
+    draw(result, tmp_path / "jobs.html", recording=recording)
+    assert str(result.cost) in (tmp_path / "jobs.html").read_text()
+
+
+def test_the_improver_that_gained_leads_until_it_goes_stale():
+    incumbent, entrants = SimpleNamespace(gains=0), [Entrant(iter(())), Entrant(iter(()), clock=1)]
+    leader = anytime.Leader(incumbent, entrants)
+    incumbent.gains = 1
+    leader.review()
+    assert [each.handicap for each in entrants] == [1, anytime.LAGGING_HANDICAP]
+    entrants[0].work = 2 * anytime.OPENING
+    leader.review()
+    assert [each.handicap for each in entrants] == [1, 1]

@@ -36,7 +36,7 @@ from .cycles import improving_cycle
 from .fast.strategy import LOOKAHEAD, first_path
 from .profit import ProfitSpace, Score
 
-PATIENCE = 3_000_000_000  # the work without a time limit: a few seconds
+MAX_WORK = 3_000_000_000  # without a time limit: a few seconds
 HEAD_START = 40_000_000  # of the first search, whose plans are shorter
 WORK_PER_STEP = 100_000  # of setting up an operator, or of validating a step
 MAX_MORE_STEPS, MAX_VALUE = 10_000, 10**100  # where a profit seems to have no end
@@ -171,6 +171,6 @@ IMPROVING = Setup(
         summary="a first plan soon, then plans with a better metric",
         guarantee="optimal if it runs out of states",
         preserves=Preserve.SOME_PLAN,
-        patience=PATIENCE,
+        max_work=MAX_WORK,
     )
 )

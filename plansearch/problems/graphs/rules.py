@@ -46,7 +46,7 @@ class SubclassRules(PythonRules):
 class GraphRules(PythonRules):
     """Of a `GraphDomain`."""
 
-    patience = 100  # its search is never much longer than reading the graph
+    opening = 100  # its search is never much longer than reading the graph
 
     @property
     def notes(self) -> Sequence[str]:

@@ -244,5 +244,6 @@ def _plan_steps(subject: Subject) -> Iterator[tuple[Any, str, str]]:
     """Each state of the plan, with the action into it and its values, as far as they are known."""
     if solution := subject.solution:
         return ((edge.state, _action(edge), _values(edge)) for edge in solution)
-    actions = chain([""], (shorten(action, FULL_ACTION_COLUMNS) for action in subject.actions), repeat(""))
-    return zip(subject.states, actions, repeat(""))
+    order = slice(None, None, -1 if subject.is_backward else 1)
+    actions = chain([""], (shorten(action, FULL_ACTION_COLUMNS) for action in subject.actions[order]), repeat(""))
+    return zip(list(subject.states)[order], actions, repeat(""))

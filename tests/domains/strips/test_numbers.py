@@ -139,7 +139,7 @@ def test_an_endless_profit_does_not_use_up_the_time_limit(effect, monkeypatch):
 
 
 def test_ever_longer_fractions_count_as_work():
-    impatient = evolve(improving.IMPROVING.strategy, patience=100_000_000)
+    impatient = evolve(improving.IMPROVING.strategy, max_work=100_000_000)
     actions = [("approach", "", "(assign (x) (/ (+ (x) 2) 2))")]
     result = solve(actions, {"x": 0}, "(< (x) 1.8)", "maximize (x)", strategy=impatient, max_expansions=5000)
     assert (result.metric, result.stats.expanded < 5000) == (1.75, True)
