@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
-from plansearch.files import naming, write_text
+from plansearch.files import naming, read_text, write_text
 from plansearch.plugins import Finding, Found, Option
 from plansearch.problems.heuristics import Heuristic
 from plansearch.strategies import Method
@@ -16,7 +16,8 @@ from .fast.strategy import FAST
 from .heuristics import PROGRESSION
 from .pddl.finding import find, is_pddl, kinds_defined
 from .pddl.lifted import LiftedProblem
-from .reader import load, read, read_domain_file
+from .pddl.reader import read_domain, read_task
+from .reader import load, read
 from .task.ground import Task
 from .validator.sequential import replay
 from .validator.steps import split_plan
@@ -98,9 +99,10 @@ class StripsPlugin:
     def lint(self, domain: str, problem: str | None = None) -> list[Finding]:
         from .linting import lint
 
-        if problem is None and "problem" not in kinds_defined(Path(domain)):
-            return lint(read_domain_file(domain))
-        lifted = read(domain, problem)
+        text = read_text(domain)
+        if problem is None and "problem" not in kinds_defined(text):
+            return lint(read_domain(text, domain))
+        lifted = read_task(text, read_text(problem) if problem else text, domain, problem or domain)
         return lint(lifted.domain, lifted)
 
     def recognizes(self, file: str) -> bool:

@@ -4,21 +4,17 @@ from plansearch.files import FilePath, read_text
 
 from .collector import collector_paused
 from .grounding.grounder import ground
-from .pddl.lifted import Domain, LiftedProblem
-from .pddl.reader import read_domain, read_task
+from .pddl.lifted import LiftedProblem
+from .pddl.reader import read_task
 from .task.ground import Task
 
 
 @collector_paused()
 def read(domain_file: FilePath, problem_file: FilePath | None = None) -> LiftedProblem:
     """The lifted model of two PDDL files, or of one with both. Raises `InputError` with the place of each error."""
-    problem_file = problem_file or domain_file
-    return read_task(read_text(domain_file), read_text(problem_file), str(domain_file), str(problem_file))
-
-
-def read_domain_file(file: FilePath) -> Domain:
-    """The lifted model of a domain file alone."""
-    return read_domain(read_text(file), str(file))
+    text = read_text(domain_file)  # a pipe can be read only once
+    problem_text = read_text(problem_file) if problem_file else text
+    return read_task(text, problem_text, str(domain_file), str(problem_file or domain_file))
 
 
 def load(domain_file: FilePath, problem_file: FilePath | None = None) -> Task:

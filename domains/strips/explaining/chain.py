@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Set
 
 from ..pddl.atoms import atom_text
-from ..pddl.lifted import EQUALS, Literal
-from .formulas import Leaf, listing, opposite
+from ..pddl.lifted import EQUALS, Leaf, Literal
+from .formulas import listing
 from .near_misses import NearMiss, NearMisses
 from .reach import Reach
 
@@ -72,10 +72,10 @@ def _end(literal: Literal, misses: NearMisses, reach: Reach, *, is_first: bool) 
     if closest and closest[0].fault:
         return f"{_capitalized(closest[0].step)} would give {'it' if is_first else 'that'}, but {closest[0].fault}."
     givers = list(dict.fromkeys(map(str, misses.givers(literal))))
-    if any(rule.predicate == literal.atom[0] for rule in reach.problem.domain.rules):
-        return f"The rules always give {opposite(literal)}." if literal.negated else f"No rule ever gives {literal}."
+    if literal.atom[0] in reach.problem.domain.derived:
+        return f"The rules always give {literal.opposite}." if literal.negated else f"No rule ever gives {literal}."
     state, verb = (
-        (f"{opposite(literal)} is in :init", "delete") if literal.negated else (f"{literal} is not in :init", "add")
+        (f"{literal.opposite} is in :init", "delete") if literal.negated else (f"{literal} is not in :init", "add")
     )
     if not givers:
         return f"{state}, and no action {verb}s it."

@@ -14,7 +14,7 @@ from ..pddl.lifted import Action, And, Comparison, Condition, LiftedProblem, Lit
 from ..pddl.rewriting import conjuncts
 from ..pddl.strata import names_in
 from ..task.ground import ConditionalEffect, Operator, Task
-from .formulas import MAX_LISTED, effects_of, listing, on_line, with_actions, with_goals, without_effects
+from .formulas import MAX_LISTED, listing, on_line, with_actions, with_goals, without_effects
 from .reach import Reach
 from .trials import PER_TRIAL, Trials
 
@@ -28,16 +28,6 @@ class Conflict:
 
     goals: list[Condition]
     minimal: bool = False
-
-
-def mutex_goals(goals: Sequence[Condition], reach: Reach) -> list[Literal]:
-    """The first two goals that are mutex, if any are."""
-    literals = [goal for goal in goals if isinstance(goal, Literal)]
-    for one, other in combinations(literals, 2):
-        budget.tick()
-        if reach.are_mutex(one, other) or (one.atom == other.atom and one.negated != other.negated):
-            return [one, other]
-    return []
 
 
 def smallest_conflict(problem: LiftedProblem, goals: Sequence[Condition], trials: Trials) -> Iterator[Conflict]:
@@ -79,7 +69,7 @@ def used_up(task: Task, problem: LiftedProblem, suspects: Collection[str], trial
     changes += [effect for operator in task.operators for effect in operator.conditional_effects]
     lost = {atom for one in changes for atom in one.deletes}.difference(*[one.adds for one in changes])
     facts = [task.atoms[atom] for atom in task.initial if atom in lost and task.atoms[atom][0] in suspects]
-    added = {one.atom[0] for action in domain.actions for one in effects_of(action) if not one.negated}
+    added = {one.atom[0] for action in domain.actions for one in action.literals if not one.negated}
 
     def lasting(predicate: str) -> tuple[str, LiftedProblem]:
         actions = [
@@ -146,7 +136,7 @@ def mutex_group(pair: Sequence[Literal], reach: Reach) -> str | None:
     movers = [
         action.name + on_line(action.line)
         for action in reach.problem.domain.actions
-        if any(not effect.negated and effect.atom[0] in predicates for effect in effects_of(action))
+        if any(not effect.negated and effect.atom[0] in predicates for effect in action.literals)
     ]
     return f"At most one of {listing(group)} holds at a time; see {listing(movers, 2)}." if movers else None
 

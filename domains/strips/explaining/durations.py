@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from ..pddl.expressions import DURATION
-from ..pddl.lifted import Action, And, Comparison, Condition, Domain, DurativeAction, LiftedProblem, Literal
+from ..pddl.lifted import Action, And, Condition, Domain, DurativeAction, Leaf, LiftedProblem, Literal
 from ..pddl.rewriting import conjuncts, map_leaves, map_reads
 from ..pddl.strata import names_in
 from ..task.durations import Duration
@@ -18,21 +18,22 @@ def merged(domain: Domain) -> Domain:
 
 
 def with_merged_actions(problem: LiftedProblem) -> LiftedProblem:
-    """Each timed change is an action too."""
-    if not problem.is_temporal:
-        return problem
-    domain = merged(problem.domain)
+    return evolve(untimed(problem, merged(problem.domain)), metric=None) if problem.is_temporal else problem
+
+
+def untimed(problem: LiftedProblem, domain: Domain) -> LiftedProblem:
+    """The problem in this domain, with an action for each timed change, so that it may come at any time."""
     actions = (*domain.actions, *[change.event for change in problem.timed])
-    return evolve(problem, domain=evolve(domain, actions=actions), metric=None, timed=())
+    return evolve(problem, domain=evolve(domain, actions=actions), timed=())
 
 
 def _merged(action: DurativeAction) -> Action:
-    given = [literal for effect in action.start.effects for literal in effect.literals]
+    given = action.start.literals
     later = [part for part in conjuncts(And((action.invariant, action.end.precondition))) if part not in given]
     precondition = _timeless(And((action.start.precondition, *later)))
     held = action.held()
 
-    def as_written(leaf: Literal | Comparison) -> Condition:
+    def as_written(leaf: Leaf) -> Condition:
         return held[leaf.atom[0]].condition if isinstance(leaf, Literal) and leaf.atom[0] in held else leaf
 
     effects = [

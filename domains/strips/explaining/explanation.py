@@ -9,11 +9,11 @@ from plansearch.result import Repair, Status
 from ..grounding.grounder import ground, whole
 from ..grounding.temporal.relaxation import relaxed
 from ..pddl.lifted import And, Condition, LiftedProblem, Literal, leaves
-from ..pddl.rewriting import conjuncts
+from ..pddl.rewriting import conjuncts, needs_of, normal_form
 from ..task.ground import Task
 from .chain import chain
 from .changes import AddFact, Change, DropGoal, Guesses
-from .conflicts import Conflict, missing_values, mutex_goals, mutex_group, smallest_conflict, unmet_comparisons, used_up
+from .conflicts import Conflict, missing_values, mutex_group, smallest_conflict, unmet_comparisons, used_up
 from .deadlines import missed_deadline
 from .durations import with_merged_actions
 from .formulas import Kind, kinds_behind, kinds_in, listing, with_goals
@@ -37,41 +37,28 @@ def explain(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
     """
     if (problem := task.problem) is None:
         return
-    if task.has_durative_actions and not task.unsolvable:
-        yield from suggest(task, seconds)
-        return
-    if problem.timed and (notes := missed_deadline(problem)):
+    # That a search finds no timed plan proves nothing. There are then repairs, but no cause.
+    proved = task.unsolvable or not task.has_durative_actions
+    if proved and problem.timed and (notes := missed_deadline(problem)):
         yield from notes
         return
     clock = Clock(max(seconds, LEAST_SECONDS))
-    reach: Reach | None = None
-    with clock.until(REPAIRING) if task.partial else nullcontext():
-        if problem.is_temporal:
-            reach = TimedReach(whole(ground(relaxed(problem))), problem)
-        else:
-            reach = Reach(whole(task), problem)
-    if reach is None:
-        yield "The task is too large to look for the cause."
-    else:
-        yield from Explanation(problem, reach, clock).items()
-
-
-def suggest(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
-    """Repairs for a durative task in which `seconds` of search found no plan. Without a proof, no cause is told."""
-    assert task.problem is not None
-    clock = Clock(max(seconds, LEAST_SECONDS))
     reach = None
-    with clock.until(REPAIRING):
-        if Trials().solve(task, FIRST_TRIAL) is not Status.SOLVED:  # or else the strategy was at fault
-            reach = TimedReach(whole(ground(relaxed(task.problem))), task.problem)
+    with clock.until(REPAIRING) if task.partial or not proved else nullcontext():
+        if not proved and Trials().solve(task, FIRST_TRIAL) is Status.SOLVED:
+            return  # the strategy was at fault
+        relaxation = ground(relaxed(problem)) if problem.is_temporal else task
+        reach = (TimedReach if problem.is_temporal else Reach)(whole(relaxation), problem)
     if reach is not None:
-        yield from Explanation(task.problem, reach, clock, proved=False).items()
+        yield from Explanation(problem, reach, clock, proved).items()
+    elif proved:
+        yield "The task is too large to look for the cause."
 
 
 class Explanation:
     """A chain is found first, in case a limit strikes, and is then led to the likeliest repair."""
 
-    def __init__(self, problem: LiftedProblem, reach: Reach, clock: Clock, proved: bool = True) -> None:
+    def __init__(self, problem: LiftedProblem, reach: Reach, clock: Clock, proved: bool) -> None:
         self._problem = problem
         self._proved = proved
         self._clock = clock
@@ -83,7 +70,7 @@ class Explanation:
         if self._needs_deletes:
             reach.heed_mutexes()
             self._lost = self._lost_goals()
-        self._mutex = [] if self._lost else mutex_goals(self._goals, self._reach)
+        self._mutex = [] if self._lost else reach.mutex_pair(needs_of(And(tuple(self._goals))))
         self._conflict = Conflict(self._lost[:1] or list(self._mutex) or self._goals)
         self._repairs: list[Change] = []
         self._hope: Reach | None = None
@@ -112,7 +99,7 @@ class Explanation:
             yield "The search for repairs ran out of time."
 
     def _lost_goals(self) -> list[Condition]:
-        return [goal for goal in self._goals if self._reach.obstacles(goal, {})]
+        return [goal for goal in self._goals if self._reach.obstacles(normal_form(goal), {})]
 
     def _find_repairs(self) -> None:
         for change, task in confirmed(self._problem, self._guesses(), self._trials):
@@ -144,11 +131,11 @@ class Explanation:
         domain = self._reach.problem.domain
         goals = {frozenset(kinds_in(goal)): goal for goal in self._lost or [self._problem.goal]}
         common = set.intersection(*[kinds_behind(goal, domain) for goal in goals.values()])
-        basic = domain.predicates.keys() - {rule.predicate for rule in domain.rules}
+        basic = domain.predicates.keys() - domain.derived
         return sorted(kind for kind in common if kind[0] in basic)
 
     def _follow_chain(self) -> None:
-        start = self._reach.obstacles(self._lost[0], {})[0]
+        start = self._reach.obstacles(normal_form(self._lost[0]), {})[0]
         opening = [f"It lacks {start}."] if start != self._lost[0] else []
         self._details = opening + chain(start, self._reach, self._hope, self._supplied)
 

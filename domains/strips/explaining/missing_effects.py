@@ -12,9 +12,9 @@ from itertools import islice, permutations, product
 from plansearch.engine.limits import budget
 
 from ..pddl.lifted import Action, LiftedProblem, Literal
-from ..pddl.rewriting import conjuncts
+from ..pddl.rewriting import conjuncts, needs_of
 from .changes import AddEffect, Guesses
-from .formulas import Kind, changing_predicates, effects_of, needs_of, opposite
+from .formulas import Kind
 from .sorts import Sorts
 
 MAX_INSTANCES = 150  # of one predicate in one action
@@ -40,7 +40,7 @@ class Habits:
     """What the actions of a domain do with each predicate."""
 
     def __init__(self, problem: LiftedProblem) -> None:
-        self.changing = changing_predicates(problem.domain)
+        self.changing = problem.domain.changing_predicates()
         self._stated = {atom[0] for atom in problem.initial}
         self._goals = {literal.atom[0] for literal in conjuncts(problem.goal) if isinstance(literal, Literal)}
         self._givers: Counter[Kind] = Counter()
@@ -48,7 +48,7 @@ class Habits:
         self.changers: Counter[str] = Counter()
         for action in problem.domain.actions:
             budget.tick()
-            effects = effects_of(action)
+            effects = action.literals
             self._givers.update({(effect.atom[0], effect.negated) for effect in effects})
             self.changers.update({effect.atom[0] for effect in effects})
             for one in {link(*pair) for pair in permutations(effects[:MAX_INSTANCES], 2)}:
@@ -69,10 +69,10 @@ class Suspect:
 
     def __init__(self, action: Action, problem: LiftedProblem, sorts: Sorts, habits: Habits, durative: bool) -> None:
         self._action, self._problem, self._sorts, self._habits = action, problem, sorts, habits
-        self._effects, self._needs = effects_of(action), needs_of(action)
+        self._effects, self._needs = action.literals, needs_of(action.precondition)
         self._durative = durative
         # A durative action may borrow a fact: it takes it at its start, and gives it back at its end.
-        self._taken = [need for need in self._needs if durative and opposite(need) in self._effects]
+        self._taken = [need for need in self._needs if durative and need.opposite in self._effects]
         self._ranges = sorts.of_parameters(action)
         self._named = {term for one in (*self._effects, *self._needs) for term in one.atom[1:]}
         self._adds = [effect for effect in self._effects if not effect.negated]
@@ -109,8 +109,8 @@ class Suspect:
         terms = set(literal.atom[1:])
         score = 1.5 * bool(terms & self._idle) + 0.5 * bool(terms & self._unchanged)
         score -= sum(term not in self._named and term not in self._ranges for term in terms)
-        score += 2 if literal in self._taken else -2 * (opposite(literal) in self._effects)
-        score += 3 * (opposite(literal) in self._needs)
+        score += 2 if literal in self._taken else -2 * (literal.opposite in self._effects)
+        score += 3 * (literal.opposite in self._needs)
         siblings = [effect for effect in self._effects if effect.atom[0] == literal.atom[0]]
         balance = sum(1 if sibling.negated != literal.negated else -1 for sibling in siblings)
         moves = [one for one in siblings if one.negated != literal.negated and _differences(one, literal) == 1]

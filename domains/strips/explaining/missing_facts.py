@@ -13,9 +13,8 @@ from math import exp, log
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
-from ..pddl.lifted import LiftedProblem
+from ..pddl.lifted import LiftedProblem, literals_in
 from .changes import AddFact, Guesses
-from .formulas import changing_predicates, effects_of, literals_in
 from .sorts import Place, Sorts
 
 MAX_SCORED = 1000  # atoms of one predicate
@@ -30,8 +29,8 @@ Profile = frozenset[tuple[Place, int]]
 def missing_facts(problem: LiftedProblem, sorts: Sorts, wanted: Iterable[str]) -> Guesses:
     """The likeliest facts of each of the `wanted` predicates."""
     domain = problem.domain
-    added = {one.atom[0] for action in domain.actions for one in effects_of(action) if not one.negated}
-    changing, goals = changing_predicates(domain), {one.atom for one in literals_in(problem.goal)}
+    added = {one.atom[0] for action in domain.actions for one in action.literals if not one.negated}
+    changing, goals = domain.changing_predicates(), {one.atom for one in literals_in(problem.goal)}
     peers, stated = Peers(problem), defaultdict[str, set[Atom]](set)
     for atom in problem.initial:
         stated[atom[0]].add(atom)

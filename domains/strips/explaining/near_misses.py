@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations, islice, product
+from itertools import islice
 
 from attrs import evolve, frozen
 
@@ -11,9 +11,9 @@ from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.expressions import terms_in
-from ..pddl.lifted import EQUALS, TRUE, Action, And, Comparison, Condition, Literal, Parameter, Rule
-from ..pddl.rewriting import Binding, conjuncts, substitute
-from .formulas import Leaf, changing_predicates, on_line
+from ..pddl.lifted import EQUALS, Action, And, Comparison, Condition, Leaf, Literal, Parameter, Rule
+from ..pddl.rewriting import Binding, bindings, instance, needs_of, normal_form, substitute, unified
+from .formulas import listing, on_line
 from .reach import Reach
 
 MAX_BINDINGS = 60
@@ -58,7 +58,7 @@ class NearMisses:
     def __init__(self, reach: Reach, hope: Reach | None) -> None:
         self._reach, self._hope = reach, hope or reach
         domain = reach.problem.domain
-        self._changing = changing_predicates(domain)
+        self._changing = domain.changing_predicates()
         self._objects_of = cache(lambda types: dict.fromkeys(reach.problem.objects_of(types)))
         self._facts: dict[str, list[Atom]] = defaultdict(list)
         for atom in self._hope.atoms():
@@ -69,14 +69,14 @@ class NearMisses:
         for action in domain.actions:
             for effect in action.effects:
                 parameters = (*action.parameters, *effect.parameters)
-                condition = And((action.precondition, effect.condition))
+                condition = normal_form(And((action.precondition, effect.condition)))
                 for literal in effect.literals:
                     self._givers[literal.atom[0], literal.negated].append(Giver(action, literal, parameters, condition))
                 for one in effect.assignments:
                     self._changers[one.target[0]].append(Giver(action, Literal(one.target), parameters, condition))
         for rule in domain.rules:
-            head = Literal((rule.predicate, *[parameter.name for parameter in rule.parameters]))
-            self._givers[rule.predicate, False].append(Giver(rule, head, rule.parameters, rule.body))
+            giver = Giver(rule, rule.head, rule.parameters, normal_form(rule.body))
+            self._givers[rule.predicate, False].append(giver)
 
     def givers(self, wanted: Literal) -> list[Giver]:
         """Those whose literal and types fit."""
@@ -89,7 +89,7 @@ class NearMisses:
 
     def of_action(self, action: Action) -> list[NearMiss]:
         """Those of an action that never applies."""
-        giver = Giver(action, Literal((action.name,)), action.parameters, action.precondition)
+        giver = Giver(action, Literal((action.name,)), action.parameters, normal_form(action.precondition))
         return self._least([self._miss(giver, binding) for binding in self._bind(giver, giver.literal)])
 
     def of_comparison(self, wanted: Comparison) -> list[NearMiss]:
@@ -114,7 +114,7 @@ class NearMisses:
         return self._reach.hardness([literal for literal in lacks if not self._hope.is_possible(literal)])
 
     def _miss(self, giver: Giver, binding: Binding) -> NearMiss:
-        source, given = giver.source, evolve(giver.literal, atom=substitute(giver.literal.atom, binding))
+        source, given = giver.source, instance(giver.literal, binding)
 
         def rank(lacks: list[Leaf]) -> tuple[int, ...]:
             """Of alternatives, one that needs what it is to give explains nothing."""
@@ -127,26 +127,23 @@ class NearMisses:
             return NearMiss(step, source.line, lacks)
         if isinstance(source, Action) and (term := self._reach.numbers.undefined(*_reads(source, binding))):
             return NearMiss(step, source.line, [], f"reads {atom_text(term)}, which has no value")
-        needs = [Literal(substitute(one.atom, binding), one.negated) for one in _literals(giver.condition)]
-        for one, other in combinations(needs, 2):
-            if self._reach.are_mutex(one, other) or (one.atom == other.atom and one.negated != other.negated):
-                return NearMiss(step, source.line, [], f"needs {one} and {other}, which never hold together")
+        if pair := self._reach.mutex_pair([instance(one, binding) for one in needs_of(giver.condition)]):
+            return NearMiss(step, source.line, [], f"needs {listing(pair)}, which never hold together")
         return NearMiss(step, source.line, [])
 
     def _bind(self, giver: Giver, wanted: Literal) -> Sequence[Binding]:
         """A greedy join of the giver's conditions, which passes over each that would leave it without a match."""
-        bindings = [self._match(giver.literal.atom, wanted.atom, {}, giver) or {}]
-        unequal = [one.atom for one in _literals(giver.condition) if one.negated and one.atom[0] == EQUALS]
-        patterns = [one.atom for one in _literals(giver.condition) if not one.negated and one.atom[0] != EQUALS]
+        partial = [self._match(giver.literal.atom, wanted.atom, {}, giver) or {}]
+        unequal = [one.atom for one in needs_of(giver.condition) if one.negated and one.atom[0] == EQUALS]
+        patterns = [one.atom for one in needs_of(giver.condition) if not one.negated and one.atom[0] != EQUALS]
         while patterns:
-            patterns.remove(pattern := min(patterns, key=lambda one: self._urgency(one, bindings[0])))
-            matches = (more for binding in bindings for more in self._extensions(pattern, binding, giver))
+            patterns.remove(pattern := min(patterns, key=lambda one: self._urgency(one, partial[0])))
+            matches = (more for binding in partial for more in self._extensions(pattern, binding, giver))
             apart = (more for more in matches if all(len(set(substitute(one, more)[1:])) > 1 for one in unequal))
-            bindings = list(islice(apart, MAX_BINDINGS)) or bindings
-        free = [parameter for parameter in giver.parameters if parameter.name not in bindings[0]]
-        names, ranges = [one.name for one in free], [self._objects_of(one.types) for one in free]
-        choices = islice(product(*ranges), MAX_BINDINGS)
-        whole = [{**binding, **dict(zip(names, objects, strict=True))} for objects in choices for binding in bindings]
+            partial = list(islice(apart, MAX_BINDINGS)) or partial
+        free = [parameter for parameter in giver.parameters if parameter.name not in partial[0]]
+        choices = islice(bindings(free, self._objects_of, {}), MAX_BINDINGS)
+        whole = [{**binding, **choice} for choice in choices for binding in partial]
         # A step from a place to itself makes a poor example.
         return sorted(whole, key=lambda binding: -len(set(binding.values())))[:MAX_BINDINGS]
 
@@ -157,21 +154,19 @@ class NearMisses:
 
     def _extensions(self, pattern: Atom, binding: Binding, giver: Giver) -> Iterator[Binding]:
         budget.tick()
-        partial = substitute(pattern, binding)
-        bound = tuple([place for place, term in enumerate(partial) if term[0] != "?"])
-        if (pattern[0], bound) not in self._indexes:
-            index = self._indexes[pattern[0], bound] = defaultdict(list)
+        known = substitute(pattern, binding)
+        places = tuple([place for place, term in enumerate(known) if term[0] != "?"])
+        if (pattern[0], places) not in self._indexes:
+            index = self._indexes[pattern[0], places] = defaultdict(list)
             for fact in self._facts[pattern[0]]:
-                index[tuple([fact[place] for place in bound])].append(fact)
-        for fact in self._indexes[pattern[0], bound].get(tuple([partial[place] for place in bound]), ()):
+                index[tuple([fact[place] for place in places])].append(fact)
+        for fact in self._indexes[pattern[0], places].get(tuple([known[place] for place in places]), ()):
             if (more := self._match(pattern, fact, binding, giver)) is not None:
                 yield more
 
     def _match(self, pattern: Atom, fact: Atom, binding: Binding, giver: Giver) -> Binding | None:
-        more = dict(binding)
-        for term, name in zip(pattern[1:], fact[1:], strict=True):
-            if (more.setdefault(term, name) if term[0] == "?" else term) != name:
-                return None
+        if (more := unified(pattern, fact, binding)) is None:
+            return None
         typed = [one for one in giver.parameters if one.name in more and one.name not in binding]
         return more if all(more[one.name] in self._objects_of(one.types) for one in typed) else None
 
@@ -180,9 +175,5 @@ def _reads(action: Action, binding: Binding) -> Iterator[Atom]:
     """The function terms that every application of the action reads."""
     yield from (substitute(cost, binding) for cost in action.costs if isinstance(cost, tuple))
     for effect in action.effects:
-        for one in effect.assignments if effect.condition == TRUE and not effect.parameters else ():
+        for one in effect.assignments if effect.is_plain else ():
             yield from (substitute(term, binding) for term in (one.target, *terms_in(one.value)))
-
-
-def _literals(condition: Condition) -> Sequence[Literal]:
-    return [part for part in conjuncts(condition) if isinstance(part, Literal)]

@@ -1,25 +1,38 @@
 """Comparisons that can never be met, and the task that remains once the others are taken for granted."""
 
 from collections.abc import Iterable
+from functools import partial, reduce
 from math import inf
 
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom, atom_text
-from ..pddl.expressions import COMPARISONS, Expression, Number, evaluate, expression_text, terms_in
+from ..pddl.expressions import COMPARISONS, Arithmetic, Expression, expression_text, terms_in
 from ..pddl.lifted import Comparison, LiftedProblem
 from ..task.ground import Axiom, ConditionalEffect, Operator, Task
-from ..task.numeric.ground import NumericTask, as_kind
-from ..task.numeric.intervals import Bounds, Ranges
+from ..task.numeric.ground import Interval, NumericTask, as_kind
+from ..task.numeric.intervals import Bounds, operate
 
 
 class Numbers:
     """What is known of the values of ground expressions in all reachable states."""
 
     def __init__(self, task: Task, problem: LiftedProblem) -> None:
-        self._values, self._ranges = problem.values, Ranges(task) if isinstance(task, NumericTask) else None
-        self._changed = {one.target[0] for one in problem.domain.assignments()}
-        self._assigned = {one.target[0] for one in problem.domain.assignments() if one.operator == "assign"}
+        self._values, domain = problem.values, problem.domain
+        self._changed, self._assigned = domain.changing_functions(), domain.changing_functions("assign")
+        self._intervals: dict[Atom, Interval] = {
+            term: (value, value) for term, value in problem.values.items() if term[0] not in self._changed
+        }
+        for each in task.variables if isinstance(task, NumericTask) else ():
+            self._intervals[each.term] = operate("/", each.interval or (-inf, inf), (each.scale, each.scale))
+
+    def interval(self, expression: Expression) -> Interval:
+        """Bounds on its values, in the user's units. A term that changes, and is not in the task, may be anything."""
+        if isinstance(expression, Arithmetic):
+            return reduce(partial(operate, expression.operator), map(self.interval, expression.operands))
+        if isinstance(expression, tuple):
+            return self._intervals.get(expression, (-inf, inf))
+        return expression, expression
 
     def undefined(self, *expressions: Expression) -> Atom | None:
         """A term of the expressions that never has a value."""
@@ -30,10 +43,9 @@ class Numbers:
         """False only if it holds in no reachable state."""
         if self.undefined(comparison.left, comparison.right):
             return False
-        left, right = self._constant(comparison.left), self._constant(comparison.right)
-        if left is not None and right is not None:
-            return COMPARISONS[comparison.operator](left, right) != comparison.negated
-        return self._ranges is None or self._ranges.allows(comparison)
+        low, high = self.interval(Arithmetic("-", (comparison.left, comparison.right)))
+        extremes = [low, high, *[0] * (low <= 0 <= high)]
+        return any(COMPARISONS[comparison.operator](each, 0) != comparison.negated for each in extremes)
 
     def why_not(self, comparison: Comparison) -> str:
         """For one that is not allowed, a sentence with the values of its sides."""
@@ -42,20 +54,11 @@ class Numbers:
         sides = [side for side in (comparison.left, comparison.right) if any(terms_in(side))]
         return f"{', and '.join(map(self._extent, sides)) or 'That is false'}."
 
-    def _constant(self, expression: Expression) -> Number | None:
-        if any(term[0] in self._changed for term in terms_in(expression)):
-            return None
-        try:
-            return evaluate(expression, self._values.__getitem__)
-        except ZeroDivisionError:
-            return None
-
     def _extent(self, side: Expression) -> str:
-        name, constant = expression_text(side), self._constant(side)
-        if constant is not None:
-            return f"{name} is {expression_text(constant)}"
-        bounds = self._ranges.of(side) if self._ranges else (-inf, inf)
-        low, high = ("" if isinstance(bound, float) else expression_text(bound) for bound in bounds)
+        name = expression_text(side)
+        low, high = ("" if isinstance(bound, float) else expression_text(bound) for bound in self.interval(side))
+        if low and self._changed.isdisjoint(term[0] for term in terms_in(side)):
+            return f"{name} is {low}"
         if low and high:
             return f"{name} stays at {low}" if low == high else f"{name} stays between {low} and {high}"
         return f"{name} is never below {low}" if low else f"{name} is never above {high}" if high else f"{name} varies"

@@ -1,15 +1,15 @@
 """What a ground task proves can never hold, in the terms of the lifted model."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Callable, Sequence
+from itertools import combinations, islice
 
 from attrs import evolve
 
 from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
-from ..pddl.lifted import EQUALS, And, Comparison, Condition, Exists, Forall, Imply, LiftedProblem, Literal, Not, Or
-from ..pddl.rewriting import Binding, substitute
+from ..pddl.lifted import EQUALS, And, Comparison, Condition, Forall, Junction, Leaf, LiftedProblem, Literal, Quantifier
+from ..pddl.rewriting import Binding, bindings, instance
 from ..simplifying.mutexes import reachable_pairs
 from ..simplifying.propagation import reachable
 from ..spaces.pairs import Pairs
@@ -17,7 +17,6 @@ from ..task.ground import Operator, Task
 from ..task.invariants import find_groups
 from ..task.numeric.ground import NumericTask
 from .durations import with_merged_actions
-from .formulas import Leaf, changing_predicates, instance
 from .numbers import Numbers, without_numbers
 
 MAX_INSTANCES = 5000  # of a quantifier; past this, an `exists` is taken to be possible
@@ -32,7 +31,7 @@ class Reach:
     """
 
     def __init__(self, task: Task, problem: LiftedProblem) -> None:
-        self.problem, self._changing = problem, changing_predicates(problem.domain)
+        self.problem, self._changing = problem, problem.domain.changing_predicates()
         self.numbers = Numbers(task, problem)
         # Without its comparison, a conditional delete would pass for a certain one.
         self._deletes_are_known = not (isinstance(task, NumericTask) and (task.has_conditional_effects or task.axioms))
@@ -70,8 +69,16 @@ class Reach:
     def are_mutex(self, one: Literal, other: Literal) -> bool:
         """Whether the two, each of which is possible, are proved never to hold together."""
         if self._pairs is None or one.atom not in self._numbers or other.atom not in self._numbers:
-            return False
+            return one.atom == other.atom and one.negated != other.negated
         return not self._pairs.has(self._numbers[one.atom] + one.negated, self._numbers[other.atom] + other.negated)
+
+    def mutex_pair(self, literals: Sequence[Literal]) -> list[Literal]:
+        """The first two that are mutex, if any are."""
+        for one, other in combinations(literals, 2):
+            budget.tick()
+            if self.are_mutex(one, other):
+                return [one, other]
+        return []
 
     def clashes_with_start(self, atom: Atom) -> bool:
         """Whether the atom can come to hold, but never along with some initial fact."""
@@ -90,42 +97,27 @@ class Reach:
         rivals = {fact for fact in others if self.task.atoms[fact][0] == atom[0]}
         return any(number in group.atoms and not rivals.isdisjoint(group.atoms) for group in groups)
 
-    def obstacles(
-        self, condition: Condition, binding: Binding, rank: Rank | None = None, negated: bool = False
-    ) -> list[Leaf]:
-        """What is impossible, and keeps the condition or its negation from holding. Empty if it may hold.
+    def obstacles(self, condition: Condition, binding: Binding, rank: Rank | None = None) -> list[Leaf]:
+        """What is impossible, and keeps a condition in normal form from holding. Empty if it may hold.
 
         Where there are alternatives, these are the obstacles of the one with the least `rank`, or else `hardness`.
         """
         budget.tick()
-        match condition:
-            case Literal(atom):
-                literal = Literal(substitute(atom, binding), condition.negated != negated)
-                return [] if self.is_possible(literal) else [literal]
-            case Comparison():
-                comparison = evolve(instance(condition, binding), negated=condition.negated != negated)
-                return [] if self.is_possible(comparison) else [comparison]
-            case Not(body):
-                return self.obstacles(body, binding, rank, not negated)
-            case Imply(premise, conclusion):
-                return self.obstacles(Or((Not(premise), conclusion)), binding, rank, negated)
-            case And(parts) | Or(parts):
-                found = [self.obstacles(part, binding, rank, negated) for part in parts]
-            case Exists(_, body) | Forall(_, body):
-                found = [self.obstacles(body, inner, rank, negated) for inner in self._instances(condition, binding)]
-        if isinstance(condition, And | Forall) != negated:
+        if isinstance(condition, Leaf):
+            return [] if self.is_possible(leaf := instance(condition, binding)) else [leaf]
+        if isinstance(condition, Quantifier):
+            choices = islice(bindings(condition.parameters, self.problem.objects_of, binding), MAX_INSTANCES)
+            found = [self.obstacles(condition.body, inner, rank) for inner in choices]
+        else:
+            assert isinstance(condition, Junction)
+            found = [self.obstacles(part, binding, rank) for part in condition.parts]
+        if isinstance(condition, And | Forall):
             return list(dict.fromkeys([obstacle for part in found for obstacle in part]))
         return min(found, key=rank or self.hardness) if 0 < len(found) < MAX_INSTANCES else []
 
     def hardness(self, obstacles: list[Leaf]) -> tuple[int, int]:
         """How many of them are static facts, and how many there are."""
         return sum(isinstance(one, Literal) and one.atom[0] not in self._changing for one in obstacles), len(obstacles)
-
-    def _instances(self, quantifier: Exists | Forall, outer: Binding) -> Iterator[Binding]:
-        names = [parameter.name for parameter in quantifier.parameters]
-        ranges = [self.problem.objects_of(parameter.types) for parameter in quantifier.parameters]
-        for objects in islice(product(*ranges), MAX_INSTANCES):
-            yield {**outer, **dict(zip(names, objects, strict=True))}
 
 
 class TimedReach(Reach):
@@ -137,7 +129,7 @@ class TimedReach(Reach):
     def __init__(self, task: Task, problem: LiftedProblem) -> None:
         super().__init__(without_numbers(task), with_merged_actions(problem))
         self._deletes_are_known = False
-        self._derived = {rule.predicate for rule in problem.domain.rules}
+        self._derived = problem.domain.derived
 
     def is_possible(self, literal: Leaf) -> bool:
         unknown = self._changing if literal.negated else self._derived

@@ -19,7 +19,7 @@ from ..pddl.rewriting import substitute
 from ..task.ground import Operator, Task
 from ..task.literals import effect_literals
 from .changes import AddEffect, AddFact, Change, Guesses
-from .formulas import changing_predicates, operators_by_action, with_actions
+from .formulas import operators_by_action, with_actions
 from .numbers import without_numbers
 from .sorts import Sorts
 from .trials import Trials
@@ -34,7 +34,7 @@ Step = tuple[list[int], list[int], list[tuple[int, int]]]
 
 def screened(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
     """The guesses that pass. Those that leave more actions useless than others do lose some of their score."""
-    changing = changing_predicates(problem.domain)
+    changing = problem.domain.changing_predicates()
     likely = {change: score for change, score in guesses.items() if change.subject in changing or score >= LEAST_STATIC}
     return _passing(problem, likely, sorts, trials) or _passing(problem, guesses, sorts, trials)
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from plansearch.engine.limits import budget
 
-from ..pddl.lifted import Action, LiftedProblem
-from .formulas import changing_predicates, effects_of, literals_in, needs_of
+from ..pddl.lifted import Action, LiftedProblem, literals_in
+from ..pddl.rewriting import needs_of
 
 Place = tuple[str, int]
 """A predicate and the position of one of its arguments, from 1."""
@@ -17,7 +17,7 @@ class Sorts:
     def __init__(self, problem: LiftedProblem) -> None:
         self._problem = problem
         self._typed: dict[tuple[str, ...], frozenset[str]] = {}
-        self._changing = changing_predicates(problem.domain)
+        self._changing = problem.domain.changing_predicates()
         self._stated: dict[Place, set[str]] = defaultdict(set)
         for atom in (*problem.initial, *[literal.atom for literal in literals_in(problem.goal)]):
             for position, name in enumerate(atom[1:], 1):
@@ -27,14 +27,14 @@ class Sorts:
         for action in problem.domain.actions:
             budget.tick()
             ranges = self.of_parameters(action)
-            for literal in (*literals_in(action.precondition), *effects_of(action)):
+            for literal in (*literals_in(action.precondition), *action.literals):
                 for position, term in enumerate(literal.atom[1:], 1):
                     self._used[literal.atom[0], position] |= ranges.get(term, anything if term[0] == "?" else {term})
 
     def of_parameters(self, action: Action) -> dict[str, frozenset[str]]:
         """For each parameter, the objects of its type that preconditions such as `(truck ?t)` admit."""
         ranges = {parameter.name: self._of_types(parameter.types) for parameter in action.parameters}
-        for need in needs_of(action):
+        for need in needs_of(action.precondition):
             if not need.negated and self._is_sort(need.atom[0]) and (term := need.atom[1]) in ranges:
                 ranges[term] = ranges[term] & self._stated[need.atom[0], 1] or ranges[term]
         return ranges

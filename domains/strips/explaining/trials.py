@@ -15,10 +15,10 @@ from plansearch.searching import search
 
 from ..domain import Progression
 from ..pddl.lifted import LiftedProblem
+from ..pddl.rewriting import needs_of
 from ..reader import ground_any
 from ..task.ground import Task
 from ..task.temporal import TemporalTask
-from .formulas import effects_of, needs_of
 
 PER_LITERAL, PER_FACT, PER_OPERATOR = 15, 2, 3  # to ground
 PER_SEARCH, PER_SEARCHED_OPERATOR = 1000, 15  # to set a search up
@@ -64,7 +64,7 @@ class Trials:
     def ground(self, problem: LiftedProblem) -> Task:
         budget.check()
         task = ground_any(problem)
-        literals = sum(len(needs_of(action)) + len(effects_of(action)) for action in problem.domain.events())
+        literals = sum(len(needs_of(action.precondition)) + len(action.literals) for action in problem.domain.events())
         self.work += PER_LITERAL * literals + PER_FACT * len(problem.initial) + PER_OPERATOR * len(task.operators)
         return task
 

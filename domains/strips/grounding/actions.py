@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..pddl.expressions import rounded
-from ..pddl.lifted import TRUE, Action, And, Comparison, Effect, Literal
-from ..pddl.rewriting import conjuncts
+from ..pddl.lifted import Action, And, Comparison, Literal
+from ..pddl.rewriting import conjuncts, normal_form
 from ..task.effects import Change
 from ..task.ground import Operator
 from ..task.origin import origin_of
 from .conditions import MAX_ALTERNATIVES, Complete, Conditions, Firings, completed
 from .database import Body, Database, Filters, Match, Scope
-from .relaxation import normal_form, relax
+from .relaxation import relax
 from .schemas import LiftedLiterals, Schema
 from .tables import Table
 
@@ -23,8 +23,8 @@ class ActionGrounder:
         variables, self._scope = database.declare(action.parameters, {})
         self._arguments: Match = (Table(len(variables)), variables)
         self._precondition = normal_form(action.precondition)
-        self._plain = [literal for effect in action.effects if _is_plain(effect) for literal in effect.literals]
-        self._guarded = [effect for effect in action.effects if effect.literals and not _is_plain(effect)]
+        self._plain = [literal for effect in action.effects if effect.is_plain for literal in effect.literals]
+        self._guarded = [effect for effect in action.effects if effect.literals and not effect.is_plain]
         self._assigning = [effect for effect in action.effects if effect.assignments]
         self._prices = [
             (cost[0], (database.functions[cost[0]], database.terms(cost, self._scope)))
@@ -74,7 +74,7 @@ class ActionGrounder:
         # With two alternatives that both hold, an increase would count twice.
         numeric = [(effect, Firings(effect, scope, database, conditions, 1)) for effect in self._assigning]
         complete = assigning(precondition, changes, numeric, conditions)
-        if self._guarded or not all(map(_is_plain, self._assigning)):
+        if self._guarded or not all(effect.is_plain for effect in self._assigning):
             return complete
         return sharing(complete, compound.parts, self._assigning, scope, conditions.fluents)
 
@@ -94,10 +94,6 @@ class ActionGrounder:
 
     def _added(self, literals: Iterable[Literal], scope: Scope) -> list[Match]:
         return [self._database.match(literal.atom, scope) for literal in literals if not literal.negated]
-
-
-def _is_plain(effect: Effect) -> bool:
-    return not effect.parameters and effect.condition == TRUE
 
 
 def _adds_and_deletes(

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 from plansearch.engine.limits import budget
 
 from ..pddl.lifted import And, Comparison, Condition, Effect, Exists, Forall, Literal, Not, Or, Parameter
-from ..pddl.rewriting import conjuncts
+from ..pddl.rewriting import conjuncts, needs_of, normal_form
 from ..task.effects import Change, make_operator
 from ..task.ground import Axiom, Operator
 from .database import Body, Database, Scope
 from .joins import assign
 from .quantifiers import split
-from .relaxation import normal_form, relax
+from .relaxation import relax
 
 if TYPE_CHECKING:
     from .numbers import Fluents
@@ -111,9 +111,8 @@ class Conditions:
         if isinstance(condition, Or):
             options = [self._prepare(part, scope) for part in condition.parts]
             return lambda: _any_of(option() for option in options)
-        parts = conjuncts(condition)
-        literals = self._database.literals([part for part in parts if isinstance(part, Literal)], scope)
-        compounds = [self._prepare(part, scope) for part in parts if not isinstance(part, Literal)]
+        literals = self._database.literals(needs_of(condition), scope)
+        compounds = [self._prepare(part, scope) for part in conjuncts(condition) if not isinstance(part, Literal)]
 
         def conjunction() -> Alternatives:
             plain = literals.condition()

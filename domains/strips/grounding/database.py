@@ -45,9 +45,7 @@ class Database:
         self.problem = problem
         self.objects = list(problem.objects)
         self.binding = IntVector()
-        self.fluents = {rule.predicate for rule in domain.rules} | {
-            literal.atom[0] for action in domain.actions for effect in action.effects for literal in effect.literals
-        }
+        self.fluents = domain.changing_predicates()
         self.predicates = {name: Table(len(parameters)) for name, parameters in domain.predicates.items()}
         self.predicates[EQUALS] = Table(2)
         self.functions = {name: Table(len(parameters)) for name, parameters in domain.functions.items()}

@@ -8,7 +8,7 @@ A comparison, and the metric, demand that functions rise or fall. So an action t
 the fuel's sake.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
 from attrs import evolve
@@ -17,12 +17,13 @@ from plansearch.engine.limits import budget
 
 from ..pddl.atoms import Atom
 from ..pddl.expressions import TOTAL_TIME
-from ..pddl.lifted import Action, Comparison, Condition, Exists, Forall, LiftedProblem, Literal, Parameter, Rule, leaves
+from ..pddl.lifted import Action, Condition, LiftedProblem, Literal, Parameter, Rule, scoped_leaves
+from ..pddl.rewriting import Binding, normal_form, unbound, unified
+from ..pddl.strata import supports
 from ..task.ground import Operator, Task
 from .database import Body, Database
 from .directions import FALL, RISE, Directions, Move
 from .quantifiers import unfolded
-from .relaxation import normal_form
 from .tables import Table
 
 MAX_PATTERNS = 500  # of one action or rule; beyond this, all of its instances are wanted
@@ -41,7 +42,7 @@ class Focus:
     def __init__(self, problem: LiftedProblem) -> None:
         rules = problem.domain.rules
         wide = {rule.predicate for rule in rules if _instances(problem, rule.parameters) > MAX_UNFOLDED_INSTANCES}
-        self._unfolded = {predicate for predicate in wide if not _is_recursive(predicate, rules)}
+        self._unfolded = {name for name, bases in supports(rules).items() if name in wide - bases}
         self.problem = unfolded(problem, self._unfolded) if self._unfolded else problem
         self._schemas: list[Action | Rule] = [*self.problem.domain.actions, *self.problem.domain.rules]
         self._directions = Directions(problem)
@@ -75,19 +76,32 @@ class Focus:
             tables.setdefault(tuple(bound), Table(len(bound))).insert(database.terms(("", *bound.values()), {}))
         return [Body()] if () in tables else [Body(((table, list(bound)),)) for bound, table in tables.items()]
 
-    def _demand(self, condition: Condition, binding: Mapping[str, str]) -> None:
-        """Demand the literals of a condition in normal form."""
-        if isinstance(condition, Exists | Forall):
-            self._demand(condition.body, _without(binding, condition.parameters))
-        elif isinstance(condition, Literal):
-            self._demand_all([_change_to(condition)], binding)
-        elif isinstance(condition, Comparison):
-            self._demand_all(self._directions.helping(condition), binding)
-        else:
-            for part in getattr(condition, "parts", ()):
-                self._demand(part, binding)
+    @staticmethod
+    def without_twins(task: Task) -> Task:
+        """The task with one of each set of operators that differ only in origin and in atoms that nothing reads.
 
-    def _demand_all(self, changes: Iterable[Move], binding: Mapping[str, str]) -> None:
+        An action with many parameters mostly has many orders of the same arguments.
+        """
+        conditions = [task.goal, *[axiom.body for axiom in task.axioms], *[one.preconditions for one in task.operators]]
+        conditions += [effect.conditions for one in task.operators for effect in one.conditional_effects]
+        updates = [getattr(one, "updates", ()) for one in task.operators]
+        conditions += [amount.conditions for own in updates for _, amount in own]
+        read = {literal >> 1 for literal in set[int]().union(*conditions)}
+        matters = read.union(range(task.first_helper, len(task.atoms))).__contains__  # the metric may read helpers
+        kept: dict[object, Operator] = {}
+        for one, own in zip(task.operators, updates, strict=True):
+            budget.tick()
+            changes = tuple(filter(matters, one.adds)), tuple(filter(matters, one.deletes)), one.conditional_effects
+            kept.setdefault((one.preconditions, changes, own, one.cost), one)
+        return evolve(task, operators=tuple(kept.values()))
+
+    def _demand(self, condition: Condition, binding: Binding) -> None:
+        """Demand the literals of a condition in normal form."""
+        for leaf, quantified in scoped_leaves(condition):
+            changes = [_change_to(leaf)] if isinstance(leaf, Literal) else self._directions.helping(leaf)
+            self._demand_all(changes, unbound(quantified, binding))
+
+    def _demand_all(self, changes: Iterable[Move], binding: Binding) -> None:
         for (name, *terms), way in changes:
             key = (name, way), tuple([binding.get(term) if term[0] == "?" else term for term in terms])
             if key not in self._demanded:
@@ -98,7 +112,7 @@ class Focus:
         for number, atom in self._givers.get(change, ()):
             budget.tick()
             schema, patterns = self._schemas[number], self._wanted[number]
-            if (binding := _unified(atom[1:], arguments)) is None:
+            if (binding := unified(atom[1:], arguments, {})) is None:
                 continue
             if len(patterns) >= MAX_PATTERNS:
                 binding = {}
@@ -112,7 +126,7 @@ class Focus:
                     schema, {one.name: name for one, name in zip(schema.parameters, pattern, strict=True) if name}
                 )
 
-    def _demand_for(self, action: Action, binding: Mapping[str, str]) -> None:
+    def _demand_for(self, action: Action, binding: Binding) -> None:
         self._demand(normal_form(action.precondition), binding)
         for effect in action.effects:  # it may help or harm, so its condition matters both ways
             for negated in (False, True):
@@ -122,62 +136,17 @@ class Focus:
 
     def _given(self, schema: Action | Rule) -> Iterator[Move]:
         if isinstance(schema, Rule):
-            head = (schema.predicate, *[parameter.name for parameter in schema.parameters])
-            yield from [(head, ADDED), (head, DELETED)]
+            yield from [(schema.head.atom, ADDED), (schema.head.atom, DELETED)]
             return
         yield TOTAL_TIME, RISE
-        for effect in schema.effects:
-            yield from map(_change_to, effect.literals)
-            yield from [(one.target, way) for one in effect.assignments for way in self._directions.given(one)]
-
-
-def without_twins(task: Task) -> Task:
-    """The task with one of each set of operators that differ only in their origins and in atoms that nothing reads.
-
-    An action with many parameters mostly has many orders of the same arguments.
-    """
-    conditions = [task.goal, *[axiom.body for axiom in task.axioms], *[one.preconditions for one in task.operators]]
-    conditions += [effect.conditions for one in task.operators for effect in one.conditional_effects]
-    updates = [getattr(one, "updates", ()) for one in task.operators]
-    conditions += [amount.conditions for own in updates for _, amount in own]
-    read = {literal >> 1 for literal in set[int]().union(*conditions)}
-    matters = read.union(range(task.first_helper, len(task.atoms))).__contains__  # the metric may read helper atoms
-    kept: dict[object, Operator] = {}
-    for one, own in zip(task.operators, updates, strict=True):
-        budget.tick()
-        changes = tuple(filter(matters, one.adds)), tuple(filter(matters, one.deletes)), one.conditional_effects, own
-        kept.setdefault((one.preconditions, changes, one.cost), one)
-    return evolve(task, operators=tuple(kept.values()))
+        yield from map(_change_to, schema.literals)
+        yield from [(one.target, way) for one in schema.assignments for way in self._directions.given(one)]
 
 
 def _change_to(literal: Literal) -> Move:
     return literal.atom, DELETED if literal.negated else ADDED
 
 
-def _unified(terms: Sequence[str], arguments: Arguments) -> dict[str, str] | None:
-    """The objects that the variables among `terms` must be, or None if they cannot fit."""
-    binding: dict[str, str] = {}
-    for term, name in zip(terms, arguments, strict=True):
-        if name and (binding.setdefault(term, name) if term[0] == "?" else term) != name:
-            return None
-    return binding
-
-
-def _without(binding: Mapping[str, str], parameters: Iterable[Parameter]) -> dict[str, str]:
-    hidden = {parameter.name for parameter in parameters}
-    return {variable: name for variable, name in binding.items() if variable not in hidden}
-
-
 def _instances(problem: LiftedProblem, parameters: Iterable[Parameter]) -> int:
     budget.tick()
     return prod([len(problem.objects_of(parameter.types)) for parameter in parameters])
-
-
-def _is_recursive(predicate: str, rules: Sequence[Rule]) -> bool:
-    used: set[str] = set()
-    users = {predicate}
-    while users:
-        bodies = [rule.body for rule in rules if rule.predicate in users]
-        users = {leaf.atom[0] for body in bodies for leaf, _ in leaves(body) if isinstance(leaf, Literal)} - used
-        used |= users
-    return predicate in used

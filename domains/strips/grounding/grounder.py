@@ -5,18 +5,22 @@ from contextlib import suppress
 from functools import cache
 from itertools import product
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from ..collector import collector_paused
 from ..pddl.atoms import Atom
-from ..pddl.lifted import LiftedProblem, Literal, Rule
+from ..pddl.lifted import LiftedProblem, Rule
+from ..pddl.rewriting import normal_form
 from ..task.ground import UNREACHABLE, Task
 from .actions import ActionGrounder
 from .conditions import Conditions, Instances
 from .database import Body, Database, Filters
-from .focus import Focus, without_twins
-from .relaxation import normal_form, relax
+from .relaxation import relax
+
+if TYPE_CHECKING:
+    from .focus import Focus
 
 MAX_ROWS = 300_000  # instances of one action or predicate, beyond which it is worth asking what matters
 
@@ -33,7 +37,12 @@ def ground(problem: LiftedProblem) -> Task:
 
         # A focus would drop the outcomes that only do harm.
         return determinised(problem, lambda certain: _ground(Database(certain), None))
-    focus = cache(lambda: Focus(problem))
+
+    @cache
+    def focus() -> "Focus":
+        from .focus import Focus  # few tasks are so large
+
+        return Focus(problem)
 
     def give_up_if_focus_pays() -> None:
         if focus().pays():
@@ -51,7 +60,7 @@ def whole(task: Task) -> Task:
 
 
 def _ground(
-    database: Database, focus: Focus | None, alarm: Callable[[], None] = lambda: None, *, is_huge: bool = False
+    database: Database, focus: "Focus | None", alarm: Callable[[], None] = lambda: None, *, is_huge: bool = False
 ) -> Task:
     def wanted(number: int) -> Filters:
         return lambda variables: focus.filters(number, variables, database) if focus else [Body()]
@@ -63,7 +72,7 @@ def _ground(
     database.set_alarm(MAX_ROWS, alarm)
     database.saturate()
     task, conditions = _instantiate(database, actions, unsolvable=False)
-    task = without_twins(task) if focus else task
+    task = focus.without_twins(task) if focus else task
     if not database.problem.is_numeric:
         return task
     from .numeric import numeric_task  # only a task with numbers pays for importing them
@@ -119,9 +128,8 @@ def _explore_rule(rule: Rule, database: Database, wanted: Filters) -> None:
 
 
 def _instantiate_rule(rule: Rule, database: Database, conditions: Conditions) -> None:
-    head = Literal((rule.predicate, *[parameter.name for parameter in rule.parameters]))
-    instances = Instances(rule.parameters, head, {}, database)
-    heads = database.literals([head], instances.scope)
+    instances = Instances(rule.parameters, rule.head, {}, database)
+    heads = database.literals([rule.head], instances.scope)
     body = conditions.instantiator(normal_form(rule.body), instances.scope)
     for _ in instances:
         (atom,) = heads.atoms(())

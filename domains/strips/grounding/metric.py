@@ -14,6 +14,7 @@ from plansearch.engine.limits import budget
 
 from ..pddl.expressions import ADDITIVE, Number, rounded
 from ..pddl.lifted import TRUE, LiftedProblem
+from ..pddl.strata import closure
 from ..task.ground import Operator, Task
 from ..task.numeric.ground import Amount, NumericOperator, NumericTask, Update, as_kind, gains
 from ..task.numeric.intervals import Bounds, bounded, by_variable
@@ -128,6 +129,4 @@ def _functions_read(task: NumericTask) -> set[str]:
     updates = {update for one in task.operators for update in one.updates}
     feeds = {(names[source], names[number]) for number, amount in updates for source in amount.variables}
     read |= {each.term[0] for each in task.variables if each.defined is not None}
-    while more := {source for source, target in feeds if target in read} - read:
-        read |= more
-    return read
+    return closure(read, lambda name: [source for source, target in feeds if target == name])

@@ -43,10 +43,9 @@ class Fluents:
     def __init__(self, database: Database) -> None:
         problem = database.problem
         self._database, self._values = database, problem.values
-        self._changed = {one.target[0] for one in problem.domain.assignments()}
-        self._assigned = {one.target[0] for one in problem.domain.assignments() if one.operator == "assign"}
-        self.variables = [Variable(term, value) for term, value in self._values.items() if term[0] in self._changed]
-        self.static_values = {term: value for term, value in self._values.items() if term[0] not in self._changed}
+        changed, self._assigned = problem.domain.changing_functions(), problem.domain.changing_functions("assign")
+        self.variables = [Variable(term, value) for term, value in self._values.items() if term[0] in changed]
+        self.static_values = {term: value for term, value in self._values.items() if term[0] not in changed}
         if problem.metric and TOTAL_TIME in terms_in(problem.metric.expression):
             self.variables.append(Variable(TOTAL_TIME, 0))
         self.atoms: dict[Polynomial, int] = {}

@@ -1,30 +1,27 @@
 """Rewriting conditions so that a quantifier has fewer instances."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import count
 
 from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from ..pddl.expressions import replacing
 from ..pddl.lifted import (
     EQUALS,
     ROOT_TYPE,
     And,
-    Comparison,
     Condition,
     Exists,
     Forall,
+    Leaf,
     LiftedProblem,
     Literal,
     Or,
     Rule,
     atoms_in,
 )
-from ..pddl.rewriting import substitute
-from .relaxation import normal_form
+from ..pddl.rewriting import bound, instance, normal_form
 
 
 def split(condition: Condition) -> Condition:
@@ -32,7 +29,7 @@ def split(condition: Condition) -> Condition:
 
     Two independent variables then take 2n instances, not n².
     """
-    if isinstance(condition, Literal | Comparison):
+    if isinstance(condition, Leaf):
         return condition
     if isinstance(condition, And | Or):
         return type(condition)(tuple(map(split, condition.parts)))
@@ -100,21 +97,17 @@ class _Unfolding:
             fresh = {parameter.name: self._new_name() for parameter in condition.parameters}
             parameters = tuple([evolve(parameter, name=fresh[parameter.name]) for parameter in condition.parameters])
             return type(condition)(parameters, self._rewritten(condition.body, {**names, **fresh}))
-        renamed = partial(substitute, binding=names)
-        if isinstance(condition, Comparison):
-            return evolve(condition, left=replacing(condition.left, renamed), right=replacing(condition.right, renamed))
-        assert isinstance(condition, Literal)
-        predicate, *arguments = renamed(condition.atom)
-        if predicate not in self._rules:
-            return Literal((predicate, *arguments), condition.negated)
-        bodies = [self._body(rule, arguments) for rule in self._rules[predicate]]
+        assert isinstance(condition, Leaf)
+        leaf = instance(condition, names)
+        if not isinstance(leaf, Literal) or leaf.atom[0] not in self._rules:
+            return leaf
+        bodies = [self._body(rule, leaf.atom[1:]) for rule in self._rules[leaf.atom[0]]]
         return normal_form(bodies[0] if len(bodies) == 1 else Or(tuple(bodies)), condition.negated)
 
     def _body(self, rule: Rule, arguments: Sequence[str]) -> Condition:
         """A rule also asks that its arguments be of its parameters' types."""
-        pairs = list(zip(rule.parameters, arguments, strict=True))
-        parts = [self._rewritten(normal_form(rule.body), {parameter.name: term for parameter, term in pairs})]
-        for parameter, term in pairs:
+        parts = [self._rewritten(normal_form(rule.body), bound(rule.parameters, arguments))]
+        for parameter, term in zip(rule.parameters, arguments, strict=True):
             if ROOT_TYPE not in parameter.types:
                 member = evolve(parameter, name=self._new_name())
                 parts.append(Exists((member,), Literal((EQUALS, member.name, term))))

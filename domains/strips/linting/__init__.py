@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from plansearch.plugins import Finding
 
+from ..explaining.durations import untimed
 from ..grounding.grounder import ground
 from ..grounding.temporal.relaxation import relaxed
 from ..pddl.lifted import Domain, LiftedProblem
 from .deletes import forgotten_deletes
 from .idle_actions import contradictory_actions, unreachable_actions
-from .timed import unopened_windows, with_flows_at_end, with_time_as_actions
-from .unused import unset_and_unread, unused_objects, unused_parameters
+from .unused import unopened_windows, unset_and_unread, unused_objects, unused_parameters
 from .values import forgotten_values
 
 
@@ -22,10 +24,11 @@ def lint(domain: Domain, problem: LiftedProblem | None = None) -> list[Finding]:
 def _findings(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding]:
     yield from forgotten_deletes(domain, problem)
     yield from contradictory_actions(domain)
+    domain = _with_flows_at_end(domain)
     if problem is not None:
         yield from unopened_windows(problem)
-        problem = with_time_as_actions(problem)
-    domain = problem.domain if problem else with_flows_at_end(domain)
+        problem = untimed(problem, domain)
+        domain = problem.domain
     yield from unset_and_unread(domain, problem)
     yield from unused_parameters(domain)
     if problem is None:
@@ -35,3 +38,12 @@ def _findings(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding
         yield from forgotten_values(problem, task)
         yield from unreachable_actions(task, problem)
         yield from unused_objects(task, problem)
+
+
+def _with_flows_at_end(domain: Domain) -> Domain:
+    """The domain with each continuous effect as a plain one, which reads and changes the same functions."""
+    actions = [
+        evolve(one, end=evolve(one.end, effects=one.end.effects + one.flows), flows=())
+        for one in domain.durative_actions
+    ]
+    return evolve(domain, durative_actions=tuple(actions))

@@ -15,9 +15,11 @@ from plansearch.engine.limits import budget
 from plansearch.plugins import Finding
 
 from ..explaining.durations import merged
-from ..explaining.formulas import changing_predicates, effects_of, listing, needs_of, on_line, opposite, without_effects
+from ..explaining.formulas import listing, on_line, without_effects
 from ..pddl.atoms import Atom
 from ..pddl.lifted import Action, Domain, DurativeAction, LiftedProblem, Literal
+from ..pddl.rewriting import needs_of
+from ..pddl.strata import closure
 
 MAX_PREDICATES = 5  # in a group
 
@@ -36,20 +38,20 @@ class Flow:
 
     @staticmethod
     def of(action: Action) -> "Flow":
-        effects = effects_of(action)
-        needs = [need for need in needs_of(action) if not need.negated]
+        effects = action.literals
+        needs = [need for need in needs_of(action.precondition) if not need.negated]
         untouched = [need for need in needs if need not in effects]
         return Flow(
             action,
             [effect for effect in effects if not effect.negated and effect not in needs],
-            [need for need in untouched if opposite(need) in effects],
-            [need for need in untouched if opposite(need) not in effects],
+            [need for need in untouched if need.opposite in effects],
+            [need for need in untouched if need.opposite not in effects],
         )
 
 
 def forgotten_deletes(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding]:
     domain = merged(evolve(domain, durative_actions=tuple(map(_lasting, domain.durative_actions))))
-    basic = changing_predicates(domain) - {rule.predicate for rule in domain.rules}
+    basic = domain.changing_predicates() - domain.derived
     flows = [Flow.of(action) for action in domain.actions]
     adders: dict[str, list[Flow]] = defaultdict(list)
     for flow in flows:
@@ -58,13 +60,13 @@ def forgotten_deletes(domain: Domain, problem: LiftedProblem | None) -> Iterator
     for flow in flows:
         for kept in flow.keeps:
             if kept.atom[0] in basic and (reason := next(_reasons(flow, kept, adders, problem), None)):
-                message = f"{flow.action.name} {reason}; is the effect {opposite(kept)} missing?"
+                message = f"{flow.action.name} {reason}; is the effect {kept.opposite} missing?"
                 yield Finding(domain.file, flow.action.line, "forgotten-delete", message)
 
 
 def _lasting(action: DurativeAction) -> DurativeAction:
     """Without the effects of its start that its end undoes."""
-    undone = set(map(opposite, effects_of(action.end)))
+    undone = {literal.opposite for literal in action.end.literals}
     return evolve(action, start=without_effects(action.start, undone.__contains__))
 
 
@@ -120,19 +122,13 @@ def _unpaid(flow: Flow, group: Group) -> Atom | None:
 
 def _upstream(predicate: str, group: Group, adders: dict[str, list[Flow]]) -> set[str]:
     """The predicates of the group whose facts can be moved, in any number of steps, to this one."""
-    found: set[str] = set()
-    new = {predicate}
-    while new:
-        found |= new
-        new = {
-            taken.atom[0]
-            for name in new
-            for flow in adders[name]
-            for add in flow.adds
-            for taken in flow.takes
-            if add.atom[0] == name and taken.atom[0] in group and _choice(taken.atom, group) == _choice(add.atom, group)
-        } - found
-    return found
+
+    def sources(name: str) -> Iterator[str]:
+        for flow in adders[name]:
+            added = [_choice(add.atom, group) for add in flow.adds if add.atom[0] == name]
+            yield from [one.atom[0] for one in flow.takes if one.atom[0] in group and _choice(one.atom, group) in added]
+
+    return closure([predicate], sources)
 
 
 def _holds_at_start(group: Group, problem: LiftedProblem) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from plansearch.plugins import Finding
 
-from ..explaining.formulas import listing, needs_of, operators_by_action, opposite
+from ..explaining.formulas import listing, operators_by_action
 from ..explaining.near_misses import NearMisses
 from ..explaining.reach import Reach, TimedReach
 from ..grounding.temporal.compiling import surely_broken
 from ..pddl.lifted import EQUALS, Action, Domain, DurativeAction, LiftedProblem
-from ..pddl.rewriting import conjuncts
+from ..pddl.rewriting import conjuncts, needs_of
 from ..task.ground import Task
 from ..task.origin import Part
 
@@ -53,10 +53,10 @@ def _contradiction(action: Action | DurativeAction) -> str:
             if literal in conjuncts(action.invariant):
                 return f"it needs {literal} over all, but its own start makes that false"
         return _contradiction(action.start) or _contradiction(action.end)
-    needs = needs_of(action)
+    needs = needs_of(action.precondition)
     for need in needs:
-        if need.negated and opposite(need) in needs:
-            return f"it needs both {opposite(need)} and {need}"
+        if need.negated and need.opposite in needs:
+            return f"it needs both {need.opposite} and {need}"
         if need.negated and need.atom[0] == EQUALS and need.atom[1] == need.atom[2]:
             return f"it needs {need}"
     return ""

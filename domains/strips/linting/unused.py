@@ -4,18 +4,16 @@ from collections.abc import Iterator
 
 from plansearch.plugins import Finding
 
-from ..explaining.formulas import effects_of, literals_in
-from ..pddl.atoms import Atom
+from ..pddl.atoms import Atom, atom_text
 from ..pddl.expressions import TOTAL_COST, terms_in
-from ..pddl.lifted import ROOT_TYPE, Action, And, Domain, DurativeAction, LiftedProblem, atoms_in
+from ..pddl.lifted import ROOT_TYPE, Action, And, Domain, DurativeAction, LiftedProblem, atoms_in, literals_in
 from ..task.ground import Task
 
 
 def unset_and_unread(domain: Domain, problem: LiftedProblem | None) -> Iterator[Finding]:
     conditions = [*domain.conditions(), *([problem.goal] if problem else [])]
-    effects = [effect for action in domain.events() for effect in effects_of(action)]
-    changed = {effect.atom[0] for effect in effects} | {rule.predicate for rule in domain.rules}
-    given = {effect.atom[0] for effect in effects if not effect.negated} | {rule.predicate for rule in domain.rules}
+    changed = domain.changing_predicates()
+    given = domain.derived | {one.atom[0] for action in domain.events() for one in action.literals if not one.negated}
     given |= {atom[0] for atom in problem.initial} if problem else set()
     read = {literal.atom[0] for literal in literals_in(*conditions)}
     needed = {literal.atom[0] for literal in literals_in(*conditions) if not literal.negated}
@@ -38,9 +36,8 @@ def unset_and_unread(domain: Domain, problem: LiftedProblem | None) -> Iterator[
 def _unset_and_unread_functions(problem: LiftedProblem) -> Iterator[Finding]:
     domain = problem.domain
     read = {term[0] for term in (*problem.terms_read(), *(problem.metric.terms() if problem.metric else ()))}
-    changed = {assignment.target[0] for assignment in domain.assignments()}
-    given = {term[0] for term in problem.values}
-    given |= {assignment.target[0] for assignment in domain.assignments() if assignment.operator == "assign"}
+    changed = domain.changing_functions()
+    given = {term[0] for term in problem.values} | domain.changing_functions("assign")
     for name in domain.functions.keys() - {TOTAL_COST[0]}:
         line = domain.lines.get(("function", name), 0)
         if name in (read | changed) - given:
@@ -49,6 +46,20 @@ def _unset_and_unread_functions(problem: LiftedProblem) -> Iterator[Finding]:
         elif name not in read:
             message = f"no condition, effect or metric reads the function {name}"
             yield Finding(domain.file, line, "never-read", message)
+
+
+def unopened_windows(problem: LiftedProblem) -> Iterator[Finding]:
+    """Timed literals that delete what cannot have been true before."""
+    added = {one.atom[0] for action in problem.domain.events() for one in action.literals if not one.negated}
+    opened = set(problem.initial)
+    for change in problem.timed:
+        for literal in change.effect.literals:
+            # To state at time 0 what is false, as some generators do, is no slip.
+            if literal.negated and change.time and literal.atom not in opened and literal.atom[0] not in added:
+                message = f"a timed literal deletes {atom_text(literal.atom)}, but nothing makes it true before"
+                yield Finding(problem.file, literal.line, "never-set", message)
+            if change.time or not literal.negated:
+                opened.add(literal.atom)
 
 
 def unused_parameters(domain: Domain) -> Iterator[Finding]:

@@ -21,17 +21,14 @@ from ..pddl.lifted import (
     Comparison,
     Condition,
     Effect,
-    Exists,
-    Forall,
-    Imply,
+    Junction,
     LiftedProblem,
     Literal,
-    Not,
-    Or,
     Parameter,
-    leaves,
+    Quantifier,
+    comparisons_in,
 )
-from ..pddl.rewriting import conjuncts
+from ..pddl.rewriting import conjuncts, normal_form
 from ..task.ground import Task
 
 READ = "<read>"
@@ -41,7 +38,7 @@ GOAL = ("<goal>",)
 def forgotten_values(problem: LiftedProblem, task: Task) -> Iterator[Finding]:
     """`task` is that of the problem, or of a relaxation."""
     domain = problem.domain
-    assigned = {one.target[0] for one in domain.assignments() if one.operator == "assign"}
+    assigned = domain.changing_functions("assign")
     given = {term[0] for term in problem.values}
     gappy = {name for name in given | assigned if any(term not in problem.values for term in problem.terms_of(name))}
     messages = []
@@ -82,7 +79,8 @@ def _readings(problem: LiftedProblem, functions: set[str]) -> Iterable[Atom]:
 
     def noting(action: Action, *more: Condition) -> Action:
         read = [Effect((), And((action.precondition, *more, *[Comparison("=", 0, cost) for cost in action.costs])))]
-        notes = [note for one in (*read, *action.effects) for note in _notes(one.condition, one.parameters, TRUE)]
+        read += action.effects
+        notes = [note for one in read for note in _notes(normal_form(one.condition), one.parameters, TRUE)]
         effects = [evolve(one, condition=_atoms_of(one.condition)) for one in action.effects]
         for effect in effects:
             amounts = And(tuple([Comparison("=", one.target, one.value) for one in effect.assignments]))
@@ -111,23 +109,16 @@ def _readings(problem: LiftedProblem, functions: set[str]) -> Iterable[Atom]:
 
 
 def _notes(condition: Condition, parameters: tuple[Parameter, ...], guard: Condition) -> Iterator[Effect]:
-    """An effect for each term in the condition. What stands beside a quantifier's comparison limits its objects."""
-    match condition:
-        case Comparison():
-            for term in condition.terms():
-                yield Effect((Literal((READ + term[0], *term[1:])),), guard, parameters)
-        case And() | Or():
-            narrower = And((guard, _atoms_of(condition)))
-            yield from (note for part in condition.parts for note in _notes(part, parameters, narrower))
-        case Imply():
-            yield from _notes(And((condition.premise, condition.conclusion)), parameters, guard)
-        case Exists() | Forall():
-            yield from _notes(condition.body, parameters + condition.parameters, guard)
-        case Not():
-            yield from _notes(condition.body, parameters, guard)
+    """An effect for each term in a condition in normal form. It fires where the atoms beside it let the term matter."""
+    if isinstance(condition, Comparison):
+        yield from [Effect((Literal((READ + term[0], *term[1:])),), guard, parameters) for term in condition.terms()]
+    elif isinstance(condition, Quantifier):
+        yield from _notes(condition.body, parameters + condition.parameters, guard)
+    elif isinstance(condition, Junction):
+        narrower = And((guard, _atoms_of(normal_form(condition, negated=not isinstance(condition, And)))))
+        yield from (note for part in condition.parts for note in _notes(part, parameters, narrower))
 
 
 def _atoms_of(condition: Condition) -> Condition:
     """The conjuncts that compare nothing."""
-    parts = conjuncts(condition)
-    return And(tuple([part for part in parts if all(isinstance(leaf, Literal) for leaf, _ in leaves(part))]))
+    return And(tuple([part for part in conjuncts(condition) if not any(comparisons_in(part))]))

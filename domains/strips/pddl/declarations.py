@@ -8,6 +8,7 @@ from plansearch.engine.limits import budget
 from plansearch.wording import did_you_mean
 
 from .lifted import ROOT_TYPE, Lines, Parameter
+from .strata import closure
 from .syntax import CONNECTIVES, Fault, Form, sketch
 
 MAX_VARIABLES = 60
@@ -47,7 +48,7 @@ def read_types(form: Form) -> Types:
         parents.setdefault(read_name(form, index, "a type"), []).extend(above)
         for parent in above:
             parents.setdefault(parent, [])
-    types = {name: _ancestors(name, parents) for name in parents}
+    types = {name: frozenset(closure([name, ROOT_TYPE], parents.__getitem__)) for name in parents}
     for name, direct in parents.items():
         for parent in direct:
             if parent != name and name in types[parent] and name not in types[ROOT_TYPE]:
@@ -175,13 +176,3 @@ def _read_type(form: Form, index: int, types: Types | None) -> tuple[str, ...]:
         form.source.report(Unknown("type", types, form, index))
         return tuple(types)  # Any use then fits, so that one slip gives one error.
     return (name,)
-
-
-def _ancestors(name: str, parents: Mapping[str, list[str]]) -> frozenset[str]:
-    budget.check()
-    found, waiting = {name, ROOT_TYPE}, [name, ROOT_TYPE]
-    while waiting:
-        fresh = set(parents[waiting.pop()]) - found
-        found |= fresh
-        waiting += fresh
-    return frozenset(found)

@@ -25,7 +25,7 @@ def find(word: str) -> Iterator[Found]:
     path = Path(word)
     if not path.exists():
         raise InputError(f"there is no file or folder {word}")
-    defined_in = cache(kinds_defined)
+    defined_in = cache(lambda file: kinds_defined(read_text(file)))
 
     def is_domain(file: Path) -> bool:
         return defined_in(file) == {"domain"}
@@ -63,9 +63,9 @@ def is_pddl(file: Path) -> bool:
         return bool(OPENING.match(stream.read(OPENING_BYTES)))
 
 
-def kinds_defined(file: Path) -> set[str]:
-    """Of "domain" and "problem", those that the file defines."""
-    return set(HEADER.findall(re.sub(";.*", "", read_text(file).lower())))
+def kinds_defined(text: str) -> set[str]:
+    """Of "domain" and "problem", those that the text defines."""
+    return set(HEADER.findall(re.sub(";.*", "", text.lower())))
 
 
 def _words(file: Path) -> list[str]:

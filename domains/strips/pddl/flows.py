@@ -8,7 +8,7 @@ from .atoms import atom_text
 from .expressions import ADDITIVE, ELAPSED, Arithmetic, Expression, terms_in
 from .formulas import FormulaReader, Scope
 from .hints import NO_OTHER_FLOWS
-from .lifted import Assignment, Comparison, Domain, leaves
+from .lifted import Assignment, Domain, comparisons_in
 from .strata import names_in, supports
 from .syntax import Fault, Form
 
@@ -52,17 +52,17 @@ def check_rates(amounts: Sequence[tuple[Assignment, Form]], changes: Iterable[As
 
 def check_invariants(domain: Domain, forms: Mapping[str, Form]) -> None:
     """Report each action whose `over all` condition is not linear in the functions that flow."""
-    flowing = {one.target[0] for one in domain.flows()}
-    rests_on = supports(domain.rules) if flowing else {}
-    for action in domain.durative_actions if flowing else ():
+    if not (flowing := {one.target[0] for one in domain.flows()}):
+        return
+    rests_on = supports(domain.rules)
+    for action in domain.durative_actions:
         names = names_in(action.invariant)
         names = names.union(*[rests_on.get(name, ()) for name in names])
-        for condition in (action.invariant, *[rule.body for rule in domain.rules if rule.predicate in names]):
-            for leaf, _ in leaves(condition):
-                if isinstance(leaf, Comparison) and max(_degree(side, flowing) for side in (leaf.left, leaf.right)) > 1:
-                    cause = "an over all condition that is not linear in what changes continuously is not supported"
-                    form = forms[action.name]
-                    form.source.report(Fault(f"{cause}: {action.name} needs {leaf}, and #t changes it", form, 1))
+        for leaf in comparisons_in(action.invariant, *[rule.body for rule in domain.rules if rule.predicate in names]):
+            if max(_degree(side, flowing) for side in (leaf.left, leaf.right)) >= NOT_LINEAR:
+                cause = "an over all condition that is not linear in what changes continuously is not supported"
+                form = forms[action.name]
+                form.source.report(Fault(f"{cause}: {action.name} needs {leaf}, and #t changes it", form, 1))
 
 
 def _degree(expression: Expression, flowing: Collection[str]) -> int:

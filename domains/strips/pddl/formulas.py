@@ -79,7 +79,7 @@ class FormulaReader:
         if head == "not":
             form.require_length(2, "(not CONDITION)")
             body = self.condition(form, 1, scope)
-            return evolve(body, negated=not body.negated) if isinstance(body, Literal | Comparison) else Not(body)
+            return body.opposite if isinstance(body, Literal | Comparison) else Not(body)
         if head == "imply":
             form.require_length(3, "(imply CONDITION CONDITION)")
             return Imply(self.condition(form, 1, scope), self.condition(form, 2, scope))

@@ -7,7 +7,7 @@ A `line` is where the file has that part, or 0.
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from .atoms import Atom, atom_text
 from .expressions import TOTAL_COST, Expression, Number, expression_text, terms_in
@@ -51,6 +51,10 @@ class Literal:
     def __str__(self) -> str:
         return form("not", atom_text(self.atom)) if self.negated else atom_text(self.atom)
 
+    @property
+    def opposite(self) -> "Literal":
+        return Literal(self.atom, not self.negated, line=self.line)
+
 
 @frozen
 class Comparison:
@@ -66,29 +70,29 @@ class Comparison:
         text = form(self.operator, expression_text(self.left), expression_text(self.right))
         return form("not", text) if self.negated else text
 
+    @property
+    def opposite(self) -> "Comparison":
+        return evolve(self, negated=not self.negated)
+
     def terms(self) -> list[Atom]:
         """The function terms of both sides."""
         return [*terms_in(self.left), *terms_in(self.right)]
 
 
 @frozen
-class And:
+class Junction:
+    parts: tuple["Condition", ...] = ()
+
+    def __str__(self) -> str:
+        return form(type(self).__name__.lower(), *self.parts)
+
+
+class And(Junction):
     """True if every part is."""
 
-    parts: tuple["Condition", ...] = ()
 
-    def __str__(self) -> str:
-        return form("and", *self.parts)
-
-
-@frozen
-class Or:
+class Or(Junction):
     """True if some part is."""
-
-    parts: tuple["Condition", ...] = ()
-
-    def __str__(self) -> str:
-        return form("or", *self.parts)
 
 
 @frozen
@@ -113,37 +117,33 @@ class Imply:
 
 
 @frozen
-class Exists:
+class Quantifier:
+    parameters: tuple[Parameter, ...]
+    body: "Condition"
+
+    def __str__(self) -> str:
+        return form(type(self).__name__.lower(), form(*self.parameters), self.body)
+
+
+class Exists(Quantifier):
     """True if the body holds for some choice of objects."""
 
-    parameters: tuple[Parameter, ...]
-    body: "Condition"
 
-    def __str__(self) -> str:
-        return form("exists", form(*self.parameters), self.body)
-
-
-@frozen
-class Forall:
+class Forall(Quantifier):
     """True if the body holds for every choice of objects."""
 
-    parameters: tuple[Parameter, ...]
-    body: "Condition"
 
-    def __str__(self) -> str:
-        return form("forall", form(*self.parameters), self.body)
-
-
-Condition = Literal | Comparison | And | Or | Not | Imply | Exists | Forall
+Leaf = Literal | Comparison
+Condition = Leaf | And | Or | Not | Imply | Exists | Forall
 TRUE = And()
 FALSE = Or()
 
 
-def leaves(condition: Condition, negated: bool = False) -> Iterator[tuple[Literal | Comparison, bool]]:
+def leaves(condition: Condition, negated: bool = False) -> Iterator[tuple[Leaf, bool]]:
     """Each literal and comparison in `condition`, and whether what it states counts as negated there."""
-    if isinstance(condition, Literal | Comparison):
+    if isinstance(condition, Leaf):
         yield condition, negated != condition.negated
-    elif isinstance(condition, And | Or):
+    elif isinstance(condition, Junction):
         for part in condition.parts:
             yield from leaves(part, negated)
     elif isinstance(condition, Imply):
@@ -151,6 +151,28 @@ def leaves(condition: Condition, negated: bool = False) -> Iterator[tuple[Litera
         yield from leaves(condition.conclusion, negated)
     else:
         yield from leaves(condition.body, negated != isinstance(condition, Not))
+
+
+def scoped_leaves(condition: Condition, outer: tuple[Parameter, ...] = ()) -> Iterator[tuple[Leaf, list[Parameter]]]:
+    """Each literal and comparison in `condition`, with the variables that are quantified there."""
+    if isinstance(condition, Leaf):
+        yield condition, list({one.name: one for one in outer}.values())
+    elif isinstance(condition, Junction | Imply):
+        for part in (condition.premise, condition.conclusion) if isinstance(condition, Imply) else condition.parts:
+            yield from scoped_leaves(part, outer)
+    else:
+        yield from scoped_leaves(condition.body, outer if isinstance(condition, Not) else outer + condition.parameters)
+
+
+def literals_in(*conditions: Condition) -> Iterator[Literal]:
+    """Each literal of the conditions, with the sign that it has there."""
+    for leaf, negated in leaves(And(conditions)):
+        if isinstance(leaf, Literal):
+            yield leaf if leaf.negated == negated else leaf.opposite
+
+
+def comparisons_in(*conditions: Condition) -> Iterator[Comparison]:
+    return (leaf for leaf, _ in leaves(And(conditions)) if isinstance(leaf, Comparison))
 
 
 def atoms_in(condition: Condition) -> Iterator[Atom]:
@@ -206,6 +228,11 @@ class Effect:
     branches: tuple[Branch, ...] = ()
     """The effect fires only if all these come about. The outermost is first."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has neither a `forall` nor a `when`."""
+        return not self.parameters and self.condition == TRUE
+
 
 @frozen
 class Action:
@@ -221,6 +248,15 @@ class Action:
     effects: tuple[Effect, ...]
     costs: tuple[Number | Atom, ...] = ()
     line: int = field(default=0, eq=False, repr=False, kw_only=True)
+
+    @property
+    def literals(self) -> list[Literal]:
+        """All that it may add and delete."""
+        return [literal for effect in self.effects for literal in effect.literals]
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [one for effect in self.effects for one in effect.assignments]
 
 
 HELD = "<held>"
@@ -266,6 +302,10 @@ class Rule:
     stratum: int = 0
     line: int = field(default=0, eq=False, repr=False, kw_only=True)
 
+    @property
+    def head(self) -> Literal:
+        return Literal((self.predicate, *[parameter.name for parameter in self.parameters]))
+
 
 @frozen
 class Domain:
@@ -291,6 +331,19 @@ class Domain:
         """Whether some effect depends on a draw."""
         return any(effect.branches for action in self.actions for effect in action.effects)
 
+    @property
+    def derived(self) -> set[str]:
+        """The predicates that have rules."""
+        return {rule.predicate for rule in self.rules}
+
+    def changing_predicates(self) -> set[str]:
+        """Those that an effect or a rule sets."""
+        return self.derived.union(literal.atom[0] for action in self.events() for literal in action.literals)
+
+    def changing_functions(self, *operators: str) -> set[str]:
+        """Those that an assignment changes, with one of the `operators` if any are given."""
+        return {one.target[0] for one in self.assignments() if not operators or one.operator in operators}
+
     def actions_by_name(self) -> dict[str, Action | DurativeAction]:
         """Those of both kinds."""
         both: list[Action | DurativeAction] = [*self.actions, *self.durative_actions]
@@ -311,7 +364,7 @@ class Domain:
 
     def assignments(self) -> Iterator[Assignment]:
         """Those of all the actions, the continuous ones too."""
-        yield from (one for action in self.events() for effect in action.effects for one in effect.assignments)
+        yield from (one for action in self.events() for one in action.assignments)
         yield from self.flows()
 
     def flows(self) -> list[Assignment]:
@@ -335,12 +388,7 @@ class Metric:
         return list(dict.fromkeys(terms_in(self.expression)))
 
     def __str__(self) -> str:
-        return form(":metric", self.sense, expression_text(self.expression))
-
-    @property
-    def sense(self) -> str:
-        """The direction, as PDDL writes it."""
-        return "maximize" if self.maximize else "minimize"
+        return form(":metric", "maximize" if self.maximize else "minimize", expression_text(self.expression))
 
 
 MINIMIZE_COST = Metric(TOTAL_COST)
@@ -406,8 +454,7 @@ class LiftedProblem:
 
     def comparisons(self) -> Iterator[Comparison]:
         """Those of the domain and of the goal."""
-        everything = And((*self.domain.conditions(), self.goal))
-        return (leaf for leaf, _ in leaves(everything) if isinstance(leaf, Comparison))
+        return comparisons_in(*self.domain.conditions(), self.goal)
 
     def terms_read(self) -> set[Atom]:
         """The function terms whose values conditions, effects and costs depend on."""

@@ -6,7 +6,7 @@ stage, and goes on to the next unless they would cause false ones there.
 
 from attrs import evolve
 
-from .action_costs import with_action_costs
+from .costs import with_costs
 from .declarations import (
     Types,
     Unknown,
@@ -18,18 +18,15 @@ from .declarations import (
     read_predicates,
     read_types,
 )
-from .durative import read_durative_action
 from .expressions import TOTAL_TIME
 from .flows import check_invariants, check_rates
 from .formulas import FormulaReader
 from .hints import NO_TIMED_DRAWS
 from .initial_state import InitialState
 from .lifted import TRUE, Action, Condition, Domain, DurativeAction, LiftedProblem, Metric, Rule
-from .rewards import with_rewards_as_costs
 from .sections import Definition, action_outline
 from .strata import self_negating, stratify
 from .syntax import Fault, Form, Source, require_sound, sketch
-from .totals import with_totals_at_zero
 
 MAX_STRATA = 30
 ACTION_PARTS = (":parameters", ":precondition", ":effect")
@@ -104,8 +101,7 @@ def _read_problem(of_domain: Definition, definition: Definition) -> LiftedProble
         lines={**definition.lines(), **declaration_lines("object", definition.section(":objects"))},
     )
     check_rates(formulas.amounts, problem.assignments())
-    problem, amounts = with_rewards_as_costs(problem, formulas.amounts)
-    return with_action_costs(with_totals_at_zero(problem), amounts, initial.forms)
+    return with_costs(problem, formulas.amounts, initial.forms)
 
 
 def _read_declarations(definition: Definition) -> Domain:
@@ -136,7 +132,7 @@ def _read_schemas(definition: Definition, formulas: FormulaReader, objects: Type
     forms: dict[str, Form] = {}
     for form in definition.sections[":action"] + definition.sections[":durative-action"]:
         with source.recovering():
-            action = _read_action(form, formulas) if form.head == ":action" else read_durative_action(form, formulas)
+            action = _read_action(form, formulas)
             if actions.setdefault(action.name, action) is not action:
                 raise Fault(f"there is a second action named {action.name}", form, 1)
             forms[action.name] = form
@@ -161,7 +157,11 @@ def _read_schemas(definition: Definition, formulas: FormulaReader, objects: Type
     return domain
 
 
-def _read_action(form: Form, formulas: FormulaReader) -> Action:
+def _read_action(form: Form, formulas: FormulaReader) -> Action | DurativeAction:
+    if form.head == ":durative-action":
+        from .durative import read_durative_action  # only a task with time pays for importing it
+
+        return read_durative_action(form, formulas)
     name, parameters, places = action_outline(form, ACTION_PARTS, formulas.domain.types)
     scope = {parameter.name: parameter for parameter in parameters}
     precondition = formulas.condition(form, places[":precondition"], scope) if ":precondition" in places else TRUE

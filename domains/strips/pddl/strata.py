@@ -1,9 +1,10 @@
-"""Stratifying derived predicates (Thiébaux, Hoffmann and Nebel 2005).
+"""What derived predicates rest on, and their strata (Thiébaux, Hoffmann and Nebel 2005).
 
 Importing a graph library would take longer than solving most tasks, so strata are raised until they fit.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from attrs import evolve
 
@@ -11,8 +12,20 @@ from plansearch.engine.limits import budget
 
 from .lifted import Condition, Literal, Rule, atoms_in, leaves
 
+T = TypeVar("T")
 Uses = Mapping[str, Sequence[tuple[str, bool]]]
 """For each derived predicate, those that its rules mention, and whether under a negation."""
+
+
+def closure(start: Iterable[T], successors: Callable[[T], Iterable[T]]) -> set[T]:
+    """The `start`, and all that it leads to in any number of steps."""
+    budget.check()
+    found: set[T] = set()
+    new = set(start)
+    while new:
+        found |= new
+        new = {other for one in new for other in successors(one)} - found
+    return found
 
 
 def self_negating(rules: Sequence[Rule]) -> str | None:
@@ -60,15 +73,8 @@ def _uses(rules: Sequence[Rule]) -> Uses:
     return uses
 
 
-def _closure(waiting: list[str], uses: Uses) -> set[str]:
-    budget.check()
-    found = set()
-    while waiting:
-        predicate = waiting.pop()
-        if predicate not in found:
-            found.add(predicate)
-            waiting += [other for other, _ in uses[predicate]]
-    return found
+def _closure(predicates: list[str], uses: Uses) -> set[str]:
+    return closure(predicates, lambda predicate: [other for other, _ in uses[predicate]])
 
 
 def mentions(condition: Condition, negated: bool) -> Iterator[tuple[str, bool]]:

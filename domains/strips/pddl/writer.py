@@ -9,7 +9,6 @@ from .lifted import (
     MINIMIZE_COST,
     TRUE,
     Action,
-    Comparison,
     Condition,
     Domain,
     Draw,
@@ -18,9 +17,9 @@ from .lifted import (
     LiftedProblem,
     Literal,
     Parameter,
+    comparisons_in,
     form,
     is_held,
-    leaves,
 )
 from .rewriting import conjuncts
 
@@ -31,9 +30,8 @@ def domain_text(domain: Domain) -> str:
     predicates = {name: places for name, places in domain.predicates.items() if not is_held(name)}
     priced = any(action.costs for action in domain.actions)
     functions = {"total-cost": (), **domain.functions} if priced else domain.functions
-    compares = any(isinstance(leaf, Comparison) for part in domain.conditions() for leaf, _ in leaves(part))
     requirements = [":adl"] + [":derived-predicates"] * bool(domain.rules) + [":action-costs"] * priced
-    requirements += [":fluents"] * (compares or any(domain.assignments()))
+    requirements += [":fluents"] * (any(comparisons_in(*domain.conditions())) or any(domain.assignments()))
     requirements += [":probabilistic-effects"] * domain.is_uncertain
     requirements += [":durative-actions", ":duration-inequalities"] * bool(domain.durative_actions)
     requirements += [":continuous-effects"] * bool(domain.flows())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from ..pddl.lifted import Action, DurativeAction
-from ..pddl.rewriting import Binding
+from ..pddl.rewriting import Binding, bound
 
 
 class Part(Enum):
@@ -39,7 +39,7 @@ class Origin(NamedTuple):
         return f"({self.part.value}{' '.join((self.schema, *self.arguments))})"
 
     def binding(self, action: Action | DurativeAction) -> Binding:
-        return dict(zip([one.name for one in action.parameters], self.arguments, strict=True))
+        return bound(action.parameters, self.arguments)
 
 
 @frozen

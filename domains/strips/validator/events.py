@@ -1,12 +1,10 @@
 """Events: what an action does at one instant. A durative action has two."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import product
 
 from attrs import evolve
 
-from plansearch.engine.limits import budget
 from plansearch.errors import InputError, InvalidPlan
 
 from ..pddl.atoms import Atom, atom_text
@@ -21,15 +19,13 @@ from ..pddl.lifted import (
     Condition,
     Effect,
     Exists,
-    Forall,
-    Imply,
+    Leaf,
     Literal,
     Not,
-    Or,
-    Parameter,
     atoms_in,
+    scoped_leaves,
 )
-from ..pddl.rewriting import Binding, conjuncts, substitute
+from ..pddl.rewriting import Binding, bindings, bound, conjuncts, substitute
 from .world import Undefined, World
 
 MAX_DIGITS = 100_000
@@ -174,35 +170,28 @@ def conflict(one: Footprint, other: Footprint) -> Variable | None:
 
 def mentioned(condition: Condition, binding: Binding, world: World) -> list[Variable]:
     """The ground atoms and terms in a condition, and in the rules of its derived atoms."""
-    found: dict[Variable, None] = {}
+    found = [
+        (substitute(atom, inner), isinstance(leaf, Comparison))
+        for leaf, inner in instances(condition, binding, world)
+        for atom in atoms_in(leaf)
+        if atom[0] != EQUALS
+    ]
+    return list(dict.fromkeys(found))
+
+
+def instances(condition: Condition, binding: Binding, world: World) -> Iterator[tuple[Leaf, Binding]]:
+    """Each instance of each literal and comparison in a condition, and in the rules of its derived atoms."""
+    unfolded: set[Atom] = set()
     waiting = [(condition, binding)]
     while waiting:
-        for atom, is_term in _instances(*waiting.pop(), {}, world):
-            budget.tick()
-            if (atom, is_term) not in found and atom[0] != EQUALS:
-                found[atom, is_term] = None
-                for rule in () if is_term else world.rules.get(atom[0], ()):
-                    waiting.append(
-                        (rule.body, {one.name: name for one, name in zip(rule.parameters, atom[1:], strict=True)})
-                    )
-    return list(found)
-
-
-def _instances(
-    condition: Condition, binding: Binding, free: Mapping[str, Parameter], world: World
-) -> Iterator[Variable]:
-    if isinstance(condition, Literal | Comparison):
-        is_term = isinstance(condition, Comparison)
-        for atom in atoms_in(condition):
-            names = [name for name in free if name in atom]
-            for objects in product(*[world.objects_of(free[name].types) for name in names]):
-                yield substitute(atom, {**binding, **dict(zip(names, objects, strict=True))}), is_term
-    elif isinstance(condition, And | Or | Imply):
-        for part in (condition.premise, condition.conclusion) if isinstance(condition, Imply) else condition.parts:
-            yield from _instances(part, binding, free, world)
-    else:
-        more = condition.parameters if isinstance(condition, Exists | Forall) else ()
-        yield from _instances(condition.body, binding, {**free, **{one.name: one for one in more}}, world)
+        condition, binding = waiting.pop()
+        for leaf, quantified in scoped_leaves(condition):
+            named = [one for one in quantified if any(one.name in atom for atom in atoms_in(leaf))]
+            for inner in bindings(named, world.objects_of, binding):
+                yield leaf, inner
+                if isinstance(leaf, Literal) and (atom := substitute(leaf.atom, inner)) not in unfolded:
+                    unfolded.add(atom)
+                    waiting += [(rule.body, bound(rule.parameters, atom[1:])) for rule in world.rules.get(atom[0], ())]
 
 
 def _uses(effect: Effect, binding: Binding) -> Iterator[tuple[Variable, Access]]:

@@ -4,14 +4,15 @@ Rates are constant and comparisons linear there, so a comparison changes its tru
 test a condition at each crossing, and once between any two, is therefore to test it at every time.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
 from ..pddl.atoms import Atom
 from ..pddl.expressions import Number, exact
-from ..pddl.lifted import And, Comparison, Condition, Imply, Literal, Not, Or
-from ..pddl.rewriting import Binding, substitute
+from ..pddl.lifted import Comparison, Condition
+from ..pddl.rewriting import Binding
+from .events import instances
 from .world import Undefined, World
 
 
@@ -34,7 +35,8 @@ class Stretch:
 
     def crossings(self, condition: Condition, binding: Binding) -> list[Number]:
         """In order, the times strictly between the start and the end at which the condition may change its truth."""
-        comparisons = list(_comparisons(condition, binding, self._world))
+        found = instances(condition, binding, self._world)
+        comparisons = [(one, own) for one, own in found if isinstance(one, Comparison)]
         before, after = (self._differences(comparisons, time) for time in (self._start, self._end))
         shares = {Fraction(old, old - after[index]) for index, old in before.items() if old * after[index] < 0}
         return [self._start + share * (self._end - self._start) for share in sorted(shares)]
@@ -46,27 +48,3 @@ class Stretch:
             with suppress(Undefined, ZeroDivisionError):  # Then it is so all along.
                 differences[index] = self._world.value(one.left, binding) - self._world.value(one.right, binding)
         return differences
-
-
-def _comparisons(condition: Condition, binding: Binding, world: World) -> Iterator[tuple[Comparison, Binding]]:
-    """Each instance of each comparison in a condition, and in the rules of its derived atoms."""
-    unfolded: set[Atom] = set()
-    parts: list[tuple[Condition, Binding]] = [(condition, binding)]
-    while parts:
-        condition, binding = parts.pop()
-        match condition:
-            case Comparison():
-                yield condition, binding
-            case Literal():
-                atom = substitute(condition.atom, binding)
-                for rule in () if atom in unfolded else world.rules.get(atom[0], ()):
-                    parts.append((rule.body, dict(zip([one.name for one in rule.parameters], atom[1:], strict=True))))
-                unfolded.add(atom)
-            case And() | Or():
-                parts += [(part, binding) for part in condition.parts]
-            case Imply():
-                parts += [(condition.premise, binding), (condition.conclusion, binding)]
-            case Not():
-                parts.append((condition.body, binding))
-            case _:
-                parts += [(condition.body, inner) for inner in world.choices(condition.parameters, And(), binding)]

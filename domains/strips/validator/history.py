@@ -24,26 +24,18 @@ class History(World):
 
     def __init__(self, problem: LiftedProblem) -> None:
         super().__init__(problem)
-        self._atom_steps: dict[Atom, int] = {}
-        self._term_steps: dict[Atom, int] = {}
-        self._set_at: dict[Variable, Number] = {}
+        self._causes: dict[Variable, tuple[int, Number | None]] = {}
 
-    def apply(self, change: Change, step: int) -> None:
+    def apply(self, change: Change, step: int, time: Number | None = None) -> None:
+        """Step 0 is what the problem itself sets, at that `time`."""
         for atom in self.change(change.deletes, change.adds, change.values):
-            self._atom_steps[atom] = step
-        self.credit(change.values, step)
+            self._causes[atom, False] = step, time
+        self.credit(change.values, step, time)
 
-    def credit(self, terms: Iterable[Atom], step: int) -> None:
+    def credit(self, terms: Iterable[Atom], step: int, time: Number | None = None) -> None:
         """Note that the step has changed these numbers."""
         for term in terms:
-            self._term_steps[term] = step
-
-    def apply_timed(self, change: Change, time: Number) -> None:
-        """What the problem itself sets at that time. It counts as step 0."""
-        for atom in self.change(change.deletes, change.adds, change.values):
-            self._atom_steps[atom], self._set_at[atom, False] = 0, time
-        for term in change.values:
-            self._term_steps[term], self._set_at[term, True] = 0, time
+            self._causes[term, True] = step, time
 
     def failure(self, role: str, condition: Condition, binding: Binding, moment: str = "") -> InvalidPlan:
         """The verdict on a false precondition, goal or the like."""
@@ -69,14 +61,12 @@ class History(World):
 
     def _explained(self, condition: Condition, binding: Binding) -> FalseCondition:
         variables = mentioned(condition, binding, self)
-        steps = [(self._term_steps if is_term else self._atom_steps).get(atom, 0) for atom, is_term in variables]
+        causes = [self._causes[one] for one in variables if one in self._causes]
         values = [self._value_text(atom) for atom, is_term in variables if is_term]
         text = VARIABLE.sub(lambda variable: binding.get(variable[0], variable[0]), str(condition))
-        times = [
-            self._set_at[one] for one, step in zip(variables, steps, strict=True) if one in self._set_at and not step
-        ]
-        set_at = rounded(max(times)) if times else None
-        return FalseCondition(text, max(steps, default=0) or None, ", ".join(values[:MAX_VALUES]), set_at)
+        step = max([step for step, _ in causes], default=0)
+        set_at = max([rounded(time) for _, time in causes if time is not None], default=None)
+        return FalseCondition(text, step or None, ", ".join(values[:MAX_VALUES]), set_at)
 
     def _value_text(self, term: Atom) -> str:
         return f"{atom_text(term)} is {decimal_text(self.values[term], 15) if term in self.values else 'undefined'}"

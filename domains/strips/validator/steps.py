@@ -13,7 +13,7 @@ from plansearch.wording import brief, did_you_mean
 from ..pddl.atoms import atom_text
 from ..pddl.expressions import Number, exact
 from ..pddl.lifted import Action, DurativeAction, LiftedProblem
-from ..pddl.rewriting import Binding
+from ..pddl.rewriting import Binding, bound
 
 Schema = TypeVar("Schema", bound=Action | DurativeAction)
 
@@ -67,7 +67,7 @@ def look_up(step: Step, actions: Mapping[str, Schema], problem: LiftedProblem) -
             raise InvalidPlan(f"there is no object {argument}{did_you_mean(argument, problem.objects)}")
         if problem.objects[argument].isdisjoint(parameter.types):
             raise InvalidPlan(f"{argument} is not of type {parameter.type_text}")
-    return actions[name], dict(zip(variables, arguments, strict=True))
+    return actions[name], bound(parameters, arguments)
 
 
 def split_plan(text: str, action_names: Collection[str]) -> list[str]:

@@ -82,12 +82,11 @@ class Timeline:
             events = [self._test(instant, is_crowded) for instant in instants]
             # They do not interfere, so in turn they have the effect that they have together.
             for instant, event in zip(instants, events, strict=True):
-                if instant.run.number:
-                    with _blaming(instant.run):
-                        self._world.apply(event.add_to(Change(), self._world), instant.run.number)
+                number = instant.run.number
+                with _blaming(instant.run):
+                    self._world.apply(event.add_to(Change(), self._world), number, None if number else time)
+                if number:
                     count(event.cost)
-                else:
-                    self._world.apply_timed(event.add_to(Change(), self._world), time)
             self._update_rates(time)
             for run in self._running:
                 if run.start < time or not self._rates:  # Else the state at its very start is gone at once.

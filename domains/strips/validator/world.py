@@ -29,7 +29,7 @@ from ..pddl.lifted import (
     Parameter,
     Rule,
 )
-from ..pddl.rewriting import Binding, substitute
+from ..pddl.rewriting import Binding, bound, substitute, unbound
 from ..pddl.strata import supports
 from .facts import Facts
 
@@ -96,14 +96,14 @@ class World:
         self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool = True
     ) -> Iterator[Binding]:
         """Each way to bind `parameters` as well that gives the condition this truth value."""
-        candidates = self._candidates(parameters, condition, _without(outer, parameters), truth)
+        candidates = self._candidates(parameters, condition, unbound(parameters, outer), truth)
         return (binding for binding in candidates if self.holds(condition, binding, truth))
 
     def exceptions(
         self, parameters: Sequence[Parameter], condition: Condition, outer: Binding, truth: bool = True
     ) -> Iterator[Binding]:
         """Each way to bind `parameters` as well that does not give the condition this truth value."""
-        candidates = self._candidates(parameters, condition, _without(outer, parameters), not truth)
+        candidates = self._candidates(parameters, condition, unbound(parameters, outer), not truth)
         return (binding for binding in candidates if not self.holds(condition, binding, truth))
 
     def _candidates(
@@ -141,7 +141,7 @@ class World:
             case Exists() | Forall():
                 if isinstance(condition, Exists) != truth or any(one.name == variable for one in condition.parameters):
                     return None
-                return self._narrow(variable, condition.body, _without(binding, condition.parameters), truth)
+                return self._narrow(variable, condition.body, unbound(condition.parameters, binding), truth)
         options = (self._narrow(variable, part, binding, truth) for part in condition.parts)
         return _smallest(options) if isinstance(condition, And) == truth else _union(options)
 
@@ -209,9 +209,9 @@ class World:
         del self._questions[stratum]
 
     def _proves(self, rule: Rule, atom: Atom) -> bool:
-        pairs = list(zip(rule.parameters, atom[1:], strict=True))
-        fits = all(name in self.objects_of(parameter.types) for parameter, name in pairs)
-        return fits and self.holds(rule.body, {parameter.name: name for parameter, name in pairs})
+        binding = bound(rule.parameters, atom[1:])
+        fits = all(binding[one.name] in self.objects_of(one.types) for one in rule.parameters)
+        return fits and self.holds(rule.body, binding)
 
 
 def _smallest(options: Iterable[Collection[str] | None]) -> Collection[str] | None:
@@ -231,8 +231,3 @@ def _union(options: Iterable[Collection[str] | None]) -> Collection[str] | None:
             return None
         found.append(option)
     return found[0] if len(found) == 1 else dict.fromkeys(chain(*found))
-
-
-def _without(binding: Binding, parameters: Sequence[Parameter]) -> Binding:
-    hidden = [parameter.name for parameter in parameters]
-    return {variable: name for variable, name in binding.items() if variable not in hidden}

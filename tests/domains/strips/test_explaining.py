@@ -194,7 +194,7 @@ def test_a_fact_that_a_durative_action_never_gives_back_gets_a_repair_but_no_ver
 
 
 def test_a_durative_task_that_has_a_plan_gets_no_repair():
-    assert not list(explanation.suggest(loads(*cellar(1, 1))))
+    assert not list(explanation.explain(loads(*cellar(1, 1))))
 
 
 def test_durative_actions_are_explained_in_their_own_words():

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 
 from plansearch import Status, search
 from plansearch.domains.strips import Progression, loads, validate
-from plansearch.domains.strips.explaining.formulas import instance
 from plansearch.domains.strips.explaining.reach import Reach
 from plansearch.domains.strips.grounding.grounder import ground
 from plansearch.domains.strips.grounding.temporal.grounder import ground_temporal
 from plansearch.domains.strips.numeric.testing import problems as numeric_problems
 from plansearch.domains.strips.pddl.lifted import And, Comparison, Effect, Literal
-from plansearch.domains.strips.pddl.rewriting import conjuncts
+from plansearch.domains.strips.pddl.rewriting import conjuncts, instance
 from plansearch.domains.strips.testing import tasks
 from tests.domains.strips.brute_force import Lifted, Numeric, state_graph
 from tests.domains.strips.durative import random_texts

@@ -20,9 +20,9 @@ from plansearch.domains.strips import (
     numeric_domain,
     replanning,
 )
+from plansearch.domains.strips.explaining.numbers import Numbers
 from plansearch.domains.strips.grounding import grounder
 from plansearch.domains.strips.numeric import improving
-from plansearch.domains.strips.task.numeric.intervals import Ranges
 from plansearch.verify import check_heuristic
 from tests.domains.strength import counts
 
@@ -188,7 +188,7 @@ def test_free_steps_do_not_lead_a_star_astray():
 def test_bounds_prove_an_endless_task_unsolvable():
     actions = [("fill", "(<= (x) 7.5)", "(increase (x) 2.5)"), ("drain", "", "(decrease (x) 1)")]
     task = task_of(actions, {"x": 0}, "(> (x) 10)")
-    assert Ranges(task).of(("x",)) == (float("-inf"), 10)
+    assert Numbers(task, task.problem).interval(("x",)) == (float("-inf"), 10)
     assert search(Progression(task), max_expansions=10, explain=False).status == Status.UNSOLVABLE
 
 

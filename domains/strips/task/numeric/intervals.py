@@ -7,16 +7,13 @@ al. 2023). This needs no linearity, so it is also what the heuristics know of pr
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial, reduce
 from math import inf
 
 from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from ...pddl.atoms import Atom
-from ...pddl.expressions import COMPARISONS, Arithmetic, Expression, Number
-from ...pddl.lifted import Comparison
+from ...pddl.expressions import Number
 from .ground import Amount, Bound, Interval, NumericTask, Update
 from .polynomials import ONE, Factor, Monomial, Polynomial, ratio, variable
 
@@ -61,7 +58,7 @@ class Region:
         """What an amount can be, its conditions met or not."""
         low, high = self.lowest(amount.dividend), self.highest(amount.dividend)
         if amount.divisor != ONE:
-            low, high = _product((low, high), _reciprocal(self.lowest(amount.divisor), self.highest(amount.divisor)))
+            low, high = operate("/", (low, high), (self.lowest(amount.divisor), self.highest(amount.divisor)))
         return (min(low, 0), max(high, 0)) if amount.conditions else (low, high)
 
     def range_of_sum(self, amounts: Iterable[Amount]) -> Interval:
@@ -169,28 +166,6 @@ class _FixedPoint(Bounds):
         return reach
 
 
-class Ranges:
-    """The bounds in the user's terms and units, for ground expressions of the lifted model."""
-
-    def __init__(self, task: NumericTask) -> None:
-        self._known: dict[Atom, Interval] = {term: (value, value) for term, value in task.static_values.items()}
-        for each in task.variables:
-            unit = ratio(1, each.scale)
-            self._known[each.term] = _product(each.interval or (-inf, inf), (unit, unit))
-
-    def of(self, expression: Expression) -> Interval:
-        """Bounds on its values in all reachable states. A term that the task does not hold may be anything."""
-        if isinstance(expression, Arithmetic):
-            return reduce(partial(_operate, expression.operator), map(self.of, expression.operands))
-        return self._known.get(expression, (-inf, inf)) if isinstance(expression, tuple) else (expression, expression)
-
-    def allows(self, comparison: Comparison) -> bool:
-        """False only if it holds in no reachable state."""
-        low, high = self.of(Arithmetic("-", (comparison.left, comparison.right)))
-        extremes = [low, high, *[0] * (low <= 0 <= high)]
-        return any(COMPARISONS[comparison.operator](each, 0) != comparison.negated for each in extremes)
-
-
 def by_variable(updates: Iterable[Update]) -> dict[int, list[Amount]]:
     changes: dict[int, list[Amount]] = {}
     for number, amount in updates:
@@ -198,7 +173,8 @@ def by_variable(updates: Iterable[Update]) -> dict[int, list[Amount]]:
     return changes
 
 
-def _operate(operator: str, one: Interval, other: Interval) -> Interval:
+def operate(operator: str, one: Interval, other: Interval) -> Interval:
+    """One of `OPERATIONS` on intervals."""
     if operator in "+-":
         low, high = other if operator == "+" else (-other[1], -other[0])
         return one[0] + low, one[1] + high
