@@ -1,7 +1,7 @@
 """Reading and writing users' files, with errors that name the file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -70,6 +70,14 @@ def naming(file: FilePath) -> Iterator[None]:
     except InputError as error:
         error.file = error.file or file
         raise
+
+
+def kind_of(file: FilePath, noun: str, kinds: Collection[str]) -> str:
+    """The suffix of an output's name, such as "png", which must be one of `kinds`."""
+    if (kind := Path(file).suffix.lower()[1:]) not in kinds:
+        *others, last = (f".{each}" for each in kinds)
+        raise InputError(f"{noun}'s name must end in {', '.join(others)}{' or ' * bool(others)}{last}", file)
+    return kind
 
 
 def check_writable(file: FilePath) -> None:

@@ -19,7 +19,7 @@ from plansearch.result import Result, Status
 from plansearch.runs.options import Options
 from plansearch.runs.report import STOPS, stop_of, unread
 from plansearch.searching import load_and_search
-from plansearch.strategies import Method, named_strategies
+from plansearch.strategies import named_strategies
 from plansearch.user_code.blame import users_code
 from plansearch.user_code.loading import is_reference, load_reference
 
@@ -93,19 +93,23 @@ def solve(
     problem: Problem,
     options: Options,
     *,
+    only_plan: str = "",
     only_policy: str = "",
     given: str | None = None,
     a_star_is_default: bool = False,
 ) -> Answer:
     """Read a problem and find its plan or its policy, under limits that hold even if a user's code never returns.
 
-    `only_policy` names an option that was given, and that makes no sense for a plan. With `given`, `FILE.py:NAME`, that
-    policy is evaluated, and none is searched for. With `a_star_is_default`, "a*" means the default for a policy.
+    `only_policy` names an option that was given and makes no sense for a plan, and `only_plan` one that makes none for
+    a policy. With `given`, `FILE.py:NAME`, that policy is evaluated, and none is searched for. With
+    `a_star_is_default`, "a*" means the default for a policy.
     """
 
     def load() -> Any:
         domain = problem.load()
         if is_uncertain(domain) or given or is_for_policies(options.strategy) or (only_policy and has_outcomes(domain)):
+            if only_plan:
+                raise InputError(f"{only_plan} is for plans, but here the answer is a policy; --plan-file saves that")
             raise _NeedsPolicy(domain)
         if only_policy:
             raise InputError(f"{only_policy} is for a policy, but this problem's actions are certain")
@@ -143,8 +147,6 @@ def is_discounted(domain: Any) -> bool:
 def _policy(domain: Any, options: Options, budget: Budget, given: str | None) -> Answer:
     from plansearch.policies.solving import find_policy
 
-    if isinstance(options.strategy, Method):
-        raise InputError("this problem has uncertain actions, so it has a policy, and no plans to list")
     try:
         with budget, alarm(budget):
             return _evaluated(domain, given, options) if given else find_policy(domain, options, budget)

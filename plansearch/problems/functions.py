@@ -5,7 +5,7 @@ from itertools import chain, islice
 from numbers import Number
 from typing import Any, Generic
 
-from plansearch.errors import DomainError
+from plansearch.errors import DomainError, InputError
 from plansearch.protocols import State
 from plansearch.wording import brief
 
@@ -30,6 +30,9 @@ class FunctionDomain(Generic[State]):
         heuristic: Callable[..., float] | None = None,
         cost: Callable[[State, State], float] | None = None,
     ) -> None:
+        for name, function in (("next_states", next_states), ("goal_test", goal_test)):
+            if not callable(function):
+                raise InputError(f"{name} must be a function of the state, not {brief(function)}")
         self._initial = initial
         self._next_states = next_states
         self._goal_test = goal_test

@@ -1,7 +1,7 @@
 """Heuristics: what is known about each, and how a name or a function becomes one."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from math import inf
 from operator import methodcaller
@@ -17,7 +17,7 @@ from plansearch.problems.traits import Traits
 from plansearch.user_code.adapters import PythonEvaluator, RewardEvaluator, has_rewards, with_extras
 from plansearch.user_code.batches import BatchEvaluator, call_on_batch
 from plansearch.user_code.loading import is_reference, load_reference
-from plansearch.wording import brief, did_you_mean
+from plansearch.wording import did_you_mean
 
 Parameters = ParamSpec("Parameters")
 Estimate = TypeVar("Estimate")
@@ -50,6 +50,7 @@ class Heuristic:
     # Searches that take turns count their work by these: about the nanoseconds of one estimate, and of `build`.
     work: Callable[[Any], float] = field(default=methodcaller("work_per_step"), repr=False)
     setup_work: Callable[[Any], float] = field(default=_no_work, repr=False)
+    first_bound: Callable[[Any], float] | None = field(default=None, repr=False)  # of the space, before `build`
 
     @safe.default
     def _safe_if_admissible(self) -> bool:
@@ -119,7 +120,8 @@ def resolve_heuristic(traits: Traits, choice: HeuristicChoice | None = None) -> 
     if isinstance(choice, Heuristic):
         return choice
     if not callable(choice):
-        raise InputError(f"a heuristic is a name or a function, not {brief(choice)}")
+        advice = "; pass its method `get`" * isinstance(choice, Mapping)
+        raise InputError(f"a heuristic is a name or a function, not a {type(choice).__name__}{advice}")
     known = (heuristic for heuristic in named_heuristics(traits) if heuristic.function is choice)
     return next(known, None) or from_function(choice)
 

@@ -164,6 +164,8 @@ class Distances(CostTable[State]):
             metric=plan.metric,
             optimal=True,
             lower_bound=plan.cost,
+            value=(value := traits.rules.objective.value(plan)),
+            bound=value if traits.rules.objective.value_at else None,
         )
 
 

@@ -35,6 +35,7 @@ class Incumbent:
             self.cost_bound = costs.just_above(float(max_cost))
         self._rules, self._statistics = rules, statistics
         self._proved = self._least_loss = -inf
+        self._least_cost = self.objective.least_cost  # as far as no search of costs has proved it
         self._is_refuted = False  # whether a plan has disproved a heuristic on which the bounds rest
 
     def offer(self, plan: Plan, *, cheapest: bool = False) -> bool:
@@ -58,9 +59,13 @@ class Incumbent:
             self._proved = cost
         self._settle()
 
-    def bound_value(self, value: float | None) -> None:
-        """Take it as proved that no plan has a better value; for None, that no plan has a value at all."""
+    def bound_value(self, value: float | None, *, is_cost: bool = False) -> None:
+        """Take it as proved that no plan has a better value; for None, that no plan has a value at all.
+
+        With `is_cost`, each plan reports its value as its cost too, as it does a makespan.
+        """
         self._least_loss = max(self._least_loss, self.objective.loss(value))
+        self._least_cost = max(self._least_cost, self._least_loss if is_cost else -inf)
         self._settle()
 
     def audit(self, path: Path, estimates: Estimates) -> None:
@@ -90,7 +95,7 @@ class Incumbent:
     def lower_bound(self) -> float | None:
         """No plan costs less. None if there is no plan, or if rewards are not known to end."""
         if self.objective.value_at is None or self._is_refuted:
-            bound = self.objective.least_cost
+            bound = self._least_cost
         elif self.is_optimal:
             return costs.tidy(self.cost_bound)
         else:

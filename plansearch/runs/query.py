@@ -70,6 +70,9 @@ class Query:
         are_seen = observers or not all(heuristic.built_in for heuristic in self.heuristics)
         self._prepared, self.preserve = prepared, Preserve.STATES if are_seen else preserve
         self.space = prepared.open(self.traits.rules, self.preserve)
+        for heuristic in self.heuristics:
+            if heuristic.first_bound is not None:
+                self.statistics.lower_bound = max(self.statistics.lower_bound, heuristic.first_bound(self.space))
         self._setup_seconds = self.budget.elapsed()
 
     def fork(self, heuristics: Sequence[Heuristic], preserve: Preserve = Preserve.SOME_PLAN) -> "Query":

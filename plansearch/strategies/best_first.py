@@ -111,7 +111,7 @@ DEPTH_FIRST = BestFirst(
 )
 UNIFORM_COST = BestFirst(
     name="uc",
-    aliases=("dijkstra",),
+    aliases=("ucs", "dijkstra"),
     takes_rewards=False,
     summary="uniform cost: lowest g",
     guarantee="optimal",

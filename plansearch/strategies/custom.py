@@ -35,7 +35,8 @@ class PriorityFrontier:
 
     def push(self, node: Node) -> None:
         """Add a node."""
-        priority = self._priority(node)
+        with users_code("strategy, a function of a Node (a heuristic is passed as heuristic=)"):
+            priority = self._priority(node)
         if priority is None or (isinstance(priority, float) and isnan(priority)):
             raise DomainError(f"the strategy gave the priority {priority} for the state {brief(node.state)}")
         heappush(self._heap, (priority, next(self._ages), node))

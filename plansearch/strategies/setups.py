@@ -35,6 +35,7 @@ def resolve_among(choice: StrategyChoice, named: Sequence[Method]) -> Method:
             return method
     names = dict.fromkeys(method.name for method in named)
     hint = did_you_mean(wanted, [*names, *(alias for method in named for alias in method.aliases)])
+    hint = "; iterative deepening is idastar with the heuristic blind" if wanted in ("id", "ids", "iddfs") else hint
     listed = ", ".join(f"'{name}'" if " " in name else name for name in names)
     raise InputError(f"there is no strategy {choice} (choose from {listed}, or FILE.py:NAME){hint}")
 
