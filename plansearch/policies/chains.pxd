@@ -19,6 +19,6 @@ cdef class Chain:
                    is_done=bint)
     cpdef object swept(self, gains, long long sweeps)
     @cython.locals(out=list, into=list, ending=list, row=dict, bypass=dict, sources=set, state=object)
-    cpdef object eliminated(self, list gains, sweeps)
+    cpdef object eliminated(self, list gains, sweeps, number=*)
     @cython.locals(tried="int[::1]")
     cdef IntVector _postorder(self)

@@ -4,7 +4,7 @@ Neither method subtracts one chance from another, so a chance of 1e-30 to leave 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 from heapq import heapify, heappop, heappush
@@ -87,12 +87,12 @@ class Chain:
                 return list(total[: self._size])
         return None
 
-    def eliminated(self, gains: list[Decimal], sweeps: int) -> list[Decimal] | None:
-        """In decimals, by taking out one state after another (Grassmann, Taksar and Heyman), cheapest first.
+    def eliminated(self, gains: list[Any], sweeps: int, number: Callable[[float], Any] = Decimal) -> list[Any] | None:
+        """In a kind of `number`, by taking out one state after another (Grassmann, Taksar and Heyman), cheapest first.
 
         None if that would take longer than so many sweeps. The list `gains` is used up.
         """
-        out, into, ending = self._as_dicts()
+        (out, into, ending), zero, one = self._as_dicts(number), number(0.0), number(1.0)
         allowed = sweeps * (self._size + self._target.size + 1000) // SWEPT_PER_ELIMINATED
         queue = [(len(out[state]) * len(into[state]), state) for state in range(self._size)]
         heapify(queue)
@@ -106,11 +106,11 @@ class Chain:
                 return None
             if not (leaving := sum(row.values(), ending[state])):
                 raise Trapped(state)
-            gone[state] = None
-            gains[state] /= leaving
-            ending[state] /= leaving
+            gone[state], tries = None, one / leaving
+            gains[state] *= tries
+            ending[state] *= tries
             for target in row:
-                row[target] /= leaving
+                row[target] *= tries
                 into[target].discard(state)
             for source in sources:
                 budget.tick()
@@ -120,7 +120,7 @@ class Chain:
                 ending[source] += weight * ending[state]
                 for target, chance in row.items():
                     if target != source:
-                        bypass[target] = bypass.get(target, 0) + weight * chance
+                        bypass[target] = bypass.get(target, zero) + weight * chance
                         into[target].add(source)
             for other in (*sources, *row):
                 heappush(queue, (len(out[other]) * len(into[other]), other))
@@ -130,18 +130,18 @@ class Chain:
                 gains[state] += chance * gains[target]
         return gains
 
-    def _as_dicts(self) -> tuple[list[Any], list[Any], list[Decimal]]:
+    def _as_dicts(self, number: Callable[[float], Any]) -> tuple[list[Any], list[Any], list[Any]]:
         out: list[Any] = [{} for _ in range(self._size)]
         into: list[Any] = [set() for _ in range(self._size)]
-        ending = [Decimal(0)] * self._size
+        ending = [zero := number(0.0)] * self._size
         for state in range(self._size):
             budget.tick()
             for edge in range(self._starts.items[state], self._starts.items[state + 1]):
-                target, chance = self._target.items[edge], Decimal(self._chance.items[edge])
+                target, chance = self._target.items[edge], number(self._chance.items[edge])
                 if target == self._size:
                     ending[state] += chance
                 else:
-                    out[state][target] = out[state].get(target, 0) + chance
+                    out[state][target] = out[state].get(target, zero) + chance
                     into[target].add(state)
         return out, into, ending
 

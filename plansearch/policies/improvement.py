@@ -30,7 +30,7 @@ class PolicyIteration:
 
     def __init__(self, equations: Equations, component: int, watch: Callable[[int], object] | None) -> None:
         self._equations, self._model, self._watch = equations, equations.model, watch
-        self._nodes = equations.nodes(component)
+        self._nodes, self._open = equations.nodes(component), equations.structure.open_choices
         self._place = {node: place for place, node in enumerate(self._nodes)}
         self._policy = [equations.structure.policy[node] for node in self._nodes]
         self._precise: list[Decimal] = []
@@ -136,10 +136,6 @@ class PolicyIteration:
     def _cost(self, choice: int) -> Decimal:
         cost = Decimal(self._equations.cost[choice])
         return cost + SURCHARGE * abs(cost)
-
-    def _open(self, node: int) -> list[int]:
-        model, mark = self._model, self._equations.structure.mark
-        return [choice for choice in range(model.first.items[node], model.end.items[node]) if mark[choice] != CLOSED]
 
     def _exits(self, choice: int) -> list[tuple[int, float]]:
         return [(to, chance) for to, chance in self._model.outcomes(choice) if to not in self._place]

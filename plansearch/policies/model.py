@@ -166,6 +166,9 @@ class Model:
                         nodes.append(self.target.items[edge])
         return nodes
 
+    def reaches_fringe(self) -> bool:
+        return self.fringe_size > 0 and FRINGE in [self.kind.items[node] for node in self.reached()]
+
     def _meet_new_states(self) -> int:
         space = self.choices.space
         first, end = self.kind.size - FIRST_STATE, space.size()

@@ -3,6 +3,7 @@
 That is optimistic, so its figures bound those of the whole problem, and a policy that avoids the fringe is best there
 too. The graph decides where success is sure or hopeless. Between the two, a first set of equations finds the highest
 chances, and closes the choices that fall short of them. A last set finds the least cost with the choices that remain.
+Before that counts as the answer, those that tie in floats are compared exactly.
 """
 
 from array import array
@@ -19,20 +20,20 @@ from plansearch.policies.equations import Equations
 from plansearch.policies.improvement import PolicyIteration
 from plansearch.policies.model import Model
 from plansearch.policies.structure import Structure
+from plansearch.policies.ties import Ties
 from plansearch.policies.trace import Trace
 
 FEW = 200  # nodes, whose chances might as well be precise
 
 
 class Care(NamedTuple):
-    """Shares of a value. Without `slack`, all is done in decimals. Chances within `tie` of each other are equal."""
+    """Shares of a value. Without `slack`, all is done in decimals. Chances within `tie` are left to `Ties`."""
 
     slack: float
     tie: float
 
 
-# The chances of a model are rounded, so that only the last of these holds 0.1 + 0.2 to be more than 0.3.
-CARES = Care(1e-11, 1e-11), Care(0, 1e-14), Care(0, 0)
+CARES = Care(1e-11, 1e-11), Care(0, 1e-14)
 ROUNDING = 1e-14
 
 
@@ -41,6 +42,7 @@ class Solution(NamedTuple):
 
     success: Sequence[float] | None  # None if all that matter are 1
     total: Sequence[float]
+    rests_on_rounding: bool = False  # then the totals are only bounds: the policy lacks choices that may be as good
 
     def of(self, node: int) -> tuple[float, float]:
         """The chance, and the expected cost of the runs that succeed."""
@@ -58,28 +60,44 @@ class Settling:
         self._roots = range(model.kind.size) if everywhere else range(model.start, model.start + 1)
         self._structure = Structure(model)
 
-    def solve(self, *, trusts_fringe: bool = True) -> Solution:
+    def solve(self, *, trusts_fringe: bool = True, breaks_ties: bool = True) -> Solution:
         """Also leaves the policy in the model. Without trust, the fringe counts as dead ends."""
         model, structure = self._model, self._structure
         goals = model.nodes_of(GOAL, FRINGE) if trusts_fringe else model.nodes_of(GOAL)
         hopeful = structure.attract(bytearray(goals), OPEN)
-        sure = structure.keep_sure(goals, hopeful)
-        success, within, cost, total = None, _without(sure, goals), model.cost.to_array(), model.value.to_array()
-        if not all(sure[root] for root in self._roots):
-            success = self._highest_chances(sure, _without(hopeful, sure))
+        sure, values = structure.keep_sure(goals, hopeful), model.value.to_array()
+        if all(sure[root] for root in self._roots):
+            return Solution(None, self._least_totals(goals, sure, sure, model.cost.to_array(), values))
+        unsure = _without(hopeful, sure)
+        success = self._highest_chances(sure, unsure)
+        safest, cost = array("i", structure.policy), model.costs_of_success(success)
+
+        def cheapest() -> Solution:
             structure.attract(bytearray(goals), OPEN)
-            within, cost = _without(hopeful, goals), model.costs_of_success(success)
-            total = array("d", [value if hope else 0.0 for value, hope in zip(total, hopeful, strict=True)])
-        self._minimise(Equations(structure, self._roots, within, goals, cost, total), self._care.slack, inf)
-        model.adopt(structure.policy, total, sure)
-        return Solution(success, total)
+            total = array("d", [each if hope else 0.0 for each, hope in zip(values, hopeful, strict=True)])
+            return Solution(success, self._least_totals(goals, hopeful, sure, cost, total))
+
+        rough = cheapest()
+        if not breaks_ties or (trusts_fringe and model.reaches_fringe()):
+            return rough
+        ties = Ties(structure, self._roots, unsure, sure, safest)
+        if not ties.close_worse():
+            return rough
+        exact = cheapest()
+        return exact if ties.are_as_written else rough._replace(rests_on_rounding=True)
+
+    def _least_totals(self, goals: bytearray, hopeful: bytearray, sure: bytearray, cost: Any, total: Any) -> Any:
+        equations = Equations(self._structure, self._roots, _without(hopeful, goals), goals, cost, total)
+        self._minimise(equations, self._care.slack, inf)
+        self._model.adopt(self._structure.policy, total, sure)
+        return total
 
     def _highest_chances(self, sure: bytearray, unsure: bytearray) -> Any:
         """Floats tell chances apart only near 0, so this is done for success, and again for failure."""
         slack, tie = self._care
         if (count := unsure.count(1)) <= FEW:
             slack, tie = 0, min(tie, ROUNDING)
-        elif tie:  # the rounded chances of each node may add to the error
+        else:  # the rounded chances of each node may add to the error
             tie = max(tie, count * float_info.epsilon)
         self._structure.open_all(unsure)
         free = filled("d", self._model.owner.size)

@@ -154,7 +154,7 @@ class Solver:
             self._widen()
             for care in CARES:
                 solution = self._settle(care)
-                if solution is None or any(model.kind.items[node] == FRINGE for node in model.reached()):
+                if solution is None or model.reaches_fringe():
                     break
                 if self._accepts(solution):
                     return
@@ -166,7 +166,7 @@ class Solver:
         """After a limit: offer the policy as it stands, and the best one among the explored states."""
         self._verdict.offer(self._evaluated()[0])
         if self.model.goal_count or self.dynamics.discount < 1:
-            Settling(self.model, Care(1e-7, CARES[0].tie), None).solve(trusts_fringe=False)
+            Settling(self.model, Care(1e-7, CARES[0].tie), None).solve(trusts_fringe=False, breaks_ties=False)
             self._verdict.offer(self._evaluated()[0])
 
     def _search(self) -> bool:
@@ -225,7 +225,7 @@ class Solver:
             self._is_optimistic = not self._verdict.disproves(walk, lambda state: estimate(nodes[state] - FIRST_STATE))
         is_bound = self._is_optimistic or (solution is not None and not self.model.fringe_size)
         # Without a bound, a search's own word is all there is. A fast one need not even be near it.
-        is_enough = self._is_fast or (solution is None and not is_bound)
+        is_enough = self._is_fast or (solution is None and not is_bound) or bounds.rests_on_rounding
         return self._verdict.judge(walk, lambda state: bounds.of(nodes[state]), is_bound, is_enough)
 
     def _evaluated(self) -> tuple[Walk, dict[Any, int]]:

@@ -71,6 +71,10 @@ class Structure:
                 return sure
             sure = self.attract(bytearray(goals), OPEN)
 
+    def open_choices(self, node: int) -> list[int]:
+        choices = range(self.model.first.items[node], self.model.end.items[node])
+        return [choice for choice in choices if self.mark[choice] != CLOSED]
+
     def open_all(self, nodes: Mask) -> None:
         for choice in range(self.model.owner.size):
             if nodes[self.model.owner.items[choice]]:

@@ -22,6 +22,10 @@ PROOF = 1e-6  # how near a value must come to its bound, as a share
 SAME_CHANCE = 1e-9
 CANCELLED = 1e-10  # of gains and losses: a value near 0 has no share to speak of
 NO_BOUND = 1e50
+ROUNDED = (
+    "Not proved optimal: another policy has a better value, and a chance that is lower by so little that the rounding "
+    "of the domain's probabilities may be the cause. Simple fractions and short decimals would settle it."
+)
 
 
 class Verdict:
@@ -92,6 +96,8 @@ class Verdict:
         self.walk, self.success_bound = walk, walk.success[0] if self._dynamics.discount == 1 else 1.0
         if is_bound and is_cheapest:
             self._is_optimal, self._bound = walk.cost[0] < inf, found(walk.states[0])[1]
+        elif is_bound and not self._options.fast:
+            self._notes.append(ROUNDED)
         elif not (self._options.fast or self.heuristic.admissible):
             self._notes.append(f"Not proved optimal: {self.heuristic.name} is not known to be admissible.")
         return True
