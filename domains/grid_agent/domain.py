@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from math import hypot
+from math import hypot, inf
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
@@ -143,9 +143,9 @@ class GridAgent(MayBeUncertain, PackedDomain[State, str]):
     def updated(self, changes: Mapping[Point, float]) -> Rules:
         """A user's estimates hold for as long as no tile is cheaper than it was at first."""
         first = self._first_floor or self.floor
-        other = self._copy(floor=(floor := self.floor.with_costs(changes)), _first_floor=first)
-        for x, y in changes:
-            if floor.is_free(x, y) and not (first.is_free(x, y) and floor.rows[y][x] >= first.rows[y][x]):
+        other = self._copy(floor=self.floor.with_costs(changes), _first_floor=first)
+        for (x, y), cost in changes.items():
+            if cost not in (first.rows.wall, inf) and not (first.is_free(x, y) and cost >= first.rows[y][x]):
                 vars(other).update(ends=Ends(has_new_target=True), heuristic_to_start=FROM_START)
         return other
 

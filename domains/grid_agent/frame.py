@@ -7,6 +7,8 @@ from attrs import field, frozen
 
 from plansearch.errors import InputError
 
+from .margin import Margin
+
 DIGITS = 9  # past these, metres and tiles hold only the noise of binary fractions
 
 
@@ -23,9 +25,8 @@ class Frame:
     origin: tuple[float, float]
     yaw: float
     notes: tuple[str, ...] = ()
-    # For pictures, arrays of booleans: which cells are unknown, and which are blocked by the robot's radius alone.
-    is_unknown: Any = field(default=False, eq=False, repr=False)
-    is_in_margin: Any = field(default=False, eq=False, repr=False)
+    is_unknown: Any = field(default=False, eq=False, repr=False)  # for pictures, an array of booleans
+    margin: Margin | None = field(default=None, eq=False, repr=False)
 
     def tile_at(self, x: float, y: float, role: str = "point") -> tuple[int, int]:
         dx, dy = (float(x) - self.origin[0]) / self.resolution, (float(y) - self.origin[1]) / self.resolution

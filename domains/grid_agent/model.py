@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from plansearch.errors import InputError
 from plansearch.wording import brief
@@ -135,6 +135,9 @@ class Floor:
         except InputError as error:
             raise self._in_tiles(error) from None
         other = copy(self)
+        if changes and self.frame and self.frame.margin:
+            margin, changes = self.frame.margin.after(changes)
+            object.__setattr__(other, "frame", evolve(self.frame, margin=margin))
         object.__setattr__(other, "rows", self.rows.with_costs(changes))
         return other
 

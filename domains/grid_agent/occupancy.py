@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from math import inf, isfinite, nan, sqrt
+from math import inf, isfinite, nan
 from numbers import Real
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -15,7 +15,9 @@ from plansearch.wording import brief
 
 from .frame import DIGITS, Frame
 from .images import deep_grey, holds_numbers, open_image
+from .margin import Margin, within
 from .model import Floor, Point
+from .rasters import as_rows
 
 YAML = (".yaml", ".yml")
 MODES = ("trinary", "scale", "raw")
@@ -37,11 +39,14 @@ def load_occupancy(
     if not (isinstance(unknown, Real) and float(unknown) >= 0):
         raise InputError(f"an unknown cell costs at least 0, or inf if it is blocked; not {brief(unknown)}")
     occupancy, frame = _read(file)
-    is_near = _within(occupancy == OCCUPIED, round(radius / frame.resolution, DIGITS))
+    is_occupied, cells = occupancy == OCCUPIED, round(radius / frame.resolution, DIGITS)
+    is_near = within(is_occupied, cells)
     by_occupancy = np.array([*(OCCUPIED / (OCCUPIED - each) for each in range(OCCUPIED)), inf, unknown], float)
     costs = by_occupancy[occupancy]
+    mask = is_occupied if unknown == 0 else None  # with one, 0 is a cost
+    margin = Margin(min(cells, sum(costs.shape)), is_occupied, as_rows(costs, mask)) if cells >= 1 else None
     costs[is_near] = inf
-    frame = evolve(frame, is_unknown=occupancy == UNKNOWN, is_in_margin=is_near & (occupancy != OCCUPIED))
+    frame = evolve(frame, is_unknown=occupancy == UNKNOWN, margin=margin)
 
     def tile_of(point: Any, role: str) -> Point:
         if not _is_point(point):
@@ -51,14 +56,14 @@ def load_occupancy(
             return x, y
         cause = "in an unknown cell, which is blocked unless --unknown gives it a cost"
         if is_near[y, x]:
-            cause = "in an occupied cell" if occupancy[y, x] == OCCUPIED else f"within {radius:g} m of an occupied cell"
+            cause = "in an occupied cell" if is_occupied[y, x] else f"within {radius:g} m of an occupied cell"
         raise InputError(f"the {role} {float(point[0]):g},{float(point[1]):g} is {cause}")
 
     if start is None or goal is None:
         raise InputError("a ROS map marks no start or goal; give --start X,Y and --goal X,Y in metres")
     goals = goal if isinstance(goal, list | tuple | set | np.ndarray) and not _is_point(goal) else [goal]
     ends = tile_of(start, "start"), [tile_of(each, "goal") for each in goals]
-    return Floor(costs, *ends, facing, goal_facing, blocked=is_near if unknown == 0 else None, frame=frame)
+    return Floor(costs, *ends, facing, goal_facing, blocked=mask, frame=frame)
 
 
 def yaml_beside(image: FilePath) -> Path | None:
@@ -169,21 +174,3 @@ def _occupancies(white: int, mode: str, negate: bool, occupied: float, free: flo
         np.rint(OCCUPIED * (darkness - free) / (occupied - free)) if mode == "scale" and occupied > free else UNKNOWN
     )
     return np.select([darkness > occupied, darkness < free], [OCCUPIED, FREE], between).astype(np.int8)
-
-
-def _within(marked: Any, radius: float) -> Any:
-    """The cells whose centre is at most `radius` cells from that of a marked one."""
-    import numpy as np
-
-    if radius < 1:
-        return marked
-    height, width = marked.shape
-    columns, far = np.arange(width, dtype=np.int32), 4 * (width + height)
-    to_the_left = columns - np.maximum.accumulate(np.where(marked, columns, -far), axis=1)
-    to_the_right = np.minimum.accumulate(np.where(marked, columns, far)[:, ::-1], axis=1)[:, ::-1] - columns
-    in_row, near, radius = np.minimum(to_the_left, to_the_right), np.zeros_like(marked), min(radius, width + height)
-    for rows in range(min(int(radius), height - 1) + 1):
-        reaches = in_row <= int(sqrt(radius**2 - rows**2))
-        near[rows:] |= reaches[: height - rows]
-        near[: height - rows] |= reaches[rows:]
-    return near

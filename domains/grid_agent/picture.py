@@ -46,7 +46,8 @@ def _tiles(floor: Floor) -> Tiles:
     if floor.water is not None:
         tiles = _with_kind(tiles, WATER, (floor.water.to_numpy() > 0) & ~is_wall)
     if floor.frame is not None:
-        tiles = _with_kind(tiles, MARGIN, floor.frame.is_in_margin & is_wall)
+        if margin := floor.frame.margin:
+            tiles = _with_kind(tiles, MARGIN, is_wall & ~margin.is_occupied)
         tiles = _with_kind(tiles, UNKNOWN, floor.frame.is_unknown & is_wall)
     return tiles
 

@@ -74,6 +74,32 @@ def test_the_radius_blocks_what_is_near_an_occupied_cell(ros, radius):
         assert floor.is_free(x, y) == (nearest > radius + 1e-9)
 
 
+@pytest.mark.parametrize("unknown", [inf, 0, 2.5])
+@pytest.mark.parametrize("radius", [0.5, 1.2])
+def test_an_update_keeps_the_radius(ros, radius, unknown):
+    random = np.random.default_rng(2)
+    pixels = random.choice([0, 205, 254], (14, 22), p=[0.03, 0.07, 0.9])
+    pixels[-4:, :4] = 254
+    planner = Planner(GridAgent(load(ros(pixels), CORNER, CORNER, radius=radius, unknown=unknown)))
+    for _ in range(12):
+        tiles = [*random.integers((0, 4), (14, 22), (2, 2)), random.choice(np.argwhere(pixels == 0))]
+        changes = {(x, y): cost for (y, x), cost in zip(tiles, (inf, 1, 1), strict=True)}
+        for (x, y), cost in changes.items():
+            pixels[y, x] = 0 if cost == inf else 254
+        planner.update(changes)
+        fresh = load(ros(pixels), CORNER, CORNER, radius=radius, unknown=unknown)
+        assert (planner.search().domain.floor.rows.to_numpy() == fresh.rows.to_numpy()).all()
+
+
+def test_a_robot_does_not_squeeze_past_a_new_obstacle(ros):
+    planner = Planner(GridAgent(load(ros([[254] * 9] * 3), CORNER, (3.1, 2.1), radius=0.5)))
+    assert planner.search()
+    planner.update({(4, 1): inf})
+    assert planner.search().status == "unsolvable"
+    planner.update({(4, 1): 1})
+    assert planner.search()
+
+
 def test_the_command_line_speaks_metres(cli, ros):
     file = ros([[254] * 3] * 2)
     answer = cli("solve", file, "--start", "-0.9,2.1", "--goal", "0.3,2.9", "--radius", "0.3", "--json").json
