@@ -195,7 +195,8 @@ class Planner(Generic[State, Action]):
             return Choice(posed, method, heuristics)
         if heuristic is None and heuristics and still_apply:
             heuristic = self._options.heuristic
-        return choose(posed, evolve(self._options, heuristic=heuristic))
+        options = self._options
+        return choose(posed, options if heuristic is options.heuristic else evolve(options, heuristic=heuristic))
 
 
 def _new_planner(domain: Any, options: Options) -> Planner[Any, Any]:

@@ -27,13 +27,11 @@ def read_goal(goal: Any, domain: Any) -> Goal:
         otherwise = list(goal) if isinstance(goal, tuple | frozenset) else []
     if not states:
         raise InputError("the list of goals is empty")
-    if otherwise:
-        start = _start_of(domain)
-        if not _any_like(states, start) and all(_is_like(state, start) for state in otherwise):
-            raise InputError(
-                f"the goal {brief(goal)} is ambiguous, as the start is {brief(start)}. "
-                f"Put the goal states in a list, as in goal={brief(otherwise)}, or pass a function of the state"
-            )
+    if otherwise and is_misread(states, otherwise, start := _start_of(domain)):
+        raise InputError(
+            f"the goal {brief(goal)} is ambiguous, as the start is {brief(start)}. "
+            f"Put the goal states in a list, as in goal={brief(otherwise)}, or pass a function of the state"
+        )
     try:
         return dict.fromkeys(states)
     except TypeError:
@@ -52,6 +50,11 @@ def doubts_about(goal: Goal, domain: Any) -> Iterator[str]:
             yield f"The goal was read as the states {brief(list(goal))}, and none looks like {brief(start)}."
     elif (goal or domain.is_goal)(start) is None:  # That may mean "no", but so says a test without its `return`.
         yield f"{'The goal test' if goal else 'is_goal'} gives None, not False: does it lack a `return`?"
+
+
+def is_misread(states: Collection[Any], otherwise: Collection[Any], sample: Any) -> bool:
+    """Whether only the other reading of what was given looks like a state."""
+    return not _any_like(states, sample) and all(_is_like(state, sample) for state in otherwise)
 
 
 def _start_of(domain: Any) -> Any:

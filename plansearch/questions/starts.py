@@ -7,10 +7,11 @@ from typing import Any
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Space
 from plansearch.errors import InputError
-from plansearch.problems.goals import SEVERAL
+from plansearch.problems.goals import SEVERAL, is_misread
 from plansearch.problems.packed import PackedDomain
 from plansearch.problems.rules import Preserve
 from plansearch.problems.traits import Traits
+from plansearch.wording import brief
 
 
 def listed_starts(start: Any, domain: Any) -> list[Any]:
@@ -24,6 +25,8 @@ def listed_starts(start: Any, domain: Any) -> list[Any]:
         return [start]
     if not start:
         raise InputError("the list of starts is empty")
+    if not isinstance(domain, PackedDomain) and is_misread(start, [tuple(start)], domain.initial_state()):
+        raise InputError(f"a list of starts holds states; for one state, write start={brief(tuple(start))}")
     return list(start)
 
 

@@ -5,6 +5,7 @@ from math import inf
 
 from plansearch.engine import costs
 from plansearch.engine.loops.loop import Statistics
+from plansearch.errors import InputError
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.rules import Path, Rules
 from plansearch.result import Plan
@@ -31,6 +32,8 @@ class Incumbent:
         self.is_final = self.is_optimal = False  # the first: whether no plan of interest is left to find
         self.notes: list[str] = []
         self.cost_bound = costs.MAX_COST  # what a path must undercut to be of interest
+        if max_cost is not None and max_cost < self.objective.least_cost:
+            raise InputError(f"max cost must be a number of at least 0, not {max_cost!r}")
         if max_cost is not None and max_cost < costs.MAX_COST:
             self.cost_bound = costs.just_above(float(max_cost))
         self._rules, self._statistics = rules, statistics

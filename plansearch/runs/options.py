@@ -21,9 +21,9 @@ def _within(least: float, most: float = inf, *, whole: bool = False) -> Any:
             issubclass(type(value), Integral if whole else (Real, Decimal)) and least <= value <= most
         ):
             return
-        span = f"from {least} to {most}" if most < inf else f"of at least {least}"
+        span = f" from {least} to {most}" if most < inf else f" of at least {least}" * (least > -inf)
         kind = "a whole number" if whole else "a number"
-        raise InputError(f"{attribute.name.replace('_', ' ')} must be {kind} {span}, not {value!r}")
+        raise InputError(f"{attribute.name.replace('_', ' ')} must be {kind}{span}, not {value!r}")
 
     return check
 
@@ -54,7 +54,7 @@ class Options:
     fast: bool = False
     weight: float | None = field(default=None, validator=_within(1, 1_000_000))
     width: int | None = field(default=None, validator=_within(1, whole=True))
-    max_cost: float | None = field(default=None, validator=_within(0))
+    max_cost: float | None = field(default=None, validator=_within(-inf))
     time_limit: float | None = field(default=None, validator=_within(0))
     memory_limit: float | None = field(default=None, validator=_within(1))
     max_expansions: int | None = field(default=None, validator=_within(0, whole=True))

@@ -268,7 +268,8 @@ class Query:
         if not loop.advance(min(max(self.statistics.expanded, MIN_PROBE), 1 << 30)) and loop.goal < 0:
             self.incumbent.raise_bound(inf)
         elif self.incumbent.is_final and not self.traits.rules.claims.why_not_unsolvable:
-            self.incumbent.notes.append(f"No plan costs {number(max_cost)} or less.")
+            costing, earning = f"costs {number(max_cost)} or less", f"earns {number(0 - max_cost)} or more"
+            self.incumbent.notes.append(f"No plan {earning if self.incumbent.objective.has_rewards else costing}.")
 
     def _count_as_setup(self, began: float) -> None:
         root = self.root

@@ -1,6 +1,7 @@
 """The best-first strategies. Each is a frontier and a few switches on one loop."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -30,6 +31,7 @@ class BestFirst(Method):
     reopen: bool = False
     deferred: bool = False  # whether it puts off evaluation, as pays where that is expensive
     optimal_if: Literal["admissible", "uniform costs", "never"] = "never"
+    within_factor: float = inf  # of the optimum, with an admissible heuristic
     two_stage: bool = False  # whether it ranks by g + h, and so can put off heuristics that have a cheap bound
 
     def turns(self, query: Query, heuristics: Sequence[Heuristic]) -> Turns:
@@ -46,6 +48,8 @@ class BestFirst(Method):
             work = yield from paced(query, loop, meter(query, loop, heuristics), competes=competes)
         is_uniform = self.optimal_if == "uniform costs" and loop.has_uniform_costs() and loop.nodes.floor == 0
         optimal = loop.proves_bounds or is_uniform
+        if loop.goal >= 0 and self.within_factor < inf and all(each.admissible for each in heuristics):
+            loop.statistics.lower_bound = max(loop.statistics.lower_bound, loop.nodes.g(loop.goal) / self.within_factor)
         query.conclude(loop, heuristics, optimal=optimal)
         if not self.informed and query.options.heuristic is not None and not query.heuristics:
             query.incumbent.notes.append(f"{self.name} uses no heuristic.")
@@ -152,6 +156,7 @@ def weighted_a_star(weight: float, *, deferred: bool = False, reopen: bool = Tru
         deferred=deferred,
         takes_rewards=False,
         options={"weight": weighted_a_star},
+        within_factor=weight if reopen and not deferred else inf,
         optimal_if="admissible" if weight == 1 and reopen and not deferred else "never",
     )
 

@@ -22,6 +22,8 @@ def require_methods(domain: object, *moves: str) -> None:
         raise DomainError(f"{domain.__name__} is a class; pass an instance, as in {domain.__name__}()")
     if missing := [name for name in ("initial_state", *moves, "is_goal") if not callable(getattr(domain, name, None))]:
         raise DomainError(f"{brief(domain)} is not a domain: it has no method {' or '.join(missing)}")
+    if getattr(domain, "maximise", None) is True and not hasattr(domain, "maximize"):
+        raise DomainError(f"{type(domain).__name__} sets `maximise`, which would be ignored; spell it `maximize`")
 
 
 def blame_user(error: Exception, culprit: str) -> None:

@@ -40,3 +40,8 @@ def test_slips_from_a_textbook_get_their_mend():
 def test_a_plan_from_a_table_has_its_value_and_its_bound():
     result = distances(FunctionDomain(1, lambda n: [n + 1, 2 * n], lambda n: False), max_cost=3).plan_to(6)
     assert (result.value, result.bound, result.gap) == (3, 3, 0)
+
+
+def test_a_start_typed_as_a_list_is_not_taken_for_several():
+    with pytest.raises(InputError, match=r"write start=\(1, 0\)"):
+        distances(FunctionDomain((0, 1), lambda pair: [pair[::-1]], lambda pair: False), [1, 0])

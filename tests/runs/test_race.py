@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from plansearch import admissible, search
+from plansearch import DomainError, InputError, admissible, search
 from plansearch.domains.grid_agent import Floor, GridAgent
 from plansearch.domains.strips import Progression
 from plansearch.engine.limits import memory
@@ -272,3 +272,26 @@ def test_the_improver_that_gained_leads_until_it_goes_stale():
     entrants[0].work = 2 * anytime.OPENING
     leader.review()
     assert [each.handicap for each in entrants] == [1, 1]
+
+
+@pytest.mark.parametrize("weight", [1.01, 1.5, 4])
+def test_the_bound_of_weighted_a_star_is_true_and_as_close_as_its_weight_promises(weight):
+    random = Random(5)
+    for graph, optimum in (random_graph(random) for _ in range(80)):
+        if result := search(graph, "wastar", weight=weight, explain=False):
+            assert result.value / weight - 1e-9 <= result.bound <= optimum + 1e-9
+
+
+def test_a_negative_max_cost_asks_for_a_reward():
+    best = search(Days()).value
+    assert search(Days(), max_cost=-best).value == best
+    assert search(Days(), max_cost=-best - 1).notes == (f"No plan earns {best + 1} or more.",)
+    with pytest.raises(InputError, match="at least 0"):
+        search(Jobs(3), max_cost=-1)
+
+
+def test_the_british_spelling_of_maximize_is_not_ignored():
+    jobs = Jobs(3)
+    jobs.maximise = True
+    with pytest.raises(DomainError, match="spell it `maximize`"):
+        search(jobs)
