@@ -10,7 +10,6 @@ cdef class Edges:
     cpdef list into(self, node)
     cdef inline _cost(self, tail, head, data)
 
-@cython.locals(is_multigraph=bint)
-cdef void _check_edges(graph, name)
-cdef inline void _check_edge(weight, tail, head)
+@cython.locals(is_multigraph=bint, rank=Py_ssize_t)
+cdef void _check_edges(graph, name, bint is_two_way)
 cpdef double as_cost(weight, tail, head) except -1

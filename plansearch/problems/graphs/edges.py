@@ -1,6 +1,7 @@
 """A graph's edges and their weights, read as networkx's own shortest paths read them."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from plansearch.engine.limits import budget
@@ -59,31 +60,24 @@ class Edges:
 def check_all_weights(graph: Any, name: Any) -> None:
     """Raise `DomainError` unless each is a cost. A negative edge that a search never reaches could still matter."""
     base = layers_of(graph)[0]
-    try:
-        _check_edges(base, name)  # which is far quicker than through a view
-    except DomainError:
-        if base is graph:
-            raise
-    else:
+    with suppress(DomainError):
+        _check_edges(base, name, not base.is_directed())  # which is far quicker than through a view
         return
-    _check_edges(graph, name)
+    _check_edges(graph, name, False)
 
 
-def _check_edges(graph: Any, name: Any) -> None:
+def _check_edges(graph: Any, name: Any, is_two_way: bool) -> None:
+    """The time goes into fetching each edge's attributes from memory, so one that is listed twice is read once."""
     is_multigraph = graph.is_multigraph()
     for tail, neighbours in graph._adj.items():
         budget.tick()
+        rank = hash(tail)
         for head, data in neighbours.items():
-            if not is_multigraph:
-                _check_edge(data.get(name), tail, head)
+            if is_two_way and hash(head) < rank:
                 continue
-            for attributes in data.values():
-                _check_edge(attributes.get(name), tail, head)
-
-
-def _check_edge(weight: Any, tail: Any, head: Any) -> None:
-    if weight is not None:
-        as_cost(weight, tail, head)
+            for attributes in data.values() if is_multigraph else (data,):
+                if (weight := attributes.get(name)) is not None:
+                    as_cost(weight, tail, head)
 
 
 def layers_of(graph: Any) -> list[Any]:
