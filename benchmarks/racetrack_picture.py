@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from plansearch import search
 from plansearch.domains.racetrack import Racetrack
 from plansearch.domains.racetrack.generator import generate
-from plansearch.domains.racetrack.geometry.corners import Corners
+from plansearch.domains.racetrack.geometry.corners import corners_of
 from plansearch.domains.racetrack.heuristics.corners.waypoints import Waypoints
 from plansearch.domains.racetrack.heuristics.regions.partition import Regions
 from plansearch.problems.rules import Preserve
@@ -18,14 +18,14 @@ PASTELS = ListedColormap(["#c6dbef", "#fdd0a2", "#c7e9c0", "#dadaeb", "#fcc5c0",
 
 
 def draw_regions(axes, space):
-    regions = Regions(space.walls, Corners(space.walls))
+    regions = Regions(space.walls, corners_of(space.walls))
     owners = [[regions.at(x, y) for x in range(regions.columns)] for y in range(regions.rows)]
     colours = [[owner % PASTELS.N if owner >= 0 else float("nan") for owner in row] for row in owners]
     axes.imshow(colours, cmap=PASTELS, origin="lower", interpolation="nearest")
 
 
 def draw_routes(axes, space):
-    waypoints = Waypoints(space, Corners(space.walls))
+    waypoints = Waypoints(space)
     places = waypoints.places.to_array()
     points = list(zip(places[0::2], places[1::2], strict=True))
     legs = [(point, points[after]) for point, after in zip(points, waypoints.next, strict=True) if after >= 0]

@@ -66,6 +66,11 @@ def load_occupancy(
     return Floor(costs, *ends, facing, goal_facing, blocked=mask, frame=frame)
 
 
+def image_of(file: FilePath) -> Path:
+    """The image that a ROS map names."""
+    return Path(file).parent / str(_settings(read_text(file)).get("image"))
+
+
 def yaml_beside(image: FilePath) -> Path | None:
     """A file in the same folder that makes this image a ROS map."""
     for file in sorted(Path(image).parent.glob("*")):
@@ -121,7 +126,7 @@ def _read(file: FilePath) -> tuple[Any, Frame]:
         raise InputError(f"mode is {', '.join(MODES)}; not {brief(settings['mode'])}")
     if (negate := NEGATIONS.get(str(settings["negate"]).lower())) is None:
         raise InputError(f"negate is 0 or 1, not {brief(settings['negate'])}")
-    with naming(image := Path(file).parent / str(settings["image"])):
+    with naming(image := image_of(file)):
         levels, white, is_opaque = _grey_levels(image)
     by_level = _occupancies(white, mode, negate, occupied, free)
     occupancy, notes = by_level[levels], []

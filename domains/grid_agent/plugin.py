@@ -14,7 +14,7 @@ from .generator import generate
 from .heuristics import HEURISTICS
 from .images import RASTERS
 from .model import Point, heading
-from .occupancy import YAML
+from .occupancy import YAML, image_of
 from .reader import dumps, load, read_map, scenarios
 
 if TYPE_CHECKING:
@@ -70,6 +70,9 @@ class GridPlugin:
     def preload(self, file: str, **_: Any) -> None:
         if Path(file).suffix.lower() not in (*RASTERS, *YAML):
             read_map(file).rows.cost_range  # noqa: B018 (it is cached with the rows)
+
+    def companions(self, file: str) -> list[Path]:
+        return [image_of(file)] if Path(file).suffix.lower() in YAML else []
 
     def generate(self, seed: int, **options: Any) -> str:
         return dumps(generate(seed, **options))

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Sequence
 from copy import copy
+from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from attrs import field, frozen
 from plansearch.errors import InputError
 from plansearch.wording import brief
 
-from .geometry.enclosure import encloses
+from .geometry.enclosure import encloses, loose_ends
 from .geometry.walls import WallIndex
 
 Point = tuple[int, int]
@@ -22,6 +23,7 @@ State = tuple[Point, Point]
 
 MAX_COORDINATE = 30_000
 MAX_WALLS = 200_000
+MOST_LOOSE_ENDS = 8  # in a message
 MAX_SPEED = 1_000  # of a start; from 246 on, no car can stop on the largest track
 
 
@@ -115,7 +117,9 @@ def check_start(walls: WallIndex, start: Point) -> None:
     if walls.crashes(*start, *start):
         raise InputError(f"the start {start} lies on a wall")
     if not encloses(walls, *start):
-        raise InputError(f"the walls do not enclose the start {start}; close the gap between them")
+        loose = ", ".join(map(str, islice(loose_ends(walls), MOST_LOOSE_ENDS)))
+        hint = f" (these ends meet no other wall: {loose})" if loose else ""
+        raise InputError(f"the walls do not enclose the start {start}; close the gap between them{hint}")
 
 
 def with_checked_ends(track: Track, start: Point, finish: Segment) -> Track:

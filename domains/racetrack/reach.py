@@ -3,7 +3,6 @@
 from plansearch.engine.containers.vector import IntVector
 from plansearch.scene import Area
 
-from .geometry.corners import Corners
 from .geometry.enclosure import walls_off
 from .geometry.walls import WallIndex
 from .heuristics.regions.partition import Regions
@@ -53,7 +52,7 @@ def reachable_area(space: TrackSpace) -> Area | None:
         state += 1
     xs, ys, us, vs = np.array([(*point, *velocity) for point, velocity in map(space.decode, range(space.size()))]).T
     xs, ys, at_rest = xs - walls.left, ys - walls.bottom, (us == 0) & (vs == 0)
-    rooms = Regions(walls, Corners(WallIndex([])))  # without corners, only walls divide the regions
+    rooms = Regions(walls, [])  # without corners, only walls divide the regions
     owners = np.asarray(rooms.owners).reshape(rooms.columns, rooms.rows)
     mask = np.isin(owners, np.unique(owners[xs[at_rest], ys[at_rest]]))
     mask[xs, ys] = True

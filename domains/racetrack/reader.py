@@ -12,6 +12,7 @@ from .course_files import read_track
 from .model import Track
 
 KEYS = ("start", "finish", "walls")
+FORMS = 'a track is an object with "start", "finish" and "walls" in a JSON file, or FILE.py:NAME'
 
 
 def load(source: FilePath) -> Track:
@@ -33,13 +34,14 @@ def _from_json(text: str) -> Track:
         data = json.loads(text, object_pairs_hook=_by_lower_case_key)
     except json.JSONDecodeError as error:
         cause = f"not valid JSON: {error.msg}" if text.strip() else "the file is empty"
+        cause += "" if text.lstrip().startswith("{") else f"; {FORMS}"
         raise InputError(cause, line=error.lineno, column=error.colno) from None
     except InputError:
         raise
     except (RecursionError, ValueError):
         raise InputError("a number is too long, or the nesting too deep, for a track") from None
     if not isinstance(data, dict):
-        raise InputError('a track is an object with "start", "finish" and "walls"')
+        raise InputError(FORMS)
     for key in KEYS:
         if key not in data:
             found = ", ".join(f'"{other}"' for other in data) or "nothing"

@@ -72,7 +72,9 @@ class Dynamics:
                 raise InputError("a policy leads forward, but this domain is searched backward")
             return Choices(rules.space(Preserve.STATES)), rules.notes
         own = getattr(rules, "choices", None)
-        return own() if own else PythonChoices(self.domain), rules.notes
+        is_misnamed = hasattr(self.domain, "gamma") and not hasattr(self.domain, "discount")
+        notes = ["The domain has a `gamma`, but only a `discount` discounts."] if is_misnamed else []
+        return own() if own else PythonChoices(self.domain), [*rules.notes, *notes]
 
 
 class _Certain:

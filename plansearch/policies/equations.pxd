@@ -1,5 +1,6 @@
 cimport cython
 from libc cimport math
+from plansearch.engine.containers.groups cimport Groups
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.policies.model cimport Model
@@ -35,11 +36,10 @@ cdef class Equations:
     @cython.locals(residual=double, total=double)
     cdef int _follow_chosen(self, int first, double slack, double enough) except -1
     cdef inline int _copy(self, int choice) except -1
-    @cython.locals(low=double, high=double, share=double, keys="double[::1]",
-                   buckets="int[::1]", leaders="int[::1]", starts="int[::1]")
+    @cython.locals(low=double, high=double, share=double, keys="double[::1]")
     cdef int _sort(self, int first, int end, bint is_by_value) except -1
     cdef inline double _approach(self, int leader, double backup, double slack) noexcept
     cdef inline void _set(self, int node, double value) noexcept
     cdef bint _is_acyclic(self, int component) noexcept
-    @cython.locals(leader_of="int[::1]", leader=int, group=int, number=int)
+    @cython.locals(leader_of="int[::1]", leader=int, group=int)
     cdef void _group(self, int[::1] component, int[::1] free)

@@ -10,6 +10,7 @@ import math
 from array import array
 from collections.abc import Callable
 
+from plansearch.engine.containers.groups import Groups
 from plansearch.engine.containers.vector import FloatVector, IntVector, filled, ints
 from plansearch.engine.limits import budget
 from plansearch.policies import codes
@@ -177,20 +178,15 @@ class Equations:
     def _sort(self, first: int, end: int, is_by_value: bool) -> int:
         """Roughly, by counting."""
         low, high, count = INFINITY, -INFINITY, end - first
-        keys, buckets, leaders, starts = filled("d", count), ints(count), ints(count), ints(count + 1)
+        keys, buckets, leaders = filled("d", count), IntVector(count), IntVector(count)
         for at in range(count):
-            leaders[at] = self._leaders[first + at]
-            keys[at] = self.value[leaders[at]] if is_by_value else -leaders[at]
+            leaders.append(self._leaders[first + at])
+            keys[at] = self.value[leaders.items[at]] if is_by_value else -leaders.items[at]
             low, high = min(low, keys[at]), max(high, keys[at])
         for at in range(count):
             share = (keys[at] - low) / (high - low) if high > low else 0.0
-            buckets[at] = int(share * (count - 1)) if share > 0 else 0
-            starts[buckets[at] + 1] += 1
-        for bucket in range(count):
-            starts[bucket + 1] += starts[bucket]
-        for at in range(count):
-            self._leaders[first + starts[buckets[at]]] = leaders[at]
-            starts[buckets[at]] += 1
+            buckets.append(int(share * (count - 1)) if share > 0 else 0)
+        self._leaders[first:end] = Groups(buckets, count, leaders).members
         return 0
 
     def _approach(self, leader: int, backup: float, slack: float) -> float:
@@ -217,9 +213,9 @@ class Equations:
 
     def _group(self, component: "array[int]", free: "array[int] | None") -> None:
         """List each component's groups by their first nodes, the leaders, and chain the other nodes to those."""
-        size, leaders = self.structure.size, IntVector()
+        size, leaders, numbers = self.structure.size, IntVector(), IntVector()
         self._next, self._chosen, leader_of = ints(size, NONE), ints(size, NONE), ints(size, NONE)
-        self.count, self._starts = 0, ints(size + 2)
+        self.count = 0
         for at in range(self.structure.order.size):
             node = self.structure.order.items[at]
             if component[node] == NONE:
@@ -229,14 +225,9 @@ class Equations:
             if (leader := leader_of[group]) == NONE:
                 leader_of[group] = node
                 leaders.append(node)
-                self._starts[component[node] + 2] += 1
+                numbers.append(component[node])
                 self.count = max(self.count, component[node] + 1)
             else:
                 self._next[node], self._next[leader] = self._next[leader], node
-        for number in range(self.count):
-            self._starts[number + 2] += self._starts[number + 1]
-        self._leaders = ints(leaders.size)
-        for at in range(leaders.size):
-            slot = component[leaders.items[at]] + 1
-            self._leaders[self._starts[slot]] = leaders.items[at]
-            self._starts[slot] += 1
+        by_component = Groups(numbers, self.count, leaders)
+        self._starts, self._leaders = by_component.starts, by_component.members

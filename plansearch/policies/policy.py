@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from math import fsum, inf
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from attrs import asdict, field, frozen
 
@@ -16,6 +16,7 @@ from plansearch.result import Result, Stats, Status, gap_between
 from plansearch.scene import describe
 from plansearch.view.terminal.text import stopped
 
+Entry = TypeVar("Entry")
 NOTHING = 2.0**-60  # a discount after which no step adds to a total
 
 
@@ -54,7 +55,7 @@ class Policy(Mapping[State, Action]):
     _worths: Worths = field(factory=Worths)
 
     def __getitem__(self, state: State) -> Action:
-        return self._actions[state]
+        return _entry(self._actions, state)
 
     def __iter__(self) -> Iterator[State]:
         return iter(self._actions)
@@ -81,11 +82,11 @@ class Policy(Mapping[State, Action]):
 
     def value_of(self, state: State) -> float:
         """`value` from a state that the policy can reach: 0 at a goal, and infinitely bad where no chance is left."""
-        return tidy((-1 if self.maximize else 1) * self._worths.cost[self._worths.places[state]])
+        return tidy((-1 if self.maximize else 1) * self._worths.cost[_entry(self._worths.places, state)])
 
     def success_of(self, state: State) -> float:
         """`success` from a state that the policy can reach."""
-        return tidy_chance(self._worths.success[self._worths.places[state]])
+        return tidy_chance(self._worths.success[_entry(self._worths.places, state)])
 
     def chances(self, state: State) -> dict[State, float]:
         """The states to which the policy's action may lead from `state`, with their chances. Empty if it has none."""
@@ -158,6 +159,14 @@ class Policy(Mapping[State, Action]):
         from plansearch.view.drawing import notebook_picture
 
         return notebook_picture(self)
+
+
+def _entry(entries: Mapping[Any, Entry], state: Any) -> Entry:
+    try:
+        return entries[state]
+    except KeyError as error:
+        error.add_note("A policy has only the states that it can reach and acts in. For another, ask with start=.")
+        raise
 
 
 def parts_of(walk: Walk) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 cimport cython
 from libc cimport math
+from plansearch.engine.containers.groups cimport Groups
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.policies.chains cimport Chain
@@ -12,7 +13,7 @@ cdef class Walk:
     cdef readonly object dynamics, success, cost, gross
     cdef readonly list states, actions
     cdef readonly dict places
-    cdef IntVector _goals, _starts, _target
+    cdef IntVector _goals, _starts, _source, _target
     cdef FloatVector _chance, _cost
 
     cdef void _explore(self, choose, max_states)
@@ -23,5 +24,5 @@ cdef class Walk:
     cdef _expected(self, bint is_gross)
     @cython.locals(number="int[::1]", chain=Chain, place=Py_ssize_t)
     cdef list _totals(self, list places, list gains, double discount)
-    @cython.locals(latest="int[::1]", earlier="int[::1]", source="int[::1]", place=Py_ssize_t, edge=int)
-    cdef void _spread_back(self, bytearray found)
+    @cython.locals(place=Py_ssize_t, at=int)
+    cdef void _spread_back(self, bytearray found, Groups sources)

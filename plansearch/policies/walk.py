@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable
 from typing import Any
 
+from plansearch.engine.containers.groups import Groups
 from plansearch.engine.containers.vector import FloatVector, IntVector, filled, ints
 from plansearch.engine.limits import budget
 from plansearch.engine.limits.budget import LimitReached
@@ -30,7 +31,7 @@ class Walk:
         self.states: list[Any] = []
         self.places: dict[Any, int] = {}
         self.actions: list[Any] = []
-        self._goals, self._starts, self._target = IntVector(), IntVector(), IntVector()
+        self._goals, self._starts, self._source, self._target = IntVector(), IntVector(), IntVector(), IntVector()
         self._chance, self._cost = FloatVector(), FloatVector()
         self._place_of(dynamics.start)
         self._explore(choose, max_states)
@@ -61,6 +62,7 @@ class Walk:
             elif (action := choose(state)) is not NO_ACTION:
                 for chance, child, cost in outcomes(state, action):
                     self._target.append(self._place_of(child))
+                    self._source.append(place)
                     self._chance.append(chance)
                     self._cost.append(cost)
             self.actions.append(action)
@@ -81,10 +83,11 @@ class Walk:
         hopeful, at_risk, success = bytearray(size), bytearray(size), filled("d", size)
         for at in range(self._goals.size):
             hopeful[self._goals.items[at]] = True
-        self._spread_back(hopeful)
+        sources = Groups(self._target, size, self._source)
+        self._spread_back(hopeful, sources)
         for place in range(size):
             at_risk[place] = not hopeful[place]
-        self._spread_back(at_risk)
+        self._spread_back(at_risk, sources)
         unsure, gains = [], []
         for place in range(size):
             success[place] = not at_risk[place]
@@ -134,22 +137,13 @@ class Walk:
             chain.end_row()
         return chain.totals(gains)
 
-    def _spread_back(self, found: bytearray) -> None:
+    def _spread_back(self, found: bytearray, sources: Groups) -> None:
         """Add the places that may lead to these."""
-        size = len(found)
-        waiting = [place for place in range(size) if found[place]]
-        if not waiting:
-            return
-        latest, earlier, source = ints(size, -1), ints(self._target.size), ints(self._target.size)
-        for place in range(size):  # the edges into each place, as a linked list
-            for edge in range(self._starts.items[place], self._starts.items[place + 1]):
-                source[edge], earlier[edge] = place, latest[self._target.items[edge]]
-                latest[self._target.items[edge]] = edge
+        waiting = [place for place in range(len(found)) if found[place]]
         while waiting:
             budget.tick()
-            edge = latest[waiting.pop()]
-            while edge >= 0:
-                if not found[source[edge]]:
-                    found[source[edge]] = True
-                    waiting.append(source[edge])
-                edge = earlier[edge]
+            place = waiting.pop()
+            for at in range(sources.starts[place], sources.starts[place + 1]):
+                if not found[sources.members[at]]:
+                    found[sources.members[at]] = True
+                    waiting.append(sources.members[at])

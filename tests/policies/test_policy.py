@@ -344,3 +344,14 @@ def test_a_discounted_verdict_without_a_goal_names_no_success():
 def test_a_planner_points_to_policy():
     with pytest.raises(InputError, match=r"use policy\(domain\)"):
         Planner(table({0: {"jump": JUMP}}))
+
+
+def test_a_state_that_the_policy_lacks_points_to_start():
+    with pytest.raises(KeyError, match="start="):
+        policy(table({0: {"jump": JUMP}})).value_of(7)
+
+
+def test_a_gamma_is_not_passed_over_in_silence():
+    domain = table({0: {"jump": JUMP}})
+    domain.gamma = vars(domain).pop("discount")
+    assert "only a `discount`" in policy(domain).notes[0]

@@ -6,7 +6,7 @@ union-find forest, each link labelled with the parity of the crossings on a walk
 ends. A meeting that contradicts the labels closes an odd cycle.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from plansearch.engine.containers.vector import ints
 from plansearch.engine.limits import budget
@@ -18,6 +18,15 @@ from .walls import WallIndex
 def encloses(walls: WallIndex, x: int, y: int) -> bool:
     """Whether no curve leads from (x, y), which is on no wall, to infinity without touching a wall."""
     return separates(walls, x, y, walls.left - 1, walls.bottom - 1)
+
+
+def loose_ends(walls: WallIndex) -> Iterator[tuple[int, int]]:
+    """The ends of walls that touch no other wall."""
+    for end in range(2 * walls.count):
+        budget.tick()
+        x, y = walls.ends[2 * end], walls.ends[2 * end + 1]
+        if walls.count_at(x, y) == 1:
+            yield x, y
 
 
 def walls_off(walls: WallIndex, start: Sequence[int], finish: Sequence[Sequence[int]]) -> bool:

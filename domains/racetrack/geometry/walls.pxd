@@ -1,5 +1,6 @@
 cimport cython
 from plansearch.engine.limits cimport budget
+from plansearch.engine.containers.groups cimport Groups
 from plansearch.engine.containers.vector cimport IntVector
 from . cimport segments
 
@@ -22,5 +23,4 @@ cdef class WallIndex:
     @cython.locals(wall=int, length=double)
     cdef void _choose_cells(self, list ends)
     cdef void _fill_cells(self)
-    cdef void _list_cells_of(self, int wall)
     cdef inline void _list_cells(self, big ax, big ay, big bx, big by, big margin)

@@ -8,7 +8,8 @@ cells along its own segment, column by column, with the same routine that entere
 from array import array
 from collections.abc import Sequence
 
-from plansearch.engine.containers.vector import IntVector, ints
+from plansearch.engine.containers.groups import Groups
+from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
 
 from . import segments
@@ -38,6 +39,13 @@ class WallIndex:
                 if self.touches(self.members[entry], ax, ay, bx, by):
                     return self.members[entry]
         return -1
+
+    def count_at(self, x: int, y: int) -> int:
+        """How many walls pass through a point of the bounding box."""
+        cell = ((x - self.left) >> self._shift) * self._rows + ((y - self.bottom) >> self._shift)
+        return sum(
+            [self.touches(wall, x, y, x, y) for wall in self.members[self.offsets[cell] : self.offsets[cell + 1]]]
+        )
 
     def crashing_moves(self, x: int, y: int, u: int, v: int) -> int:
         """The moves that crash from (x, y) at velocity (u, v): bit `3 * (du + 1) + (dv + 1)` for each."""
@@ -92,26 +100,16 @@ class WallIndex:
         self.cell_count = self._columns * self._rows
 
     def _fill_cells(self) -> None:
-        self.offsets = ints(self.cell_count + 1)
+        cells, walls = IntVector(), IntVector()
         for wall in range(self.count):
             budget.tick()
-            self._list_cells_of(wall)
+            at = 4 * wall
+            self._list_cells(self.ends[at], self.ends[at + 1], self.ends[at + 2], self.ends[at + 3], 0)
             for index in range(self._cells.size):
-                self.offsets[self._cells.items[index]] += 1
-        for cell in range(self.cell_count):
-            self.offsets[cell + 1] += self.offsets[cell]
-        self.members = ints(self.offsets[self.cell_count])
-        for wall in range(self.count - 1, -1, -1):
-            budget.tick()
-            self._list_cells_of(wall)
-            for index in range(self._cells.size):
-                cell = self._cells.items[index]
-                self.offsets[cell] -= 1
-                self.members[self.offsets[cell]] = wall
-
-    def _list_cells_of(self, wall: int) -> None:
-        at = 4 * wall
-        self._list_cells(self.ends[at], self.ends[at + 1], self.ends[at + 2], self.ends[at + 3], 0)
+                cells.append(self._cells.items[index])
+                walls.append(wall)
+        by_cell = Groups(cells, self.cell_count, walls)
+        self.offsets, self.members = by_cell.starts, by_cell.members
 
     def _list_cells(self, ax: int, ay: int, bx: int, by: int, margin: int) -> None:
         """Leave in `_cells` every cell with a point that is within `margin` of AB on both axes."""

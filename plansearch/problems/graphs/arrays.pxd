@@ -1,5 +1,6 @@
 cimport cython
 from libc cimport math
+from plansearch.engine.containers.groups cimport Groups
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from plansearch.engine.limits cimport budget
 from plansearch.engine.routes.network cimport Neighbours, Network
@@ -19,5 +20,3 @@ cdef class GraphArrays(Network):
     cdef bint _has_whole_costs(self) except -1
     @cython.locals(tail=int, cost=double)
     cdef void _copy_edges(self, Edges edges)
-    @cython.locals(edge=Py_ssize_t, node=Py_ssize_t)
-    cdef void _index_by_head(self)

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from plansearch.engine.containers.groups import Groups
 from plansearch.engine.containers.vector import FloatVector, IntVector, ints
 from plansearch.engine.costs import MAX_COST
 from plansearch.engine.limits import budget
@@ -28,7 +29,8 @@ class GraphArrays(Network):
         self.weights: list[Any] = []  # as the user wrote them: a plan's cost keeps their type
         self.tails, self.heads, self.edge_costs = IntVector(), IntVector(), FloatVector()
         self._copy_edges(Edges(graph, weight))
-        self._index_by_head()
+        by_head = Groups(self.heads, len(self.nodes))
+        self.first_in, self.edges_in = by_head.starts, by_head.members
         degree = 0
         for node in range(len(self.nodes)):
             degree = max(degree, self.first_out[node + 1] - self.first_out[node])
@@ -64,14 +66,3 @@ class GraphArrays(Network):
                     self.edge_costs.append(min(cost, DEAREST))
                     self.weights.append(weight)
             self.first_out[tail + 1] = self.heads.size
-
-    def _index_by_head(self) -> None:
-        """A counting sort."""
-        self.first_in, self.edges_in = ints(len(self.nodes) + 1), ints(self.heads.size + 1)
-        for edge in range(self.heads.size):
-            self.first_in[self.heads.items[edge]] += 1
-        for node in range(len(self.nodes)):
-            self.first_in[node + 1] += self.first_in[node]
-        for edge in range(self.heads.size - 1, -1, -1):
-            self.first_in[self.heads.items[edge]] -= 1
-            self.edges_in[self.first_in[self.heads.items[edge]]] = edge

@@ -63,6 +63,7 @@ def test_a_track_reads_however_it_is_typed(tmp_path, change):
     ("name", "text", "message"),
     [
         ("t.json", "", "empty"),
+        ("t.txt", "#S.F#", "a track is an object"),
         ("t.json", '{\n"start": [1, 1],,}', r"t\.json:2:\d+: not valid JSON"),
         ("t.json", "[" * 100_000, "nesting"),
         ("t.json", '{"start": [1, 1], "Start": [2, 2]}', "twice"),
@@ -135,6 +136,11 @@ def test_a_file_saved_as_utf_16_is_refused_by_cause(tmp_path):
     (tmp_path / "t.json").write_text(dumps(YARD), encoding="utf-16")
     with pytest.raises(InputError, match="save the file as UTF-8"):
         load(tmp_path / "t.json")
+
+
+def test_a_gap_is_told_by_its_loose_ends():
+    with pytest.raises(InputError, match=r"no other wall: \(0, 9\), \(0, 1\)\)"):
+        Track((2, 2), [(3, 3), (3, 3)], [*box(9, 9)[:2], [(9, 9), (1, 9)], [(1, 9), (0, 9)], [(0, 0), (0, 1)]])
 
 
 def test_too_many_walls_are_refused():

@@ -26,7 +26,7 @@ def built(monkeypatch):
         make = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *arguments: counts.update([name]) or make(*arguments))
 
-    for module, name in [(domain, "WallIndex"), (choice, "Corners"), (choice, "Regions"), (choice, "Trial")]:
+    for module, name in [(domain, "WallIndex"), (choice, "corners_of"), (choice, "Regions"), (choice, "Trial")]:
         count(module, name)
     return counts
 
@@ -78,7 +78,7 @@ def test_a_table_goes_on_to_a_further_start_and_another_finish_keeps_the_regions
     assert (
         planner.search(goal=fresh.states[90][0]).cost == search(Racetrack(track), "bf", goal=fresh.states[90][0]).cost
     )
-    assert (built["Corners"], built["Regions"], built["Trial"]) == (1, 1, 3)
+    assert (built["corners_of"], built["Regions"], built["Trial"]) == (1, 1, 3)
 
 
 def test_a_start_that_the_first_cannot_reach_gets_a_table_of_its_own():

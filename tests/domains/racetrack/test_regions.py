@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from plansearch import search
 from plansearch.domains.racetrack import Racetrack, Track, load
 from plansearch.domains.racetrack.generator import generate
-from plansearch.domains.racetrack.geometry.corners import Corners
+from plansearch.domains.racetrack.geometry.corners import corners_of
 from plansearch.domains.racetrack.geometry.walls import WallIndex
 from plansearch.domains.racetrack.heuristics.regions import choice
 from plansearch.domains.racetrack.heuristics.regions.bound import RegionBound
@@ -50,7 +50,7 @@ def consistent_estimates(track, prune):
     """Zero at the goals and consistent on every reachable move, which implies admissible."""
     space = Racetrack(track).space(Preserve.STATES)
     bound = RegionBound(space)
-    bound.begin(Regions(space.walls, Corners(space.walls)), prune)
+    bound.begin(Regions(space.walls, corners_of(space.walls)), prune)
     while bound.advance(500):
         pass
     state, actions, parents = space.start(), IntVector(), defaultdict(list)
@@ -129,12 +129,12 @@ def test_it_spares_most_of_the_search_in_a_corridor(kind):
     ],
 )
 def test_a_corner_has_its_walls_in_less_than_a_half_turn(walls, corners):
-    assert Corners(WallIndex([*box(9, 9), *walls])).count == corners
+    assert len(corners_of(WallIndex([*box(9, 9), *walls]))) == corners
 
 
 def test_lines_from_a_corner_cut_the_regions():
     walls = WallIndex(HOOK)
-    regions = Regions(walls, Corners(walls))
+    regions = Regions(walls, corners_of(walls))
     assert len({regions.at(x, y) for x in (1, 11) for y in (1, 11)}) == regions.count == 4
     assert (regions.at(6, 8), regions.at(5, 8)) == (-1, regions.at(1, 1))
 
@@ -202,7 +202,7 @@ def test_a_finish_that_is_walled_off_needs_neither_tables_nor_a_search(obstacles
 
 def test_walls_of_length_zero_cut_no_regions():
     walls = WallIndex([*HOOK, ((2, 5), (2, 5)), ((9, 10), (9, 10))])
-    assert Regions(walls, Corners(walls)).count == 4
+    assert Regions(walls, corners_of(walls)).count == 4
 
 
 def test_tables_that_do_not_fit_in_memory_give_way_to_nmoves():

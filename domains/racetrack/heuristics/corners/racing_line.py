@@ -12,7 +12,6 @@ from array import array
 
 from plansearch.engine.containers.vector import IntVector, filled, ints
 
-from ...geometry.corners import Corners
 from ...space import TrackSpace
 from ..classic import MoveCount
 from .waypoints import Waypoints
@@ -111,7 +110,7 @@ class RacingLine(MoveCount):
     def __init__(self, space: TrackSpace, cautious: bool = False) -> None:
         MoveCount.__init__(self, space)
         self._cautious = cautious
-        self.waypoints = Waypoints(space, Corners(space.walls))
+        self.waypoints = Waypoints(space)
         self._across, self._up = Axis(), Axis()
         self._pending = IntVector()
         self._forget_routes()

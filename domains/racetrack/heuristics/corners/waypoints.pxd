@@ -2,10 +2,11 @@ cimport cython
 from libc cimport math
 from plansearch.engine.containers.buckets cimport BucketQueue
 from plansearch.engine.limits cimport budget
+from plansearch.engine.containers.groups cimport Groups
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from ...space cimport TrackSpace
 from ...geometry.walls cimport WallIndex
-from ...geometry.corners cimport Corners
+from ...geometry.corners cimport Corner
 
 cdef double INFINITY, HALF_TURN, SLACK_ROUTE
 cdef int NONE, SCALE, FINISH_POINTS, WAYPOINTS_PER_CELL, SECTORS, PAIRS, MAX_PAIRS
@@ -17,11 +18,12 @@ cdef class Waypoints:
     cdef readonly int[::1] next
     cdef WallIndex _walls
     cdef int _on_finish, _columns, _rows, _radius
-    cdef Corners _corners
+    cdef list _corners
+    cdef Groups _by_cell
     cdef object _finish
     cdef double _cell_side, _root
     cdef IntVector _near
-    cdef int[::1] _heads, _chain, _blockers
+    cdef int[::1] _blockers
     cdef double[::1] _times, _roots, _headings
     cdef unsigned char[::1] _settled
     cdef BucketQueue _queue
@@ -39,13 +41,13 @@ cdef class Waypoints:
     cdef inline bint _is_clear(self, double x, double y, double to_x, double to_y) except -1
     cdef void _place_all(self, TrackSpace space)
     cdef void _add_finish(self, TrackSpace space)
-    cdef void _add_corner(self, Corners corners, int corner)
-    cdef void _add_beside(self, Corners corners, int corner, double angle)
-    @cython.locals(radius=int, pairs=int)
+    cdef void _add_corner(self, Corner corner)
+    cdef void _add_beside(self, Corner corner, double angle)
+    @cython.locals(radius=int, pairs=int, at=Py_ssize_t)
     cdef void _connect(self, int x, int y)
-    cdef void _fill_cells(self)
     cdef inline int _column(self, double x) except -1
     cdef inline int _row(self, double y) except -1
+    @cython.locals(cell=int, at=int)
     cdef void _list_near(self, double x, double y, int radius)
     @cython.locals(time=double)
     cdef int _best_within(self, double x, double y, int radius) except -2

@@ -9,10 +9,11 @@ import math
 from array import array
 
 from plansearch.engine.containers.buckets import BucketQueue
+from plansearch.engine.containers.groups import Groups
 from plansearch.engine.containers.vector import FloatVector, IntVector, filled, ints
 from plansearch.engine.limits import budget
 
-from ...geometry.corners import Corners
+from ...geometry.corners import Corner, corners_of
 from ...geometry.walls import WallIndex
 from ...space import TrackSpace
 
@@ -31,13 +32,13 @@ MAX_PAIRS = 30_000_000
 class Waypoints:
     """The waypoints of a track. `next` leads from each towards the finish, and is -1 on the finish line."""
 
-    def __init__(self, space: TrackSpace, corners: Corners) -> None:
+    def __init__(self, space: TrackSpace) -> None:
         ends = [SCALE * space.walls.ends[index] for index in range(4 * space.walls.count)]
         points = list(zip(ends[0::2], ends[1::2], strict=True))
         self._walls = WallIndex(list(zip(points[0::2], points[1::2], strict=True)))
         self._blockers = ints(SECTORS, NONE)
         self._near = IntVector()
-        self._corners = corners
+        self._corners = corners_of(space.walls)
         self._radius = 1  # in cells: how far the routes looked for waypoints
         self._place_all(space)
 
@@ -55,8 +56,8 @@ class Waypoints:
         self.places = FloatVector()  # x and y of each
         self._add_finish(space)
         self._on_finish = self.places.size // 2
-        for corner in range(self._corners.count):
-            self._add_corner(self._corners, corner)
+        for corner in self._corners:
+            self._add_corner(corner)
         self.count = self.places.size // 2
         self._connect(space.start_x, space.start_y)
 
@@ -150,27 +151,29 @@ class Waypoints:
                 self.places.append(x)
                 self.places.append(y)
 
-    def _add_corner(self, corners: Corners, corner: int) -> None:
+    def _add_corner(self, corner: Corner) -> None:
         """A blunt corner gets one waypoint, and a sharp one a waypoint on each side."""
-        first = math.atan2(corners.first(corner, 1), corners.first(corner, 0))
-        last = math.atan2(corners.last(corner, 1), corners.last(corner, 0))
+        first, last = math.atan2(corner.first_y, corner.first_x), math.atan2(corner.last_y, corner.last_x)
         wedge = last - first if last >= first else last - first + 2 * HALF_TURN
         if wedge > 0.49 * HALF_TURN:
-            self._add_beside(corners, corner, first + wedge / 2 + HALF_TURN)
+            self._add_beside(corner, first + wedge / 2 + HALF_TURN)
         else:
-            self._add_beside(corners, corner, first - 0.75 * HALF_TURN)
-            self._add_beside(corners, corner, last + 0.75 * HALF_TURN)
+            self._add_beside(corner, first - 0.75 * HALF_TURN)
+            self._add_beside(corner, last + 0.75 * HALF_TURN)
 
-    def _add_beside(self, corners: Corners, corner: int, angle: float) -> None:
-        self.places.append(corners.position(corner, 0) + math.floor(1.3 * math.cos(angle) + 0.5) / SCALE)
-        self.places.append(corners.position(corner, 1) + math.floor(1.3 * math.sin(angle) + 0.5) / SCALE)
+    def _add_beside(self, corner: Corner, angle: float) -> None:
+        self.places.append(corner.x + math.floor(1.3 * math.cos(angle) + 0.5) / SCALE)
+        self.places.append(corner.y + math.floor(1.3 * math.sin(angle) + 0.5) / SCALE)
 
     def _connect(self, x: int, y: int) -> None:
         width = (self._walls.right - self._walls.left) / SCALE + 1
         height = (self._walls.top - self._walls.bottom) / SCALE + 1
         self._cell_side = math.sqrt(width * height * WAYPOINTS_PER_CELL / self.count)
         self._columns, self._rows = int(width / self._cell_side) + 1, int(height / self._cell_side) + 1
-        self._fill_cells()
+        cells = IntVector()
+        for at in range(0, self.places.size, 2):
+            cells.append(self._column(self.places.items[at]) * self._rows + self._row(self.places.items[at + 1]))
+        self._by_cell = Groups(cells, self._columns * self._rows)
         pairs = PAIRS
         self.first = NONE
         while self.first < 0 and pairs < MAX_PAIRS:
@@ -178,14 +181,6 @@ class Waypoints:
             self._find_routes(radius)
             self.first = self._best_from(x, y, radius)
             pairs = 8 * pairs if radius < max(self._columns, self._rows) else MAX_PAIRS
-
-    def _fill_cells(self) -> None:
-        """Chain the waypoints of each cell."""
-        self._heads, self._chain = ints(self._columns * self._rows, NONE), ints(self.count)
-        for waypoint in range(self.count):
-            cell = self._column(self.places.items[2 * waypoint]) * self._rows
-            cell += self._row(self.places.items[2 * waypoint + 1])
-            self._chain[waypoint], self._heads[cell] = self._heads[cell], waypoint
 
     def _column(self, x: float) -> int:
         return int(min(max((x - self._walls.left / SCALE) / self._cell_side, 0.0), self._columns - 1.0))
@@ -197,10 +192,9 @@ class Waypoints:
         self._near.size = 0
         for column in range(max(self._column(x) - radius, 0), min(self._column(x) + radius + 1, self._columns)):
             for row in range(max(self._row(y) - radius, 0), min(self._row(y) + radius + 1, self._rows)):
-                waypoint = self._heads[column * self._rows + row]
-                while waypoint >= 0:
-                    self._near.append(waypoint)
-                    waypoint = self._chain[waypoint]
+                cell = column * self._rows + row
+                for at in reversed(range(self._by_cell.starts[cell], self._by_cell.starts[cell + 1])):
+                    self._near.append(self._by_cell.members[at])
 
     def _best_within(self, x: float, y: float, radius: int) -> int:
         budget.tick()

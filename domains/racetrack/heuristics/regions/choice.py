@@ -15,7 +15,7 @@ from plansearch.engine.limits.budget import LimitReached
 from plansearch.engine.loops.best_first import BestFirstLoop
 from plansearch.engine.loops.loop import Statistics
 
-from ...geometry.corners import Corners
+from ...geometry.corners import corners_of
 from ...geometry.enclosure import walls_off
 from ...space import TrackSpace
 from ..classic import Distance, MoveCount
@@ -67,14 +67,14 @@ class TableBuilder:
 
     def __init__(self, space: TrackSpace) -> None:
         self._space = space
-        self._corners = Corners(space.walls)
+        self._corners = corners_of(space.walls)
         self._regions: Regions | None = None
         self._racing_line: RacingLine | None = None
         self._wasted = 0  # the most work on a table that was given up; the next one must promise to be worth that
 
     def prepare(self, bound: RegionBound) -> None:
         """Give `bound` a table that covers the start, or leave it as it is."""
-        if self._corners.count == 0:
+        if not self._corners:
             bound.is_walled_off = _is_walled_off(self._space)
             return
         if bound.covers_start():
@@ -99,7 +99,7 @@ class TableBuilder:
             return False
         if self._regions is None and not trial.pays_for(points, BYTES_PER_POINT * points):
             return False
-        if self._corners.count >= MANY_CORNERS and trial.is_nearly_straight():
+        if len(self._corners) >= MANY_CORNERS and trial.is_nearly_straight():
             return False  # in a field of obstacles `nmoves` is good, and fast moves make links many
         self._regions = self._regions or Regions(self._space.walls, self._corners)
         halves = table_size(self._regions)

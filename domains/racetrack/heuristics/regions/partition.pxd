@@ -2,7 +2,7 @@ cimport cython
 from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
 from ...geometry.walls cimport WallIndex
-from ...geometry.corners cimport Corners
+from ...geometry.corners cimport Corner
 
 cdef int NONE, ON_WALL, WALL_FOLLOWS, CUT_FOLLOWS
 
@@ -20,8 +20,8 @@ cdef class Regions:
     cpdef int extent(self, int span) noexcept
     cpdef int longest_extent(self) noexcept
     cpdef bint is_rectangle(self, int region) noexcept
-    @cython.locals(sign=int)
-    cdef void _mark(self, Corners corners)
+    @cython.locals(sign=int, corner=Corner)
+    cdef void _mark(self, list corners)
     @cython.locals(mark=int)
     cdef int _mark_wall(self, int axis, int along, int across, int to_along, int to_across) except -1
     cdef void _cut(self, int axis, int along, int across, int sign) noexcept

@@ -11,7 +11,7 @@ the number `2 * region + axis`.
 from plansearch.engine.containers.vector import IntVector, filled, ints
 from plansearch.engine.limits import budget
 
-from ...geometry.corners import Corners
+from ...geometry.corners import Corner
 from ...geometry.walls import WallIndex
 
 NONE = -1
@@ -22,7 +22,7 @@ ON_WALL, WALL_FOLLOWS, CUT_FOLLOWS = 1, 2, 8
 class Regions:
     """A partition of the grid points. Coordinates count from the lower left of the walls' bounding box."""
 
-    def __init__(self, walls: WallIndex, corners: Corners) -> None:
+    def __init__(self, walls: WallIndex, corners: list[Corner]) -> None:
         self.walls = walls
         self.columns, self.rows = walls.right - walls.left + 1, walls.top - walls.bottom + 1
         self.count = 0
@@ -57,7 +57,7 @@ class Regions:
         """Whether a region fills its box."""
         return self._sizes.items[region] == self.extent(2 * region) * self.extent(2 * region + 1)
 
-    def _mark(self, corners: Corners) -> None:
+    def _mark(self, corners: list[Corner]) -> None:
         for wall in range(self.walls.count):
             budget.tick()
             ax, ay = self.walls.ends[4 * wall] - self.walls.left, self.walls.ends[4 * wall + 1] - self.walls.bottom
@@ -65,15 +65,15 @@ class Regions:
             self._marks[ax * self.rows + ay] |= ON_WALL
             self._mark_wall(0, ax, ay, bx, by)
             self._mark_wall(1, ay, ax, by, bx)
-        for corner in range(corners.count):
+        for corner in corners:
             budget.tick()
-            if corners.first(corner, 0) == 0 and corners.first(corner, 1) == 0:
+            if corner.is_dot():
                 continue  # a wall of length zero forces no turn, and many would cut the track to dust
-            x, y = corners.position(corner, 0) - self.walls.left, corners.position(corner, 1) - self.walls.bottom
+            x, y = corner.x - self.walls.left, corner.y - self.walls.bottom
             for sign in range(-1, 2, 2):
-                if not corners.covers(corner, sign, 0):
+                if not corner.covers(sign, 0):
                     self._cut(0, x, y, sign)
-                if not corners.covers(corner, 0, sign):
+                if not corner.covers(0, sign):
                     self._cut(1, y, x, sign)
 
     def _mark_wall(self, axis: int, along: int, across: int, to_along: int, to_across: int) -> None:
