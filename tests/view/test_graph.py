@@ -123,3 +123,12 @@ def test_a_regression_without_a_plan_is_marked_and_shows_its_goal(tmp_path):
     task = strips.load(EXAMPLES / "pddl/textbook/domain.pddl", tmp_path / "p.pddl")
     graph = Graph(recorded(strips.Regression(task)), ROOMY)
     assert (graph.notes, [box.lines for box in graph.boxes.values()]) == ([BACKWARD_WITHOUT_PLAN], [["(r) (s)"]])
+
+
+def test_a_link_goes_round_the_boxes_in_its_way():
+    edges = {"SA": 1, "SF": 1, "AB": 1, "AC": 1, "BG": 1, "FC": 5, "FG": 9, "FS": 1, "CS": 1}
+    lay_out(graph := Graph(recorded(Roads(edges, {}), "uc"), Capacity(30, 8, 48)))
+    for x, y in (point for link in graph.links.values() for point in link.points[2:-2]):
+        assert not any(
+            abs(x - box.x) < box.width / 2 and abs(y - box.y) < box.height / 2 for box in graph.boxes.values()
+        )

@@ -8,6 +8,10 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
 from math import hypot
 from statistics import fmean
+from typing import Any
+
+import numpy as np
+from matplotlib.bezier import BezierSegment
 
 from plansearch.scene import Point
 from plansearch.view.columns import width as columns_of
@@ -26,6 +30,7 @@ MARGIN = 14.0
 LEAST_WINDING_WIDTH = 640.0
 MOST_STRAIGHT_ROWS = 3
 CURVE_POINTS = 16
+FURTHER_BENDS = (0, 0.1, -0.15, 0.25, -0.3, 0.45, -0.5, 0.7, -0.75)  # in lengths of the link
 
 
 def lay_out(graph: Graph | PolicyGraph) -> tuple[Point, Point]:
@@ -44,8 +49,9 @@ def lay_out(graph: Graph | PolicyGraph) -> tuple[Point, Point]:
         top = _align(row, top)
     if tail:
         _wind(tail, [box for box in boxes if box.depth <= last_row], top)
+    places = np.array([(box.x, box.y, box.width / 2, box.height / 2) for box in boxes])
     for link in graph.links.values():
-        link.points = _route(link)
+        link.points = _route(link, places)
     corners = [(box.x + side * _slot(box) / 2, box.y + side * box.height / 2) for box in boxes for side in (-1, 1)]
     xs, ys = zip(*corners, *(point for link in graph.links.values() for point in link.points), strict=True)
     return (min(xs) - MARGIN, min(ys) - MARGIN), (max(xs) + MARGIN, max(ys) + MARGIN)
@@ -111,14 +117,14 @@ def _wind(tail: Sequence[Box], tree: Sequence[Box], top: float) -> None:
         places.reverse()
 
 
-def _route(link: Link) -> list[Point]:
+def _route(link: Link, places: Any) -> list[Point]:
     source, target = link.source, link.target
     if source is target:
         x, y = source.x + source.width / 2, source.y
         return _curve((x, y - 6), (x + 20, y - 16), (x + 20, y + 16), (x, y + 6))
     bottom, top = source.y + source.height / 2, target.y - target.height / 2
     if target.parent is not source:
-        return _detour(source, target)
+        return _detour(source, target, places)
     if top < bottom:
         side, y = (1 if target.x > source.x else -1), top + min(source.height, target.height) / 2
         return [(source.x + side * source.width / 2, y), (target.x - side * target.width / 2, y)]
@@ -127,10 +133,23 @@ def _route(link: Link) -> list[Point]:
     return [*_curve((source.x, bottom), (source.x, middle), (target.x, middle), (target.x, knee)), (target.x, top)]
 
 
-def _detour(source: Box, target: Box) -> list[Point]:
-    """An arc from edge to edge, bent so as to miss the link that runs the other way."""
+def _detour(source: Box, target: Box, places: Any) -> list[Point]:
+    """An arc that is bent so as to miss the link that runs the other way, and further if it then misses all boxes.
+
+    `places` has a row for each box: its centre, and half its size.
+    """
     dx, dy = target.x - source.x, target.y - source.y
     bend = 0.05 if target.depth == source.depth + 1 and dy > 0 else 0.12 + 38 / hypot(dx, dy)
+    for further in FURTHER_BENDS:
+        arc = _arc(source, target, bend + further)
+        distances = np.abs(np.array(arc[2:-2])[:, None] - places[:, :2])
+        if not (distances < places[:, 2:] + PADDING / 2).all(axis=2).any():
+            return arc
+    return _arc(source, target, bend)
+
+
+def _arc(source: Box, target: Box, bend: float) -> list[Point]:
+    dx, dy = target.x - source.x, target.y - source.y
     apex = (source.x + dx / 2 + bend * dy, source.y + dy / 2 - bend * dx)
     start, end = _rim(source, apex), _rim(target, apex)
     return _curve(start, _between(start, apex, 2 / 3), _between(end, apex, 2 / 3), end)
@@ -146,9 +165,4 @@ def _between(a: Point, b: Point, share: float) -> Point:
 
 
 def _curve(*controls: Point) -> list[Point]:
-    """Points on a Bézier curve, by De Casteljau's algorithm."""
-
-    def at(points: Sequence[Point], share: float) -> Point:
-        return points[0] if len(points) == 1 else at([_between(a, b, share) for a, b in pairwise(points)], share)
-
-    return [at(controls, step / CURVE_POINTS) for step in range(CURVE_POINTS + 1)]
+    return [(x, y) for x, y in BezierSegment(controls)(np.linspace(0, 1, CURVE_POINTS + 1)).tolist()]
