@@ -1,16 +1,15 @@
 """`run`: from an experiment to its report, doing only what the results file lacks."""
 
 import os
-from collections.abc import Callable, Generator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
 from plansearch.bench.design.experiment import Experiment
 from plansearch.bench.design.runs import Run
 from plansearch.bench.results.report import Report
 from plansearch.bench.results.results_file import open_results
-from plansearch.bench.results.rows import Row
 from plansearch.bench.workers.cluster import run_on_cluster
-from plansearch.bench.workers.local import default_jobs, run_locally
+from plansearch.bench.workers.local import run_locally
 from plansearch.errors import InputError
 from plansearch.files import FilePath
 
@@ -41,10 +40,11 @@ def run(
         results = None if out is None else cleanup.enter_context(open_results(out))
         rows = {row.key: row for row in results.rows} if results else {}
         missing = [run for run in runs if run.key not in rows or (retry and rows[run.key].failed)]
-        finished = cleanup.enter_context(closing(_perform(missing, jobs, scheduler, notify)))
+        finished = run_locally(missing, jobs) if scheduler is None else run_on_cluster(missing, scheduler, notify)
+        cleanup.callback(finished.close)
         failing = set()
         progress(len(runs) - len(missing), len(runs))
-        for done, row in enumerate(finished, len(runs) - len(missing) + 1):
+        for done, row in enumerate(finished if missing else (), len(runs) - len(missing) + 1):
             if results:
                 results.append(row)
             rows[row.key] = row
@@ -53,12 +53,3 @@ def run(
                 notify(f"{row.configuration} failed on {row.problem}, and the bench goes on. {row.cause}")
             progress(done, len(runs))
     return Report([run.relabel(rows[run.key]) for run in runs])
-
-
-def _perform(
-    runs: Sequence[Run], jobs: int | None, scheduler: str | None, notify: Callable[[str], object]
-) -> Generator[Row, None, None]:
-    if runs and scheduler is not None:
-        yield from run_on_cluster(runs, scheduler, notify)
-    elif runs:
-        yield from run_locally(runs, jobs or default_jobs(runs[0].limits["memory_limit"]))

@@ -1,14 +1,15 @@
 """Arguments and options that several verbs share."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import click
 
 from plansearch import units
-from plansearch.plugins import DomainPlugin, Option, is_plugin, load_plugin, plugin_for_file
+from plansearch.plugins import Option, is_plugin, load_plugin, plugin_for_file
 from plansearch.user_code.loading import is_reference
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,16 +18,18 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class DomainCommand(click.Command):
     """A verb with the argument DOMAIN, which also takes the options of the domain that is named.
 
-    Its function gets those that were given as `domain_options`: their text, by name.
+    Its function gets those that were given as `domain_options`: their text, by name. `options` is the member of the
+    plugin that lists them.
     """
 
-    def options_of(self, plugin: DomainPlugin) -> Sequence[Option]:
-        return plugin.options
+    def __init__(self, *arguments: Any, options: str = "options", **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self._member = options
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         name = self._plugin_name(args)
         given: dict[str, str] = {}
-        options = self.options_of(load_plugin(name)) if name else ()
+        options = getattr(load_plugin(name), self._member, ()) if name else ()
         ctx.meta["domain options"] = [_as_click_option(option, given) for option in options]
         self._refuse_repeats(ctx, args)
         rest = super().parse_args(ctx, args)
@@ -35,6 +38,14 @@ class DomainCommand(click.Command):
         if is_left_out and plugin_for_file(ctx.params["domain"]) == name:
             ctx.params |= {"domain": name, "inputs": (ctx.params["domain"], *ctx.params["inputs"])}
         return rest
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TypeError as error:
+            if ctx.params.get("inputs") and is_reference(ctx.params["domain"]) and re.search(r"\bstr\b", str(error)):
+                error.add_note("The inputs on a command line reach your code as strings; int() makes one a number.")
+            raise
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*ctx.meta.get("domain options", ()), *super().get_params(ctx)]

@@ -4,13 +4,18 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from attrs import evolve
 
+from plansearch.bench import Experiment, Report, combinations, read_experiment, run
+from plansearch.bench.design.experiment import default_time_limit
+from plansearch.bench.design.runs import Run
+from plansearch.bench.results.report import look_up
+from plansearch.bench.results.rows import BAD_INPUT, SETTINGS
+from plansearch.bench.results.tables import print_report, write_table
 from plansearch.cli import failures
 from plansearch.cli.arguments import (
     DomainCommand,
@@ -22,31 +27,22 @@ from plansearch.cli.arguments import (
 )
 from plansearch.cli.outputs import check_outputs, guarding
 from plansearch.errors import InputError
-from plansearch.view.figures import check_plot_file
-from plansearch.view.tables import check_table_file
+from plansearch.files import kind_of
+from plansearch.view.figures import plot_kind
+from plansearch.view.tables import table_kind
 from plansearch.view.terminal.progress import CLEAR_LINE, live_line
 from plansearch.wording import plain
-
-if TYPE_CHECKING:
-    from plansearch.bench import Experiment, Report
-    from plansearch.bench.design.runs import Run
 
 DEFAULT_RESULTS = "runs.jsonl"
 LOG_SECONDS = 10.0
 GRID = ("strategies", "heuristics", "fast", "weights", "widths", "policies")
-SETTINGS = ("time_limit", "cpu_limit", "memory_limit", "max_expansions", "include", "cold_start", "jit")
 
 
 @click.command("bench", cls=DomainCommand, short_help="Compare strategies and heuristics on many problems.")
 @problem_arguments
 @click.option("-s", "--strategy", "strategies", multiple=True, metavar="NAME", help="Or FILE.py:NAME. Repeats.")
 @click.option(
-    "-H",
-    "--heuristic",
-    "heuristics",
-    multiple=True,
-    metavar="NAME",
-    help="Or a pattern: */h.py:NAME. Repeats.",
+    "-H", "--heuristic", "heuristics", multiple=True, metavar="NAME", help="Or a pattern: */h.py:NAME. Repeats."
 )
 @click.option("--policy", "policies", multiple=True, metavar="FILE.py:NAME", help="Grade a policy. A pattern too.")
 @click.option("--fast", is_flag=True, help="Add the domain's fast set-up as a configuration.")
@@ -91,10 +87,13 @@ def command(
       plansearch bench racetrack examples/tracks -s gbf -s astar -H edist -H nmoves --plot solved.png
       plansearch bench examples/course.toml --versus "a* edist" "a* nmoves" versus.png
     """
-    from plansearch.bench.results.tables import print_report, write_table
-
     pictures = [*([plot] if plot else []), *(file for _, _, file in versus)]
-    _check_suffixes(csv, tables, pictures)
+    for file in pictures:
+        plot_kind(file)
+    for file in tables:
+        table_kind(file)
+    if csv:
+        kind_of(csv, "a CSV file", ["csv"])  # a forgotten name must not cost the file that follows it
     outputs, compared = [csv, *tables, *pictures], [name for *names, _ in versus for name in names]
     if domain.lower().endswith(".jsonl"):
         report = _read(domain, inputs or out, options)
@@ -123,18 +122,7 @@ def command(
     sys.exit(code)
 
 
-def _check_suffixes(csv: str | None, tables: Sequence[str], pictures: Sequence[str]) -> None:
-    for picture in pictures:
-        check_plot_file(picture)
-    for table in tables:
-        check_table_file(table)
-    if csv and Path(csv).suffix.lower() != ".csv":  # a forgotten name must not cost the file that follows it
-        raise InputError("the name of a CSV file must end in .csv", csv)
-
-
-def _read(file: str, arguments: object, options: dict[str, Any]) -> "Report":
-    from plansearch.bench import Report
-
+def _read(file: str, arguments: object, options: dict[str, Any]) -> Report:
     if arguments or _given(options, list(options)):
         raise InputError("a results file is only reported on: it takes only the options for tables and plots", file)
     if not (report := Report.read(file)).rows:
@@ -144,14 +132,10 @@ def _read(file: str, arguments: object, options: dict[str, Any]) -> "Report":
 
 def _experiment(
     domain: str, inputs: tuple[str, ...], domain_options: dict[str, str], options: dict[str, Any]
-) -> "Experiment":
+) -> Experiment:
     """What the command line says overrides the TOML file."""
-    from plansearch.bench import Experiment, combinations, read_experiment
-    from plansearch.bench.design.experiment import default_time_limit
-
-    is_file = domain.lower().endswith(".toml")
-    experiment = read_experiment(domain) if is_file else Experiment(domain)
-    changes = _given(options, SETTINGS)
+    experiment = read_experiment(domain) if domain.lower().endswith(".toml") else Experiment(domain)
+    changes = _given(options, [*SETTINGS, "include"])
     if "cpu_limit" in changes:
         changes.setdefault("time_limit", default_time_limit(changes["cpu_limit"]))
     changes["options"] = {**experiment.options, **domain_options}
@@ -168,15 +152,11 @@ def _given(options: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
 
 def _check_names(names: list[str], known: list[str]) -> None:
     """A typo must not surface only after a night of runs."""
-    from plansearch.bench.results.report import look_up
-
     for name in names:
         look_up(name, known)
 
 
-def _run(runs: "Sequence[Run]", out: str, options: dict[str, Any]) -> "Report":
-    from plansearch.bench import run
-
+def _run(runs: Sequence[Run], out: str, options: dict[str, Any]) -> Report:
     failures.warn_if_interpreted()
     try:
         with _progress(out) as show:
@@ -211,9 +191,7 @@ def _say(sentence: str) -> None:
     print(CLEAR_LINE * sys.stderr.isatty() + plain(sentence), file=sys.stderr, flush=True)
 
 
-def _exit_code(report: "Report") -> int:
-    from plansearch.bench.results.rows import BAD_INPUT
-
+def _exit_code(report: Report) -> int:
     if report.disagreements():
         return failures.VIOLATION
     if all(row.failed for row in report.rows):

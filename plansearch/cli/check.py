@@ -31,8 +31,8 @@ from plansearch.user_code.loading import expand_pattern, is_pattern, is_referenc
 from plansearch.verify.generating import required_properties
 from plansearch.verify.running import Request, check
 from plansearch.view.drawing import check_drawing_file
-from plansearch.view.figures import check_plot_file
-from plansearch.view.tables import check_table_file, write_tables
+from plansearch.view.figures import plot_kind
+from plansearch.view.tables import table_kind, write_tables
 from plansearch.view.terminal.progress import live_line
 
 POSITIVE = click.IntRange(1)
@@ -116,7 +116,7 @@ def _check_one(
     if drawing:
         check_drawing_file(drawing)
     if plot:
-        check_plot_file(plot)
+        plot_kind(plot)
     with replacing([drawing, plot], input_files(problem, request.heuristic)):
         with users_prints_aside(as_json):
             with live_line() as show:
@@ -133,7 +133,7 @@ def _check_many(
     problems: Mapping[str, Problem], heuristics: list[str], request: Request, tables: Sequence[str], *, as_json: bool
 ) -> int:
     for file in tables:
-        check_table_file(file)
+        table_kind(file)
     outcomes = Outcomes([*heuristics] or [None], problems)
     with (
         guarding(tables, [file for each in problems.values() for file in input_files(each, *heuristics)]),

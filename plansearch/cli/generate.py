@@ -1,7 +1,5 @@
 """`plansearch generate`."""
 
-from collections.abc import Sequence
-
 import click
 
 from plansearch.cli.arguments import DomainCommand
@@ -9,16 +7,12 @@ from plansearch.cli.failures import print_answer
 from plansearch.cli.outputs import check_outputs, input_files
 from plansearch.errors import InputError
 from plansearch.files import write_text
-from plansearch.plugins import DomainPlugin, Generator, Option, load_plugin, read_options
+from plansearch.plugins import Generator, load_plugin, read_options
 from plansearch.solving import Problem
+from plansearch.user_code.loading import is_reference
 
 
-class GeneratorCommand(DomainCommand):
-    def options_of(self, plugin: DomainPlugin) -> Sequence[Option]:
-        return plugin.generator_options if isinstance(plugin, Generator) else ()
-
-
-@click.command("generate", cls=GeneratorCommand)
+@click.command("generate", cls=DomainCommand, options="generator_options")
 @click.argument("domain")
 @click.option("--seed", type=int, default=0, help="The same seed gives the same problem (default 0).")
 @click.option("-o", "--out", metavar="FILE", help="Write the problem there, not to standard output.")
@@ -32,7 +26,7 @@ def command(domain: str, domain_options: dict[str, str], seed: int, out: str | N
       plansearch generate racetrack --kind maze --size 100 --seed 7 --out maze.json
       plansearch generate grid --size 40 --out floor.txt
     """
-    plugin = load_plugin(domain)
+    plugin = None if is_reference(domain) else load_plugin(domain)
     if not isinstance(plugin, Generator):
         raise InputError(f"the domain {domain} has no generator")
     check_outputs([out], input_files(Problem(domain, (), domain_options)))

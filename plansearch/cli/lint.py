@@ -11,18 +11,14 @@ from attrs import asdict
 from plansearch.cli.arguments import DomainCommand, json_option, problem_arguments
 from plansearch.cli.failures import VIOLATION, print_answer
 from plansearch.errors import InputError
-from plansearch.plugins import DomainPlugin, Finding, Linter, Option, load_plugin
+from plansearch.plugins import Finding, Linter, load_plugin
+from plansearch.user_code.loading import is_reference
 from plansearch.wording import plain
 
 MAX_SHOWN = 10  # of one check: a domain that a program wrote may have thousands
 
 
-class LintCommand(DomainCommand):
-    def options_of(self, plugin: DomainPlugin) -> list[Option]:
-        return []
-
-
-@click.command("lint", cls=LintCommand, short_help="Point out the likely slips in a model.")
+@click.command("lint", cls=DomainCommand, short_help="Point out the likely slips in a model.")
 @problem_arguments
 @json_option
 def command(domain: str, inputs: tuple[str, ...], domain_options: dict[str, str], as_json: bool) -> None:
@@ -34,12 +30,11 @@ def command(domain: str, inputs: tuple[str, ...], domain_options: dict[str, str]
     Example:
       plansearch lint strips examples/pddl/blocks/domain.pddl examples/pddl/blocks/problem.pddl
     """
-    plugin = load_plugin(domain)
-    if not isinstance(plugin, Linter):
-        raise InputError(f"the domain {domain} has no lint")
-    if not 1 <= len(inputs) <= len(plugin.inputs):
+    if is_reference(domain) or not isinstance(plugin := load_plugin(domain), Linter):
+        raise InputError(f"the domain {domain} has no lint; `plansearch check` tests a domain and its heuristic")
+    if domain_options or not 1 <= len(inputs) <= len(plugin.inputs):
         first, *others = plugin.inputs
-        raise InputError(f"lint {domain} takes {' '.join([first, *(f'[{name}]' for name in others)])}")
+        raise InputError(f"lint {domain} takes {' '.join([first, *(f'[{name}]' for name in others)])}, and no more")
     findings = list(plugin.lint(*inputs))
     if as_json:
         print_answer(json.dumps({"findings": [asdict(finding) for finding in findings]}))

@@ -85,19 +85,25 @@ def replacing(outputs: Iterable[str | None], inputs: Iterable[FilePath]) -> Iter
 
 
 @contextmanager
-def provisionally(file: str) -> Iterator[Callable[[Callable[[], object]], None]]:
-    """Give a function that performs an early write of `file`. If the input proves bad after all, that is undone."""
+def provisionally(file: str | None, write: Callable[[str, Any], object]) -> Iterator[Callable[[Any], None] | None]:
+    """Give a function that writes each better plan to `file` at once, so that even a kill leaves the best.
+
+    If the input proves bad after all, that is undone. A stream gets no early writes.
+    """
+    if file is None or is_stream(file):
+        yield None
+        return
     before: list[bytes | None] = []
 
-    def perform(write: Callable[[], object]) -> None:
+    def write_early(plan: Any) -> None:
         with suppress(InputError, OSError):  # a full disk must not cost the search; the last write reports it
             if not before:
                 _guarded.pop(_identity(file), None)
                 before.append(Path(file).read_bytes() if Path(file).exists() else None)
-            write()
+            write(file, plan)
 
     try:
-        yield perform
+        yield write_early
     except InputError:
         for content in before:
             if content is None:

@@ -1,7 +1,9 @@
 """`solve --plans`: the cheapest few plans, or the count of the optimal ones."""
 
 import glob
+import json
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +14,7 @@ from plansearch.errors import InputError
 from plansearch.files import is_stream
 from plansearch.result import Result
 from plansearch.view.terminal import text
-from plansearch.wording import number, plain
+from plansearch.wording import number
 
 if TYPE_CHECKING:
     from plansearch.questions.listing import Listing
@@ -49,24 +51,22 @@ def plan_files(file: str, listing: "Listing", picture: str | None) -> list[str]:
     return list(dict.fromkeys([plan_file_name(file, 1), *in_the_way, *stale]))
 
 
-def to_json(result: Result[Any, Any], listing: "Listing") -> dict[str, Any]:
-    each = (plan.to_json() for plan in listing.found.plans)
-    plans = [{name: plan[name] for name in PLAN_FIELDS if name in plan} for plan in each]
-    return {**result.to_json(), "count": _count(listing), "plans": plans}
-
-
-def report(result: Result[Any, Any], listing: "Listing", max_cost: float | None) -> str:
+def report(result: Result[Any, Any], listing: "Listing", max_cost: float | None, as_json: bool) -> str:
+    sys.set_int_max_str_digits(0)  # a count may have more digits than Python prints by default
+    if as_json:
+        each = (plan.to_json() for plan in listing.found.plans)
+        plans = [{name: plan[name] for name in PLAN_FIELDS if name in plan} for plan in each]
+        return json.dumps({**result.to_json(), "count": _count(listing), "plans": plans})
     lines = []
     for position, plan in enumerate(listing.found.plans, 1):
         lines += [f"Plan {position}, cost {number(plan.cost or 0)}:", *text.plan_lines(plan)]
-    verdict = _verdict(result, listing, max_cost)
-    return "\n".join([*lines, verdict, *map(plain, result.notes), text.effort(result)])
+    return text.report(result, *lines, _verdict(result, listing, max_cost))
 
 
 def as_drawn(result: Any, listing: "Listing") -> Any:
-    """The result, which holds one plan, with a note if there are others."""
-    if (count := len(listing.found.plans)) < 2:
-        return result
+    """All the optimal plans; or else the result, which holds one plan, with a note if there are others."""
+    if listing.found.optimal or (count := len(listing.found.plans)) < 2:
+        return listing.found.optimal or result
     return evolve(result, notes=(f"Only the first of the {count:,} plans is drawn.", *result.notes))
 
 

@@ -1,20 +1,20 @@
 """`plansearch validate`."""
 
 import json
+import os
 import sys
 from contextlib import nullcontext
 from typing import Any
 
 import click
 
-from plansearch.cli import policies
 from plansearch.cli.arguments import DomainCommand, json_option, problem_arguments
 from plansearch.cli.failures import VIOLATION, users_prints_aside
-from plansearch.errors import FalseCondition, InvalidPlan
+from plansearch.errors import FalseCondition, InputError, InvalidPlan
 from plansearch.files import naming
 from plansearch.problems.packed import PackedDomain
 from plansearch.problems.plan_files import Replay, read_plan
-from plansearch.problems.uncertain import require_certain
+from plansearch.problems.uncertain import is_uncertain
 from plansearch.solving import Problem
 from plansearch.user_code.adapters import has_rewards
 from plansearch.view.terminal.text import worth
@@ -40,16 +40,14 @@ def command(
     problem = Problem(domain, inputs, domain_options)
     try:
         with users_prints_aside(as_json):
-            if policies.is_policy(plan_file):
-                from plansearch.policies import policy
-
-                verdict |= policies.appraise(problem.load(), plan_file)
-                figures = policy.worth(verdict["success"], verdict["value"])
+            if _is_policy(plan_file):
+                found, figures = _appraise_policy(problem.load(), plan_file)
             else:
                 rules, maximize = _referee(problem)
                 actions = read_plan(plan_file, rules)
-                verdict |= _appraise(rules, actions, plan_file)
-                figures = worth(verdict["cost"], verdict["metric"], maximize)
+                found = _appraise(rules, actions, plan_file)
+                figures = worth(found["cost"], found.get("metric"), maximize)
+                found |= {"value": -found["cost"]} if maximize else {}
     except InvalidPlan as error:
         verdict |= {"reason": str(error), "step": error.step, "action": error.action}
         verdict["false"] = [one.text for one in error.false]
@@ -57,6 +55,7 @@ def command(
         lines = [f"Invalid: {error}{'' if str(error).endswith('?') else '.'}"]
         lines += [_history(one, actions) for one in error.false]
     else:
+        verdict |= {"valid": True, **found}
         lines = [f"Valid: {figures}.", *verdict["notes"]]
     click.echo(json.dumps(verdict, default=float) if as_json else "\n".join(map(plain, lines)))
     sys.exit(0 if verdict["valid"] else VIOLATION)
@@ -66,7 +65,8 @@ def _referee(problem: Problem) -> tuple[Any, bool]:
     """An object with `validate(actions)`, and whether its costs are minus rewards."""
     if (referee := problem.referee()) is not None:
         return referee, False
-    require_certain(domain := problem.load())
+    if is_uncertain(domain := problem.load()):
+        raise InputError("this problem has uncertain actions, so give --plan a policy that `solve --plan-file` saved")
     # A method `validate` of a user's domain may mean anything else.
     return domain if isinstance(domain, PackedDomain) else Replay(domain), has_rewards(domain)
 
@@ -74,8 +74,25 @@ def _referee(problem: Problem) -> tuple[Any, bool]:
 def _appraise(rules: Any, actions: list[str], plan_file: str) -> dict[str, Any]:
     # A referee's input errors are about the plan; those of a replay are about the user's domain.
     with nullcontext() if isinstance(rules, Replay) else naming(plan_file):
-        found = rules.appraise(actions) if hasattr(rules, "appraise") else {"cost": rules.validate(actions)}
-    return {"valid": True, **found}
+        return dict(rules.appraise(actions)) if hasattr(rules, "appraise") else {"cost": rules.validate(actions)}
+
+
+def _is_policy(file: str) -> bool:
+    """A pipe can be read only once, so it is taken for a plan."""
+    from plansearch.policies.files import is_policy_file
+
+    return os.path.isfile(file) and is_policy_file(file)  # noqa: PTH113 (Path raises if a word is too long)
+
+
+def _appraise_policy(domain: Any, file: str) -> tuple[dict[str, Any], str]:
+    """The figures of a saved policy, computed afresh, as data and in words."""
+    from plansearch.policies import evaluation, files, policy
+
+    found = evaluation.evaluate(domain, files.load_policy(file, domain))
+    if found.value is None:
+        hint = "; it has no action for the start" * (found.states == 1)
+        raise InvalidPlan(f"the policy never reaches a goal{hint}")
+    return {"success": found.success, "value": found.value}, policy.worth(found.success, found.value)
 
 
 def _history(false: FalseCondition, actions: list[str]) -> str:

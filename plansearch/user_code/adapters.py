@@ -326,7 +326,9 @@ def _describe_bad_cost(cost: Any) -> str:
     rule = "a cost is a number of at least 0"
     if _number(cost) < 0:
         return f"the negative cost {cost}; {rule}. For rewards, of either sign, set `maximize = True` on the domain"
-    return f"a NaN cost; {rule}" if isinstance(cost, float) else f"the cost {brief(cost)}; {rule}"
+    if isinstance(cost, float):
+        return f"a NaN cost; {rule}"
+    return f"the cost {brief(cost)}, of type {type(cost).__name__}; {rule}"
 
 
 def _describe_bad_reward(reward: Any) -> str:

@@ -38,6 +38,25 @@ class Explored:
     def __len__(self) -> int:
         return len(self.estimates)
 
+    def explore(self) -> None:
+        """Visit every reachable state, or `max_states` of them. An interrupt leaves a usable part."""
+        self._begin()
+        for expanded, state in enumerate(self._expansion_order()):
+            budget.tick()
+            if expanded % STATES_PER_CHARGE == 0:
+                budget.charge(JUDGING_BYTES_PER_STATE * len(self))
+            self._expand(state)
+            if self.space.size() > self._max_states:
+                break
+        self._estimate_all()
+        self.complete = self.space.size() <= self._max_states
+
+    def _begin(self) -> None:
+        self.space.start()
+
+    def _expand(self, state: int) -> None:
+        raise NotImplementedError
+
     def _expansion_order(self) -> Iterator[int]:
         """Breadth first, then by lowest estimate: in a space too large to finish, only that may meet a goal."""
         known = 0
@@ -79,33 +98,22 @@ class StateGraph(Explored):
 
     def __init__(self, space: Space, heuristic: Estimates, max_states: int, dominance: Dominance | None = None) -> None:
         super().__init__(space, heuristic, max_states, dominance)
-        self._graph, self._expanded = Graph(space), set[int]()
+        self._graph, self._actions, self._expanded = Graph(space), IntVector(), set[int]()
         self._edge_count = 0  # of the expansions that were finished
         self._gaining_loops: dict[int, int] = {}  # actions by state. The graph leaves out edges from a state to itself
 
-    def explore(self) -> None:
-        """Visit every reachable state, or `max_states` of them. An interrupt leaves a usable part."""
-        self.space.start()
-        actions = IntVector()
-        for expanded, state in enumerate(self._expansion_order()):
-            budget.tick()
-            if expanded % STATES_PER_CHARGE == 0:
-                budget.charge(JUDGING_BYTES_PER_STATE * len(self))
-            actions.size = 0
-            # What lies beyond a goal could lower no cost, but would add to a reward or be dominated.
-            if not ((self.maximize or self._dominance) and self.space.is_goal(state)):
-                self.space.actions(state, actions)
-            for action in actions.to_array() if self.maximize else ():
-                if self.space.cost(state, action) < 0 and self.space.result(state, action) == state:
-                    self._gaining_loops[state] = action
-            self._graph.expand(state, actions)
-            self._edge_count = self._graph.target.size
-            if self._dominance:
-                self._expanded.add(state)
-            if self.space.size() > self._max_states:
-                break
-        self._estimate_all()
-        self.complete = self.space.size() <= self._max_states
+    def _expand(self, state: int) -> None:
+        self._actions.size = 0
+        # What lies beyond a goal could lower no cost, but would add to a reward or be dominated.
+        if not ((self.maximize or self._dominance) and self.space.is_goal(state)):
+            self.space.actions(state, self._actions)
+        for action in self._actions.to_array() if self.maximize else ():
+            if self.space.cost(state, action) < 0 and self.space.result(state, action) == state:
+                self._gaining_loops[state] = action
+        self._graph.expand(state, self._actions)
+        self._edge_count = self._graph.target.size
+        if self._dominance:
+            self._expanded.add(state)
 
     def edges(self) -> Iterator[tuple[int, int, int, float]]:
         """The number, source, target and cost of each edge between two different states."""
@@ -176,9 +184,8 @@ class StateGraph(Explored):
 
     @cached_property
     def _rewards_to_go(self) -> Totals:
-        totals = Totals(
-            len(self), self.goals, ((edge, child, state, cost) for edge, state, child, cost in self.edges())
-        )
+        backward = ((edge, child, state, cost) for edge, state, child, cost in self.edges())
+        totals = Totals(len(self), self.goals, backward)
         if totals.cycle:
             raise _gains_for_ever(self.plan_along(self._graph.source.items[totals.cycle[0]], totals.cycle))
         for state, action in self._gaining_loops.items():

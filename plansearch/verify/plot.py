@@ -5,8 +5,7 @@ from collections import Counter
 from plansearch.engine.costs import exceeds
 from plansearch.files import FilePath
 from plansearch.verify.report import Report
-from plansearch.view.drawing import load_matplotlib
-from plansearch.view.figures import save_figure
+from plansearch.view.figures import load_matplotlib, save_figure
 
 COST_WORDS = "true cost h*", "upper", "h ≤ h*", "h > h*"
 REWARD_WORDS = "true reward h*", "lower", "h ≥ h*", "h < h*"

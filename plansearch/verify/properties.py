@@ -1,7 +1,6 @@
 """The properties of a heuristic, tested on a graph of states."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from math import inf, isfinite
 from typing import Any
 
@@ -71,9 +70,8 @@ class Judge(ABC):
 
     def _known(self, cost: float) -> str:
         """What a plan or a policy of that cost shows."""
-        return ("" if self._explored.complete else "at least " if self._explored.maximize else "at most ") + self._said(
-            cost
-        )
+        doubt = "" if self._explored.complete else "at least " if self._explored.maximize else "at most "
+        return doubt + self._said(cost)
 
     def _value(self, cost: float) -> float:
         return 0 - cost if self._explored.maximize else cost
@@ -111,20 +109,19 @@ class PlanJudge(Judge):
         return self._at(state, f"h = {self._said(self._h[state])}, but {truth}, by this plan:", plan)
 
     def _inconsistency(self) -> Counterexample | None:
-        edge = min(self._steep_edges(), key=lambda edge: self._size(edge[1]), default=None)
-        if edge is None:
+        h = self._h
+        steep = (
+            (edge, state, child)
+            for edge, state, child, cost in self._graph.edges()
+            if h[state] > cost + h[child] and exceeds(h[state], cost + h[child])
+        )
+        if (nearest := min(steep, key=lambda edge: self._size(edge[1]), default=None)) is None:
             return None
-        edge_number, state, child = edge
-        step = self._graph.plan_along(state, [edge_number])
-        before, after, cost = map(self._said, (self._h[state], self._h[child], step.cost))
+        edge, state, child = nearest
+        step = self._graph.plan_along(state, [edge])
+        before, after, cost = map(self._said, (h[state], h[child], step.cost))
         change = f"is still {after} after" if self._graph.maximize else f"drops to {after} over"
         return self._at(state, f"h = {before}, but it {change} a step of {self._noun} {cost}:", step)
-
-    def _steep_edges(self) -> Iterable[tuple[int, int, int]]:
-        h = self._h
-        for edge, state, child, cost in self._graph.edges():
-            if h[state] > cost + h[child] and exceeds(h[state], cost + h[child]):
-                yield edge, state, child
 
     def _false_dominance(self) -> Counterexample | None:
         if (pair := smallest_false_pair(self._graph)) is None:

@@ -71,6 +71,8 @@ def check(problem: Problem, request: Request, show: Callable[[str], object] | No
     budget.on_audit = None
     report = with_hang(running.report(stopped) if running else blank_report(request.heuristic, stopped), stopwatch)
     notes = [str(comparison)] if comparison else []
+    if problem.jit and running and not comparison and not report.stopped:
+        notes.append("Where actions are uncertain, jit is not compared with Python; check again without --jit.")
     if report.hung and (files := unfinished()):
         notes.append(f"The problem was {' '.join(files.shown.split())}")
     if report.hung and stopped == "time-limit" and request.time_limit is None:

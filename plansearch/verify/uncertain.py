@@ -6,7 +6,6 @@ from math import inf
 
 from plansearch.engine.choices import Choices
 from plansearch.engine.costs import exceeds
-from plansearch.engine.limits import budget
 from plansearch.engine.loops.loop import Statistics
 from plansearch.errors import DomainError
 from plansearch.policies.codes import FIRST_STATE, FRINGE, NONE
@@ -17,7 +16,7 @@ from plansearch.policies.policy import tidy
 from plansearch.policies.settling import CARES, Care, Settling
 from plansearch.scene import describe
 from plansearch.verify.estimates import Estimates
-from plansearch.verify.exploration import JUDGING_BYTES_PER_STATE, STATES_PER_CHARGE, Explored
+from plansearch.verify.exploration import Explored
 from plansearch.verify.properties import Judge
 from plansearch.verify.report import Counterexample
 
@@ -32,18 +31,12 @@ class ExploredModel(Explored):
         super().__init__(choices.space, heuristic, max_states)
         self.dynamics, self.model = dynamics, Model(choices, dynamics.discount, None, 0.0, Statistics())
 
-    def explore(self) -> None:
-        """Visit every reachable state, or `max_states` of them. An interrupt leaves a usable part."""
+    def _begin(self) -> None:
         self.model.begin(self.space.encode(self.dynamics.start))
-        for expanded, state in enumerate(self._expansion_order()):
-            if expanded % STATES_PER_CHARGE == 0:
-                budget.charge(JUDGING_BYTES_PER_STATE * len(self))
-            if self.model.kind.items[state + FIRST_STATE] == FRINGE:
-                self.model.expand(state + FIRST_STATE)
-            if self.space.size() > self._max_states:
-                break
-        self._estimate_all()
-        self.complete = self.space.size() <= self._max_states
+
+    def _expand(self, state: int) -> None:
+        if self.model.kind.items[state + FIRST_STATE] == FRINGE:
+            self.model.expand(state + FIRST_STATE)
 
     def count_edges(self) -> int:
         return self.model.edges.items[self.model.owner.size]

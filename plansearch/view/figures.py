@@ -1,12 +1,14 @@
 """Matplotlib's figures as files. Each names its maker, so that it is never mistaken for someone else's picture."""
 
+import os
 import re
+import sys
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from plansearch.errors import InputError
-from plansearch.files import FilePath, check_writable, writing
+from plansearch.files import FilePath, kind_of, writing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,11 +24,19 @@ SIGNATURES = (
 )
 
 
-def check_plot_file(file: FilePath) -> None:
-    """Refuse a file that no plot can be written to, before the work."""
-    if _kind(file) not in MAKER_FIELDS:
-        raise InputError(f"a plot's name must end in {', '.join(f'.{kind}' for kind in MAKER_FIELDS)}", file)
-    check_writable(file)
+def load_matplotlib() -> None:
+    """Matplotlib refuses to load under an MPLBACKEND that it lacks, as in a notebook's shell. Files need none."""
+    if "matplotlib" not in sys.modules and (backend := os.environ.pop("MPLBACKEND", None)):
+        try:
+            import matplotlib as mpl
+        finally:
+            os.environ["MPLBACKEND"] = backend
+        with suppress(ValueError):
+            mpl.rcParams["backend"] = backend
+
+
+def plot_kind(file: FilePath) -> str:
+    return kind_of(file, "a plot", MAKER_FIELDS)
 
 
 def figure_content(figure: "Figure", kind: str, dots_per_inch: int = DOTS_PER_INCH, **layout: Any) -> bytes:
@@ -39,13 +49,9 @@ def figure_content(figure: "Figure", kind: str, dots_per_inch: int = DOTS_PER_IN
 def save_figure(figure: "Figure", file: FilePath, **layout: Any) -> None:
     """Write a figure in the format that the name's suffix asks for."""
     with writing(file) as stream:
-        stream.write(figure_content(figure, _kind(file), **layout))
+        stream.write(figure_content(figure, Path(file).suffix.lower()[1:], **layout))
 
 
 def is_our_picture(content: bytes) -> bool:
     """Whether plansearch made this picture or replay page."""
     return any(re.match(signature, content, re.DOTALL) for signature in SIGNATURES)
-
-
-def _kind(file: FilePath) -> str:
-    return Path(file).suffix.lower()[1:]

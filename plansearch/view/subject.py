@@ -47,6 +47,7 @@ class SomePolicy(Protocol):
     @property
     def method(self) -> str: ...
     def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Any]: ...
     def __contains__(self, state: object, /) -> bool: ...
     def __getitem__(self, state: Any, /) -> Any: ...
     def chances(self, state: Any) -> dict[Any, float]: ...
@@ -133,29 +134,43 @@ class Subject:
         return notes
 
 
-def subject_of(result: Result[Any, Any], recording: Recording | None, title: str | None) -> Subject:
+def subject_of(
+    found: Any,
+    recording: Recording | None = None,
+    title: str | None = None,
+    states: Sequence[Any] = (),
+    actions: Sequence[Any] = (),
+) -> Subject:
+    """Of a result, all optimal plans, a policy, or a domain with the plan that has these `states` and `actions`."""
+    recording = recording or Recording()
+    if not isinstance(found, Result | AllOptimal | SomePolicy):
+        return Subject(found, states, actions, recording, title or "")
+    if len(states) or len(actions):
+        raise InputError("a result brings its own plan; to draw other states and actions, pass its domain")
+    if isinstance(found, Result):
+        return _of_result(found, recording, title)
+    return _of_all(found, title) if isinstance(found, AllOptimal) else _of_policy(found, title)
+
+
+def _of_result(result: Result[Any, Any], recording: Recording, title: str | None) -> Subject:
     """A search under its verdict and its notes, such as why there is no plan, or which limit was met."""
-    caption = "\n".join([f"{verdict(result)} {result.stats.expanded:,} expanded.", *result.notes])
-    if recording is not None and recording.is_two_sided:
-        caption += f"\n{TWO_SIDED}"
-    if recording is not None and recording.has_rewards:
-        caption += f"\n{REWARDS}"
+    lines = [f"{verdict(result)} {result.stats.expanded:,} expanded.", *result.notes]
+    lines += [TWO_SIDED] * recording.is_two_sided + [REWARDS] * recording.has_rewards
     plan = result.states or (), result.actions or ()
-    has_failed = result.states is None
-    return Subject(result.domain, *plan, recording or Recording(), title or result.method, caption, has_failed)
+    return Subject(result.domain, *plan, recording, title or result.method, "\n".join(lines), result.states is None)
 
 
-def subject_of_all(plans: AllOptimal, title: str | None) -> Subject:
+def _of_all(plans: AllOptimal, title: str | None) -> Subject:
     """All optimal plans, with the first standing out."""
     title = title or "All optimal plans"
     for first in islice(plans, 1):
         steps = [Step(parent, action, state) for parent, state, action in plans.graph.edges(data="action")]
         caption = f"{_how_many(plans.count)} of cost {number(plans.cost)}."
         return Subject(plans.domain, first.states or (), first.actions or (), Recording(), title, caption, False, steps)
-    return subject_of(plans.best, None, title)
+    return _of_result(plans.best, Recording(), title)
 
 
-def subject_of_policy(policy: SomePolicy, title: str | None) -> Subject:
+def _of_policy(policy: SomePolicy, title: str | None) -> Subject:
     if policy.domain is None:
         raise InputError("to draw a saved policy, pass its domain too: load_policy(file, domain)")
     caption = "\n".join([policy.verdict(), *(() if policy else policy.notes)])

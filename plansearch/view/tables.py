@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 from attrs import frozen
 
-from plansearch.errors import InputError
-from plansearch.files import FilePath, write_text
+from plansearch.files import FilePath, kind_of, write_text
 from plansearch.view.columns import width
 from plansearch.wording import plain
 
@@ -56,19 +54,16 @@ class Table:
         return [[plain(cell) for cell in row] for row in (self.headings, *self.lines)]
 
 
-FORMATS = {".md": Table.markdown, ".tex": Table.latex}
+FORMATS = {"md": Table.markdown, "tex": Table.latex}
 
 
-def check_table_file(file: FilePath) -> None:
-    """Refuse a name that stands for no format."""
-    if Path(file).suffix.lower() not in FORMATS:
-        raise InputError(f"a table's name must end in {' or '.join(FORMATS)}", file)
+def table_kind(file: FilePath) -> str:
+    return kind_of(file, "a table", FORMATS)
 
 
 def write_tables(file: FilePath, tables: Sequence[Table]) -> None:
     """Write Markdown or LaTeX, as the file's suffix asks."""
-    check_table_file(file)
-    write_text(file, "\n\n".join(map(FORMATS[Path(file).suffix.lower()], tables)) + "\n")
+    write_text(file, "\n\n".join(map(FORMATS[table_kind(file)], tables)) + "\n")
 
 
 def _as_latex(cell: str) -> str:

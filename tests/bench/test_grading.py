@@ -103,7 +103,7 @@ def test_a_pattern_in_a_file_starts_from_its_folder(submissions):
     text = 'domain = "racetrack"\nproblems = "../bend.json"\nheuristics = "class/g*/proj1.py:h"\nmemory-limit = "1G"'
     Path("[2026]/e.toml").write_text(text)
     runs = read_experiment("[2026]/e.toml").runs()
-    assert [(Path(run.configuration.heuristic).parent.name, run.limits["memory_limit"]) for run in runs] == [
+    assert [(Path(run.configuration.heuristic).parent.name, run.settings["memory_limit"]) for run in runs] == [
         ("good", 1024),
         ("greedy", 1024),
     ]

@@ -51,12 +51,17 @@ def _folder(tmp_path, monkeypatch):
 def test_a_policy_is_simulated_saved_and_evaluated(cli):
     found = cli("solve", "r.py:river", "--json", "--runs", 400, "--plan-file", "best").json
     assert (found["status"], found["success"], found["value"], found["optimal"]) == ("solved", 1, 6, True)
-    assert found["runs"] == {"count": 400, "successes": 400, "mean": pytest.approx(6, abs=0.5)}
+    assert found["runs"] == {"count": 400, "successes": 400, "mean": pytest.approx(6, abs=0.5), "cut_off": 0}
     assert cli("validate", "r.py:river", "--plan", "best").stdout.endswith("Valid: success 1, value 6.\n")
     verdict = cli("validate", "r.py:river", "--plan", "best", "--json").json
     assert (verdict["valid"], verdict["success"], verdict["value"]) == (True, 1, 6)
     assert cli("validate", "r.py:wide", "--plan", "best").exit_code == 1
     assert (cli("solve", "r.py:sealed", "--plan-file", "best").exit_code, Path("best").exists()) == (11, False)
+
+
+def test_a_run_that_is_cut_off_does_not_pass_for_a_failure(cli, monkeypatch):
+    monkeypatch.setattr("plansearch.cli.policies.MAX_STEPS", 5)
+    assert "Cut off after 5 steps, before their end: 3." in cli("solve", "r.py:wide", "--runs", 3).stdout
 
 
 def test_a_policy_is_drawn_and_needs_no_uncertainty(cli):

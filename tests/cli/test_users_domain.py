@@ -63,3 +63,8 @@ def test_an_exit_in_a_users_code_does_not_pass_for_solved(cli):
 def test_a_plan_file_does_not_replace_an_input(cli, tmp_path):
     outcome = cli("solve", "mine.py:Counter", "--plan-file", "./mine.py")
     assert (outcome.exit_code, (tmp_path / "mine.py").read_text()) == (2, DOMAINS)
+
+
+def test_a_string_taken_for_a_number_is_explained(cli, tmp_path):
+    (tmp_path / "sized.py").write_text("def make(size=3): return size - 1")
+    assert "as strings" in cli("solve", f"{tmp_path}/sized.py:make", 5, "-v", "--json").stderr

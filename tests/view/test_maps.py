@@ -11,7 +11,7 @@ from plansearch import policy
 from plansearch.domains.grid_agent import Floor, GridAgent, load
 from plansearch.view.drawing import render
 from plansearch.view.plane.picture import ScenePicture
-from plansearch.view.plane.values import draw_values
+from plansearch.view.plane.values import ValuePicture
 from plansearch.view.subject import Subject
 from tests.view.samples import recorded
 from tests.view.test_replay_reading import COLOUR_AT, SETTLE, WRITTEN
@@ -89,7 +89,7 @@ def test_a_replay_writes_each_cost_and_tells_the_sides_apart(visit):
 
 def test_a_policy_on_a_map_has_values_and_arrows():
     found = policy(GridAgent(Floor([[1, 1], [0, 1]], (0, 0), (1, 1), "east"), turn_cost=0, slip=0.5))
-    draw_values(figure := Figure(), Subject(found.domain), found)
+    ValuePicture(figure := Figure(), Subject(found.domain, policy=found)).draw()
     arrows = next(each for each in figure.axes[0].collections if isinstance(each, Quiver))
     assert set(zip(arrows.X, arrows.Y, arrows.U, arrows.V, strict=True)) == {(0, 0, 1, 0), (1, 0, 0, 1)}
     assert {text.get_text() for text in figure.axes[0].texts} == {"5", "3"}

@@ -6,14 +6,14 @@ from plansearch import FunctionDomain, optimal_plans
 from plansearch.view.graph import selection
 from plansearch.view.graph.selection import Capacity, Graph
 from plansearch.view.replay.data import replay_data
-from plansearch.view.subject import subject_of_all
+from plansearch.view.subject import subject_of
 from tests.view.samples import Roads, track
 
 ROOMY = Capacity(states=30, row=8, plan=20)
 
 
 def picture_of(domain):
-    return subject_of_all(optimal_plans(domain), None)
+    return subject_of(optimal_plans(domain))
 
 
 def lattice(side):
@@ -55,7 +55,7 @@ def test_parallel_actions_and_free_cycles_are_shown():
 def test_a_track_shows_the_moves_of_every_plan():
     plans = optimal_plans(track("bend"))
     moves = {(*a[0], *b[0]) for a, b in plans.graph.edges() if a[0] != b[0]}
-    assert set(map(tuple, replay_data(subject_of_all(plans, None))[0]["scene"]["optimal"])) == moves
+    assert set(map(tuple, replay_data(subject_of(plans))[0]["scene"]["optimal"])) == moves
 
 
 def test_without_a_plan_the_verdict_is_drawn():

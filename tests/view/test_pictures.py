@@ -106,7 +106,7 @@ def test_importing_loads_no_heavy_library():
 @pytest.mark.slow
 @pytest.mark.parametrize(("backend", "kept"), [("no-such-backend", False), ("pdf", True)])
 def test_a_notebooks_backend_neither_stops_a_drawing_nor_is_lost(backend, kept):
-    code = "from plansearch.view.drawing import *; load_matplotlib(); import matplotlib as m, os"
+    code = "from plansearch.view.figures import *; load_matplotlib(); import matplotlib as m, os"
     code += "; print(m.rcParams._get('backend') == os.environ['MPLBACKEND'])"
     output = subprocess.check_output([sys.executable, "-c", code], text=True, env={**os.environ, "MPLBACKEND": backend})
     assert output.strip() == str(kept)

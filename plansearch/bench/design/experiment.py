@@ -1,13 +1,10 @@
 """An experiment, and the runs that it consists of."""
 
-import hashlib
-import json
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from math import inf
 from pathlib import Path
-from typing import Any
 
 from attrs import Factory, field, frozen
 
@@ -15,12 +12,13 @@ from plansearch.bench.design.configurations import Configuration, settle
 from plansearch.bench.design.problems import ProblemChoice, find_problems
 from plansearch.bench.design.runs import Run
 from plansearch.bench.design.sources import Source, Sources
+from plansearch.bench.results.rows import LIMITS, SETTINGS
 from plansearch.errors import InputError
 from plansearch.files import FilePath
-from plansearch.plugins import Found
+from plansearch.plugins import Found, load_plugin
 from plansearch.runs.options import Options
 from plansearch.solving import Problem
-from plansearch.user_code.loading import is_reference, split_reference
+from plansearch.user_code.loading import is_reference
 
 DEFAULT_SECONDS = 60.0
 DEFAULT_MEGABYTES = 2048.0
@@ -65,34 +63,28 @@ class Experiment:
     cold_start: bool = field(default=False, kw_only=True)
     jit: bool = field(default=False, kw_only=True)
 
-    @property
-    def limits(self) -> dict[str, Any]:
-        """The limits of each run, as keywords of `search`."""
-        return {name: getattr(self, name) for name in ("time_limit", "memory_limit", "max_expansions")}
-
     def runs(self) -> list[Run]:
         """The runs, problem by problem. Reads all files, and raises `InputError` for what is plainly wrong."""
-        Options(**self.limits)
+        settings = {name: getattr(self, name) for name in SETTINGS}
+        Options(**{name: settings[name] for name in LIMITS})
         if self.cpu_limit is not None and not self.cpu_limit > 0:
             raise InputError(f"cpu limit must be a number above 0, not {self.cpu_limit}")
         configurations = settle(self.configurations, self.domain)
         problems = find_problems(self.domain, self.problems)
         if (count := len(problems) * len(configurations)) > MAX_RUNS:
             raise InputError(f"these are {count:,} runs, and the limit is {MAX_RUNS:,}")
-        keys = _Keys()
-        settings = [(each, *self._identify_configuration(each, problems[0], keys)) for each in configurations]
+        sources = Sources()
+        searches = [(each, *self._identify_configuration(each, problems[0], sources)) for each in configurations]
         folder = str(Path.cwd())
         runs = []
         for found in problems:
-            problem_key, inputs = self._identify_problem(found, keys)
-            for configuration, configuration_key, code in settings:
+            problem_key, inputs = self._identify_problem(found, sources)
+            for configuration, configuration_key, code in searches:
                 run = Run(
                     name=found.name,
                     problem=self._problem(found, configuration.options),
                     configuration=configuration,
-                    limits=self.limits,
-                    cpu_limit=self.cpu_limit,
-                    cold_start=self.cold_start,
+                    settings=settings,
                     hash_seed=os.environ.get("PYTHONHASHSEED") or "0",
                     stated_cost=self._stated_cost(found, configuration),
                     folder=folder,
@@ -117,26 +109,33 @@ class Experiment:
         applies = ours.keywords() == Problem(self.domain, found.inputs, assumed).keywords()
         return str(found.optimal_cost) if applies else None
 
-    def _identify_problem(self, found: Found, keys: "_Keys") -> tuple[str, list[Source]]:
+    def _identify_problem(self, found: Found, sources: Sources) -> tuple[str, list[Source]]:
         problem = self._problem(found, {})
         _check(problem)
         words = {"domain": self.domain} | {f"input {index}": word for index, word in enumerate(problem.inputs)}
         words |= {f"--{name}": value for name, value in problem.options.items()}
         code = [self.domain, *problem.inputs] if is_reference(self.domain) else []
-        return keys.identify(words, code, {})
+        return sources.identify(words, code, {}, _companions(problem))
 
     def _identify_configuration(
-        self, configuration: Configuration, sample: Found, keys: "_Keys"
+        self, configuration: Configuration, sample: Found, sources: Sources
     ) -> tuple[str, list[Source]]:
         _check(self._problem(sample, configuration.options))
         words = {"strategy": configuration.strategy or "", "heuristic": configuration.heuristic or ""}
         words |= {"policy": configuration.policy} if configuration.policy else {}
         words |= {f"--{name}": str(value) for name, value in configuration.options.items()}
         values = {"fast": configuration.fast, "weight": configuration.weight, "width": configuration.width}
-        values |= {"cold_start": self.cold_start, **self.limits}
-        values |= {name: value for name in LATER_SETTINGS if (value := getattr(self, name))}
+        values |= {name: value for name in SETTINGS if (value := getattr(self, name)) or name not in LATER_SETTINGS}
         code = [self.domain, words["strategy"], words["heuristic"], configuration.policy or ""]
-        return keys.identify(words, code, values, self.include)
+        return sources.identify(words, code, values, self.include)
+
+
+def _companions(problem: Problem) -> list[FilePath]:
+    """The files that its inputs name, as a ROS map names its image."""
+    if not is_reference(problem.domain) and (named := getattr(load_plugin(problem.domain), "companions", None)):
+        with suppress(InputError):  # the run will report it, as it will a missing file
+            return list(filter(os.path.isfile, named(*problem.inputs)))
+    return []
 
 
 def _check(problem: Problem) -> None:
@@ -146,34 +145,3 @@ def _check(problem: Problem) -> None:
             raise InputError(f"{problem.domain} is compiled already; jit is for a domain of your own")
     elif problem.options:
         raise InputError(f"{problem.domain} has no option --{next(iter(problem.options))}")
-
-
-class _Keys:
-    """Names problems and configurations by content, so that a moved file repeats no run and an edited one does.
-
-    Keys are stored with the rows. Any change to how they are made repeats every user's runs.
-    """
-
-    def __init__(self) -> None:
-        self._sources = Sources()
-        self._copies: Counter[str] = Counter()
-
-    def identify(
-        self, words: Mapping[str, str], code: Sequence[str], values: Mapping[str, Any], include: Sequence[FilePath] = ()
-    ) -> tuple[str, list[Source]]:
-        """A key and the files behind it. `words` may name files, and `code` may name files that are run."""
-        files = {role: source for role, word in words.items() if (source := self._file(role, word))}
-        scripts = [self._sources.read(split_reference(word)[0]) for word in code if is_reference(word)]
-        further = self._sources.neighbours(scripts)
-        further |= {f"include {index}": self._sources.read(str(file)) for index, file in enumerate(include)}
-        content: dict[str, Any] = {**values, **words, **{name: source.digest for name, source in further.items()}}
-        for role, source in files.items():
-            content[role] = [source.digest, source.path.suffix.lower(), split_reference(words[role])[1]]
-        text = json.dumps(content, sort_keys=True)
-        self._copies[text] += 1  # equal files under two names are two problems
-        key = hashlib.sha256(f"{self._copies[text]} {text}".encode()).hexdigest()[:20]
-        return key, [*files.values(), *further.values()]
-
-    def _file(self, role: str, word: str) -> Source | None:
-        is_name = role in ("domain", "strategy", "heuristic") and not is_reference(word)
-        return None if is_name else self._sources.named_by(word)

@@ -62,19 +62,15 @@ def _ask_finder(finder: Finder, words: list[str]) -> list[Found]:
 
 
 def _share_first_input(finder: Finder, first: str, words: list[str]) -> Iterator[Found]:
+    suffix = Path(first).suffix.lower()
     for word in words:
         found = _try_finder(finder, word)
         if found is None:
-            found = [_one_problem(file) for file in _files(word) if _is_like(file, word, first)]
-            found = [each for each in found if _try_finder(finder, each.inputs[0]) != []]
+            alike = [file for file in _files(word) if file == word or Path(file).suffix.lower() == suffix]
+            found = [_one_problem(file) for file in alike if _try_finder(finder, file) != []]
         if not found:
             raise InputError("there are no problems in it", word)
         yield from (evolve(each, inputs=(first, each.inputs[-1])) for each in found)
-
-
-def _is_like(file: str, word: str, first: str) -> bool:
-    """Of a folder's files, only those with the suffix of the first input count."""
-    return file == word or Path(file).suffix.lower() == Path(first).suffix.lower()
 
 
 def _begins_with_shared_input(finder: Finder, words: list[str]) -> bool:

@@ -2,17 +2,20 @@
 
 import ast
 import hashlib
+import json
 import os
-import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.machinery import all_suffixes
 from pathlib import Path
+from typing import Any
 
 from attrs import field, frozen
 
 from plansearch.errors import InputError
-from plansearch.files import naming
+from plansearch.files import FilePath, naming
+from plansearch.user_code.folders import RESERVED
 from plansearch.user_code.loading import is_reference, split_reference
 
 MAX_SOURCE_MB = 256
@@ -42,7 +45,7 @@ class Source:
             return []  # the run will report it
         names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
         names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module and not node.level]
-        return sorted({name.partition(".")[0] for name in names} - {"plansearch", *sys.stdlib_module_names})
+        return sorted({name.partition(".")[0] for name in names} - RESERVED)
 
     def is_unchanged(self) -> bool:
         """Whether the file on disk is still this."""
@@ -51,38 +54,44 @@ class Source:
         except OSError:
             return False
 
-    def copy_under(self, root: Path) -> None:
-        """Write the file to the same path in a tree that begins at `root`."""
-        copy = Path(f"{root}{self.path}")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(self.content)
-
 
 class Sources:
-    """Reads files, and remembers them."""
+    """Names problems and configurations by content, so that a moved file repeats no run and an edited one does.
+
+    Keys are stored with the rows. Any change to how they are made repeats every user's runs.
+    """
 
     def __init__(self) -> None:
-        self._read: dict[str, Source] = {}
+        self._known: dict[str, Source] = {}
+        self._copies: Counter[str] = Counter()
 
-    def read(self, file: str, origin: Path | None = None) -> Source:
-        """A file that must exist."""
-        if file not in self._read:
+    def identify(
+        self, words: Mapping[str, str], code: Sequence[str], values: Mapping[str, Any], include: Sequence[FilePath] = ()
+    ) -> tuple[str, list[Source]]:
+        """A key and the files behind it. `words` may name files, and `code` may name files that are run."""
+        files = {role: self._read(split_reference(word)[0]) for role, word in words.items() if _is_file(role, word)}
+        further = self._neighbours([self._read(split_reference(word)[0]) for word in code if is_reference(word)])
+        further |= {f"include {index}": self._read(str(file)) for index, file in enumerate(include)}
+        content: dict[str, Any] = {**values, **words, **{name: source.digest for name, source in further.items()}}
+        for role, source in files.items():
+            content[role] = [source.digest, source.path.suffix.lower(), split_reference(words[role])[1]]
+        text = json.dumps(content, sort_keys=True)
+        self._copies[text] += 1  # equal files under two names are two problems
+        key = hashlib.sha256(f"{self._copies[text]} {text}".encode()).hexdigest()[:20]
+        return key, [*files.values(), *further.values()]
+
+    def _read(self, file: str, origin: Path | None = None) -> Source:
+        if file not in self._known:
             origin = origin or Path(file).absolute()
             with naming(file):
                 stamp = _stamp(origin)
                 if stamp[0] > MAX_SOURCE_MB << 20:
                     raise InputError(f"the file is larger than the limit of {MAX_SOURCE_MB} MB")
                 path = Path(os.path.normpath(Path(file).absolute()))
-                self._read[file] = Source(path, origin, stamp, origin.read_bytes())
-        return self._read[file]
+                self._known[file] = Source(path, origin, stamp, origin.read_bytes())
+        return self._known[file]
 
-    def named_by(self, word: str) -> Source | None:
-        """The file of `FILE.py:NAME`, or of a word that is the name of one."""
-        file = split_reference(word)[0]
-        exists = os.path.isfile(file)  # noqa: PTH113 (Path raises if a word is too long)
-        return self.read(file) if exists or is_reference(word) else None
-
-    def neighbours(self, scripts: Sequence[Source]) -> dict[str, Source]:
+    def _neighbours(self, scripts: Sequence[Source]) -> dict[str, Source]:
         """What `scripts` import from their folders, directly or not, by a name that does not depend on those."""
         folders = list(dict.fromkeys((each.path.parent, each.origin.resolve().parent) for each in scripts))
         found: dict[str, Source] = {}
@@ -92,9 +101,14 @@ class Sources:
                 for index, (folder, real_folder) in enumerate(folders):
                     for file in _module_files(real_folder, module):
                         if (name := f"{index}/{file}") not in found:
-                            found[name] = self.read(str(folder / file), real_folder / file)
+                            found[name] = self._read(str(folder / file), real_folder / file)
                             unread.append(found[name])
         return found
+
+
+def _is_file(role: str, word: str) -> bool:
+    is_name = role in ("domain", "strategy", "heuristic")
+    return is_reference(word) or (not is_name and os.path.isfile(word))  # noqa: PTH113 (Path raises on a long word)
 
 
 def _module_files(folder: Path, module: str) -> Iterator[Path]:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import fsum, inf
@@ -18,8 +18,7 @@ from plansearch.bench.results.results_file import read_rows
 from plansearch.bench.results.rows import Row
 from plansearch.errors import InputError
 from plansearch.files import FilePath, write_text
-from plansearch.view.drawing import load_matplotlib
-from plansearch.view.figures import save_figure
+from plansearch.view.figures import load_matplotlib, save_figure
 from plansearch.wording import did_you_mean
 
 
@@ -78,10 +77,7 @@ class Report:
     @cached_property
     def configurations(self) -> dict[str, list[Row]]:
         """The rows by the name of their configuration."""
-        grouped: dict[str, list[Row]] = {}
-        for row in self.rows:
-            grouped.setdefault(row.configuration, []).append(row)
-        return grouped
+        return grouped(self.rows, lambda row: row.configuration)
 
     @cached_property
     def best(self) -> dict[str, Row]:
@@ -187,6 +183,13 @@ class Report:
             setup_seconds=sum(row.setup_seconds or 0 for row in counted) if counted else None,
             search_seconds=sum(row.search_seconds or 0 for row in counted) if counted else None,
         )
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
 
 
 def look_up(name: str, names: Sequence[str]) -> str:

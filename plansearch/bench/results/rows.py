@@ -10,6 +10,8 @@ from plansearch.user_code.blame import failure_line
 from plansearch.wording import number
 
 BAD_INPUT, ERROR, CRASHED, KILLED = FAILURES = ("bad-input", "error", "crashed", "killed")
+LIMITS = ("time_limit", "memory_limit", "max_expansions")  # those that `search` takes
+SETTINGS = (*LIMITS, "cpu_limit", "cold_start", "jit")  # what all the runs of an experiment share
 
 
 @frozen(kw_only=True)

@@ -1,21 +1,21 @@
 """A report in tables and sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
 
-from plansearch.bench.results.report import Report, Summary
-from plansearch.bench.results.rows import Row
+from plansearch.bench.results.report import Report, Summary, grouped
+from plansearch.bench.results.rows import SETTINGS, Row
 from plansearch.files import FilePath
+from plansearch.result import Status
 from plansearch.view.tables import Table, write_tables
 from plansearch.view.terminal.text import percent
 from plansearch.wording import number, plain
 
-FIGURES = ("cost/best", "expanded", "set-up s", "search s")
-RUN_HEADINGS = ("problem", "configuration", "status", "value", *FIGURES, "bound", "gap", "success")
-SUMMARY_HEADINGS = ("configuration", "solved", "optimal", "score", *FIGURES, "success", "gap", "unsolved")
-SETTINGS = attrgetter("time_limit", "cpu_limit", "memory_limit", "max_expansions", "cold_start", "jit")
+WORDS = ("problem", "configuration", "status", "unsolved")  # the other columns hold figures
+CUT_SHORT = (Status.TIME_LIMIT, Status.MEMORY_LIMIT, Status.INCOMPLETE)
+Line = dict[str, str]  # cells by their headings
 MAX_FAILURES_SHOWN = 10  # and beyond those, the first of each configuration
 
 
@@ -33,83 +33,82 @@ def write_table(report: Report, file: FilePath, *, each_run: bool = False) -> No
 
 
 def _tables(report: Report, *, each_run: bool) -> Iterator[Table]:
+    rows, ranking = report.rows, report.ranking()
+    has = {"success": any(row.success is not None for row in rows)}
     if each_run:
-        shown = None if any(row.success is not None for row in report.rows) else -1
-        yield Table(RUN_HEADINGS[:shown], [line[:shown] for line in _run_lines(report)], range(3))
-    if len(folders := _by_folder(report.rows)) > 1:
-        yield Table(("solved in", *report.configurations), list(_folder_lines(report, folders)))
-    ranking = report.ranking()
-    lines = [_summary_cells(each) for each in ranking]
-    has = {"gap": any(row.gap is not None and not row.solved for row in report.rows)}
-    has["success"] = any(row.success is not None for row in report.rows)
-    has["unsolved"] = not all(row.solved for row in report.rows)
-    headings = [name for name in SUMMARY_HEADINGS if has.get(name, True)]
-    words = [index for index, name in enumerate(headings) if name in ("configuration", "unsolved")]
-    yield Table(headings, [[line[name] for name in headings] for line in lines], words)
+        yield _table([_run_line(row, report) for row in rows], has)
+    if len(folders := grouped(rows, lambda row: str(Path(*row.inputs[-1:]).parent))) > 1:
+        coverage = [[folder, *_coverage(inside, report.configurations)] for folder, inside in folders.items()]
+        yield Table(("solved in", *report.configurations), coverage)
+    has["gap"] = any(row.gap is not None and not row.solved for row in rows)
+    has["unsolved"] = not all(row.solved for row in rows)
+    yield _table(list(map(_summary_line, ranking)), has)
     if report.common and _is_uneven(report):
-        common = {each.configuration: _totals(each) for each in report.summaries()}
-        totals = [[each.configuration, *common[each.configuration]] for each in ranking if each.solved]
-        yield Table((f"on the {len(report.common)} that all these solved", *FIGURES), totals)
+        heading = f"on the {len(report.common)} that all these solved"
+        common = {each.configuration: _figures(each, each.cost_ratio) for each in report.summaries()}
+        names = [each.configuration for each in ranking if each.solved]
+        yield _table([{heading: name, **common[name]} for name in names], {})
+
+
+def _table(lines: Sequence[Line], has: dict[str, bool]) -> Table:
+    """`has` says which of the optional columns to show."""
+    headings = [name for line in lines[:1] for name in line if has.get(name, True)]
+    words = [index for index, name in enumerate(headings) if index == 0 or name in WORDS]
+    return Table(headings, [[line[name] for name in headings] for line in lines], words)
 
 
 def _is_uneven(report: Report) -> bool:
     return len(report.common) < len(report.solved)
 
 
-def _summary_cells(summary: Summary) -> dict[str, str]:
-    counts = [f"{summary.solved}/{summary.runs}", str(summary.optimal), f"{summary.score:.2f}"]
-    unsolved = ", ".join(f"{count} {status}" for status, count in sorted(summary.unsolved.items()))
-    cells = [summary.configuration, *counts, *_totals(summary), _chance(summary.success), _gap(summary.gap), unsolved]
-    return dict(zip(SUMMARY_HEADINGS, cells, strict=True))
+def _coverage(rows: Sequence[Row], configurations: Iterable[str]) -> list[str]:
+    runs = Counter(row.configuration for row in rows)
+    solved = Counter(row.configuration for row in rows if row.solved)
+    return [f"{solved[name]}/{runs[name]}" for name in configurations]
 
 
-def _chance(success: float | None) -> str:
+def _run_line(row: Row, report: Report) -> Line:
+    return {
+        "problem": row.problem,
+        "configuration": row.configuration,
+        "status": "optimal" if row.optimal else row.status,
+        "value": _cell(number, row.value),
+        **_figures(row, report.cost_ratio(row)),
+        "bound": _cell(number, row.bound),
+        "gap": _cell(percent, 0 if row.optimal else row.gap),
+        "success": _cell(_chance, row.success),
+    }
+
+
+def _summary_line(summary: Summary) -> Line:
+    return {
+        "configuration": summary.configuration,
+        "solved": f"{summary.solved}/{summary.runs}",
+        "optimal": str(summary.optimal),
+        "score": f"{summary.score:.2f}",
+        **_figures(summary, summary.cost_ratio),
+        "success": _cell(_chance, summary.success),
+        "gap": _cell(percent, summary.gap),
+        "unsolved": ", ".join(f"{count} {status}" for status, count in sorted(summary.unsolved.items())),
+    }
+
+
+def _figures(counts: Row | Summary, cost_ratio: float | None) -> Line:
+    return {
+        "cost/best": _cell("{:.2f}".format, cost_ratio),
+        "expanded": _cell("{:,}".format, counts.expanded),
+        "set-up s": _cell("{:.3f}".format, counts.setup_seconds),
+        "search s": _cell("{:.3f}".format, counts.search_seconds),
+    }
+
+
+def _cell(write: Callable[[float], str], value: float | None) -> str:
+    return "-" if value is None else write(value)
+
+
+def _chance(success: float) -> str:
     """Only a sure policy's reads as 1."""
-    return "-" if success is None else "1" if success == 1 else f"{min(success, 0.9999):.4g}"
-
-
-def _gap(gap: float | None) -> str:
-    return "-" if gap is None else percent(gap)
-
-
-def _totals(summary: Summary) -> list[str]:
-    return _figures(summary.cost_ratio, summary.expanded, summary.setup_seconds, summary.search_seconds)
-
-
-def _by_folder(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    folders: dict[str, list[Row]] = {}
-    for row in rows:
-        folders.setdefault(str(Path(*row.inputs[-1:]).parent), []).append(row)
-    return folders
-
-
-def _folder_lines(report: Report, folders: Mapping[str, Sequence[Row]]) -> Iterable[list[str]]:
-    for folder, rows in folders.items():
-        runs = Counter(row.configuration for row in rows)
-        solved = Counter(row.configuration for row in rows if row.solved)
-        yield [folder, *(f"{solved[name]}/{runs[name]}" for name in report.configurations)]
-
-
-def _run_lines(report: Report) -> Iterable[list[str]]:
-    for row in report.rows:
-        figures = _figures(report.cost_ratio(row), row.expanded, row.setup_seconds, row.search_seconds)
-        value, bound = ("-" if each is None else number(each) for each in (row.value, row.bound))
-        status = "optimal" if row.optimal else row.status
-        yield [
-            row.problem,
-            row.configuration,
-            status,
-            value,
-            *figures,
-            bound,
-            _gap(0 if row.optimal else row.gap),
-            _chance(row.success),
-        ]
-
-
-def _figures(*values: float | None) -> list[str]:
-    styles = (".2f", ",", ".3f", ".3f")
-    return ["-" if value is None else format(value, style) for value, style in zip(values, styles, strict=True)]
+    return "1" if success == 1 else f"{min(success, 0.9999):.4g}"
 
 
 def _remarks(report: Report) -> Iterable[str]:
@@ -121,7 +120,11 @@ def _remarks(report: Report) -> Iterable[str]:
         yield "Where a plan's value is a metric or a reward, score and cost/best compare that."
     if count := sum(row.has_plan and not row.solved for row in report.rows):
         yield f"A limit ended {count:,} of the runs with a plan. That plan counts in the score, but not as solved."
-    if len(set(map(SETTINGS, report.rows))) > 1:
+    if list(report.configurations) == ["a*"] and any(
+        row.status in CUT_SHORT and not row.is_policy for row in report.rows
+    ):
+        yield "a* has no plan before its end; with `-s default`, a limit leaves the best plan so far, as in `solve`."
+    if len(set(map(attrgetter(*SETTINGS), report.rows))) > 1:
         yield "These runs had different limits, or only some a cold start or jit; --csv gives those of each."
     if report.outdated:
         yield f"Left out, for a later version of their files, options or limits: {report.outdated:,} of the runs."
@@ -130,10 +133,7 @@ def _remarks(report: Report) -> Iterable[str]:
 
 
 def _failures(rows: Sequence[Row]) -> Iterable[str]:
-    by_cause: dict[str, list[Row]] = {}
-    for row in rows:
-        if row.failed:
-            by_cause.setdefault(row.cause, []).append(row)
+    by_cause = grouped((row for row in rows if row.failed), lambda row: row.cause)
     told: set[str] = set()
     for index, (cause, (first, *others)) in enumerate(by_cause.items()):
         if index < MAX_FAILURES_SHOWN or first.configuration not in told:

@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import os
+import pickle
 import signal
 import sys
 import time
@@ -12,38 +13,40 @@ from typing import Any, NoReturn
 
 from attrs import asdict
 
-from plansearch.bench.results.rows import BAD_INPUT, ERROR
+from plansearch.bench.design.runs import Run
+from plansearch.bench.results.rows import BAD_INPUT, ERROR, LIMITS
 from plansearch.engine.limits import budget
 from plansearch.errors import InputError
 from plansearch.problems.traits import Traits
 from plansearch.result import Result, Status
 from plansearch.runs.options import Options
-from plansearch.solving import Answer, Problem, is_discounted, solve
+from plansearch.solving import Answer, is_discounted, solve
 from plansearch.user_code.blame import is_users_fault, users_traceback
 from plansearch.wording import number
 
 CPU_POLL_SECONDS = 0.02
+SEARCH = ("strategy", "heuristic", "fast", "weight", "width")
 
 
-def perform(request: dict[str, Any], pipe: int) -> NoReturn:
-    """Write the outcome of `request` to `pipe` as JSON. The process ends without freeing its states."""
+def perform(run: Run, pipe: int) -> NoReturn:
+    """Write the outcome of `run` to `pipe` as JSON. The process ends without freeing its states."""
     faulthandler.enable()
     sys.dont_write_bytecode = True  # cached code is known by the second, which misses a quick edit
-    if root := request["root"]:  # the user's folder may be on the path already; its copy must come first
+    if root := run.root:  # the user's folder may be on the path already; its copy must come first
         sys.path[:0] = [root + entry for entry in sys.path if Path(root + entry).is_dir()]
     with open(pipe, "w", closefd=False) as stream:
-        json.dump(_outcome(request), stream)
+        json.dump(_outcome(run), stream)
     os._exit(0)
 
 
-def _outcome(request: dict[str, Any]) -> dict[str, Any]:
+def _outcome(run: Run) -> dict[str, Any]:
     try:
-        if request["cpu_limit"] is not None:
-            _limit_cpu_time(request["cpu_limit"])
-        os.chdir(request["folder"])
-        problem = Problem(request["domain"], tuple(request["inputs"]), request["options"], jit=request["jit"])
-        options = Options(**request["search"], explain=False)
-        return _describe(solve(problem, options, given=request["policy"], a_star_is_default=True))
+        if run.settings["cpu_limit"] is not None:
+            _limit_cpu_time(run.settings["cpu_limit"])
+        os.chdir(run.root + run.folder)
+        search = {name: getattr(run.configuration, name) for name in SEARCH}
+        options = Options(**search, **{name: run.settings[name] for name in LIMITS}, explain=False)
+        return _describe(solve(run.problem, options, given=run.configuration.policy, a_star_is_default=True))
     except InputError as error:
         return {"status": BAD_INPUT, "message": str(error)}
     except BaseException as error:
@@ -109,4 +112,4 @@ def _number(value: float | None) -> float | None:
 
 
 if __name__ == "__main__":
-    perform(json.loads(sys.argv[1]), int(sys.argv[2]))
+    perform(pickle.loads(bytes.fromhex(sys.argv[1])), int(sys.argv[2]))

@@ -14,7 +14,7 @@ from plansearch.engine.limits import control_groups, memory
 from plansearch.engine.limits.budget import MEGABYTE
 
 
-def default_jobs(memory_limit: float | None) -> int:
+def _default_jobs(memory_limit: float | None) -> int:
     """One for each core that may be used, or fewer if that many runs at their memory limit would not fit."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     cores = int(min([cores, *control_groups.cpu_quotas()]))
@@ -22,8 +22,9 @@ def default_jobs(memory_limit: float | None) -> int:
     return max(1, min(cores, fitting))
 
 
-def run_locally(runs: Sequence[Run], jobs: int) -> Generator[Row, None, None]:
+def run_locally(runs: Sequence[Run], jobs: int | None) -> Generator[Row, None, None]:
     """Yield the rows as they finish. Closing the generator kills the runs that are under way."""
+    jobs = jobs or _default_jobs(runs[0].settings["memory_limit"])
     stop = Event()
     idle: SimpleQueue[Runner] = SimpleQueue()
 

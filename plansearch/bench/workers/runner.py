@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from attrs import evolve
+
 from plansearch.bench.design.runs import Run
 from plansearch.bench.results.rows import KILLED, Row
 
@@ -31,7 +33,7 @@ class Runner:
     def run(self, run: Run) -> Row:
         """Run on the user's own files, unless one was edited since the bench began."""
         if all(source.is_unchanged() for source in run.sources):
-            outcome = self._ask(run.request())
+            outcome = self._ask(run)
             if all(source.is_unchanged() for source in run.sources):
                 return run.row(outcome)
         return self.run_on_copies(run)
@@ -39,10 +41,9 @@ class Runner:
     def run_on_copies(self, run: Run) -> Row:
         """Run in a temporary folder, on the files that the run carries."""
         with TemporaryDirectory(prefix="plansearch-") as folder:
-            root = Path(folder).resolve()
-            run.copy_under(root)
-            outcome = self._ask(run.request(str(root)))
-        return run.row(outcome | {"message": outcome["message"].replace(str(root), "")})
+            root = os.path.realpath(folder)
+            outcome = self._ask(run.on_copies(root))
+        return run.row(outcome | {"message": outcome["message"].replace(root, "")})
 
     def close(self) -> None:
         """End the server, and with it any run. The next run starts another."""
@@ -51,21 +52,21 @@ class Runner:
             connection.close()
             process.wait()
 
-    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+    def _ask(self, run: Run) -> dict[str, Any]:
         for _ in range(ATTEMPTS):
             try:
-                return self._exchange(request)
+                return self._exchange(run)
             except (EOFError, ConnectionError):
                 self.close()
         return {"status": KILLED, "message": "the process that watched the run was ended, twice"}
 
-    def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
-        if request["hash_seed"] != self._hash_seed:  # a cluster's worker serves one bench after another
+    def _exchange(self, run: Run) -> dict[str, Any]:
+        if run.hash_seed != self._hash_seed:  # a cluster's worker serves one bench after another
             self.close()
-            self._hash_seed = request["hash_seed"]
+            self._hash_seed = run.hash_seed
         self._server = self._server or _start_server(self._hash_seed)
         connection = self._server[1]
-        connection.send(request)
+        connection.send(evolve(run, sources=()))
         while not connection.poll(POLL_SECONDS):
             if self._is_abandoned():
                 self.close()

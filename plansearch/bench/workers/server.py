@@ -12,6 +12,7 @@ import ctypes
 import gc
 import json
 import os
+import pickle
 import signal
 import sys
 import time
@@ -24,6 +25,8 @@ from typing import Any, NoReturn
 
 import psutil
 
+from plansearch.bench.design.configurations import CODE
+from plansearch.bench.design.runs import Run
 from plansearch.bench.results.rows import CRASHED, KILLED
 from plansearch.bench.workers.child import perform
 from plansearch.engine.limits.budget import MEGABYTE
@@ -47,13 +50,11 @@ MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 class Child:
     """A run's process, and what it has written so far."""
 
-    def __init__(self, request: dict[str, Any], bench: Connection) -> None:
+    def __init__(self, run: Run, bench: Connection) -> None:
         self._bench = bench
-        seconds, megabytes = request["search"]["time_limit"], request["search"]["memory_limit"]
-        self._max_seconds, self._max_cpu_seconds = (
-            inf if limit is None else GRACE_FACTOR * limit + GRACE_SECONDS for limit in (seconds, request["cpu_limit"])
-        )
-        self._max_bytes = inf if megabytes is None else (GRACE_FACTOR * megabytes + GRACE_MEGABYTES) * MEGABYTE
+        self._max_seconds = _with_grace(run.settings["time_limit"], GRACE_SECONDS)
+        self._max_cpu_seconds = _with_grace(run.settings["cpu_limit"], GRACE_SECONDS)
+        self._max_bytes = _with_grace(run.settings["memory_limit"], GRACE_MEGABYTES) * MEGABYTE
         (self._report, report), (self._errors, errors) = os.pipe(), os.pipe()
         self._written = {self._report: b"", self._errors: b""}
         self._open = list(self._written)
@@ -61,7 +62,7 @@ class Child:
         server = os.getpid()
         self._pid = os.fork()
         if self._pid == 0:
-            self._become_run(request, server, report, errors)
+            self._become_run(run, server, report, errors)
         os.close(report)
         os.close(errors)
         with suppress(OSError):
@@ -84,17 +85,17 @@ class Child:
             os.close(pipe)
         return self._ending(exceeded, code) | measured
 
-    def _become_run(self, request: dict[str, Any], server: int, report: int, errors: int) -> NoReturn:
+    def _become_run(self, run: Run, server: int, report: int, errors: int) -> NoReturn:
         try:
             os.setpgid(0, 0)
             _die_with(server)
             self._bench.close()
             os.dup2(errors, 2)
-            if request["cold_start"]:
+            if run.settings["cold_start"]:
                 os.set_inheritable(report, True)
                 module = ["-P", "-m", perform.__module__]
-                os.execv(sys.executable, [sys.executable, *module, json.dumps(request), str(report)])
-            perform(request, report)
+                os.execv(sys.executable, [sys.executable, *module, pickle.dumps(run).hex(), str(report)])
+            perform(run, report)
         finally:
             os._exit(1)
 
@@ -151,6 +152,10 @@ class Child:
         return {"status": CRASHED, "message": f"{output}\nthe process ended with {cause}".strip()}
 
 
+def _with_grace(limit: float | None, extra: float) -> float:
+    return inf if limit is None else GRACE_FACTOR * limit + extra
+
+
 def _die_with(server: int) -> None:
     """Have Linux kill this process if the server is itself killed."""
     if sys.platform == "linux":
@@ -159,32 +164,33 @@ def _die_with(server: int) -> None:
         os._exit(1)
 
 
-def _preload(request: dict[str, Any]) -> None:
+def _preload(run: Run) -> None:
     """Import and read here what would otherwise count in the set-up time of each run, or of only some."""
     with suppress(Exception):  # the run will report it
-        if request["jit"]:
+        import_module("plansearch.policies.solving")
+        if run.problem.jit:
             import_module("plansearch.native.compiling")
-        if request["policy"] or any(is_reference(request["search"][role] or "") for role in ("strategy", "heuristic")):
+        if any(is_reference(getattr(run.configuration, role) or "") for role in CODE):
             module_aliases()  # `import racetrack` asks every plugin
-        if not is_reference(request["domain"]):
-            plugin = load_plugin(request["domain"])
+        if not is_reference(run.problem.domain):
+            plugin = load_plugin(run.problem.domain)
             for module in getattr(plugin, "heavy_imports", ()):
                 import_module(module)
             if isinstance(plugin, Preloader):
-                with chdir(request["folder"]):
-                    plugin.preload(*request["inputs"])
+                with chdir(run.root + run.folder):
+                    plugin.preload(*run.problem.inputs)
 
 
 def serve(bench: Connection) -> None:
-    """Answer each request with its outcome, until the connection closes."""
+    """Answer each run with its outcome, until the connection closes."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with suppress(EOFError, ConnectionError):
         while True:
-            request = bench.recv()
-            if not request["cold_start"]:
-                _preload(request)
+            run = bench.recv()
+            if not run.settings["cold_start"]:
+                _preload(run)
             gc.freeze()  # or a child's collector would touch, and so copy, every page
-            bench.send(Child(request, bench).outcome())
+            bench.send(Child(run, bench).outcome())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from plansearch.view.lettering import MONOSPACE
 from plansearch.view.reading_order import in_order
 from plansearch.view.sheet import add_axes, add_words, line_style
 from plansearch.view.style import GOAL, INK, LEGEND_NAMES, MUTED, STROKES, Stroke
-from plansearch.view.subject import SomePolicy, Subject
+from plansearch.view.subject import Subject
 
 CAPACITY = Capacity(states=30, row=8, plan=48)
 MOST_NAMED_DETOURS, MOST_NAMED_CHANCES = 8, 80
@@ -29,16 +29,8 @@ TEXT = {"ha": "center", "va": "center", "family": MONOSPACE, "zorder": 10}
 
 
 def draw_graph(figure: Figure, subject: Subject) -> None:
-    """Draw the plan, and as much of the search as stays legible."""
-    _draw(figure, subject, Graph(subject, CAPACITY), MOST_NAMED_DETOURS)
-
-
-def draw_policy_graph(figure: Figure, subject: Subject, policy: SomePolicy) -> None:
-    """Draw as much of the policy as stays legible."""
-    _draw(figure, subject, PolicyGraph(policy), MOST_NAMED_CHANCES)
-
-
-def _draw(figure: Figure, subject: Subject, graph: Graph | PolicyGraph, most_named: int) -> None:
+    """Draw the plan and as much of the search, or of the policy, as stays legible."""
+    graph = Graph(subject, CAPACITY) if subject.policy is None else PolicyGraph(subject.policy)
     (left, top), (right, bottom) = layout.lay_out(graph)
     axes = add_axes(figure, ((right - left) / POINTS_PER_INCH, (bottom - top) / POINTS_PER_INCH))
     axes.set(xlim=(left, right), ylim=(bottom, top))
@@ -46,7 +38,7 @@ def _draw(figure: Figure, subject: Subject, graph: Graph | PolicyGraph, most_nam
     for link in graph.links.values():
         _draw_link(axes, link)
     detours = [link for link in graph.links.values() if link.target.parent is not link.source]
-    if len(detours) <= most_named:
+    if len(detours) <= (MOST_NAMED_DETOURS if subject.policy is None else MOST_NAMED_CHANCES):
         for link in detours:
             _name_detour(axes, link)
     for box in graph.boxes.values():

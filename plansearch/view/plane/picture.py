@@ -276,11 +276,8 @@ class ScenePicture:
 
     def _draw_arrow(self, point: Point, heading: Point, colour: str, size: float) -> None:
         angle = atan2(-heading[1] if self._scene.y_down else heading[1], heading[0])
-        rim = {"markeredgecolor": "white", "markeredgewidth": size / 25}
-        arrow = MarkerStyle(ARROW).rotated(rad=angle)
-        self._axes.add_line(Line2D([point[0]], [point[1]], marker=arrow, color=colour, markersize=size, zorder=7)).set(
-            **rim
-        )
+        look: Any = {"color": colour, "markersize": size, "markeredgecolor": "white", "markeredgewidth": size / 25}
+        self._axes.plot(*point, marker=MarkerStyle(ARROW).rotated(rad=angle), zorder=7, **look)
 
 
 def _apply_ruler(axis: Axis, ruler: Ruler) -> None:

@@ -5,14 +5,12 @@ from itertools import pairwise
 from math import sqrt
 
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from plansearch.result import Status
 from plansearch.scene import Point
 from plansearch.view.plane.picture import ScenePicture
 from plansearch.view.style import STROKES
-from plansearch.view.subject import SomePolicy, Subject
 
 RUNS, MOST_STEPS = 200, 2_000
 WON, LOST = STROKES["expanded"].colour, STROKES["plan"].colour
@@ -21,21 +19,20 @@ WON, LOST = STROKES["expanded"].colour, STROKES["plan"].colour
 class RunsPicture(ScenePicture):
     """The runs have the seeds from 0. The more of them make a move, the wider it is drawn."""
 
-    def __init__(self, figure: Figure, subject: Subject, policy: SomePolicy) -> None:
-        super().__init__(figure, subject)
-        self._runs = [policy.run(seed, MOST_STEPS) for seed in range(RUNS if policy else 0)]
-
     def _draw_moves(self) -> None:
-        if not self._runs:
-            return
-        position = self._subject.domain.position
-        paths = [[tuple(position(state)) for state in run.states or ()] for run in self._runs]
-        lost = [path for path, run in zip(paths, self._runs, strict=True) if run.status is not Status.SOLVED]
+        policy, position = self._subject.policy, self._subject.domain.position
+        assert policy is not None
+        runs = [policy.run(seed, MOST_STEPS) for seed in range(RUNS)]
+        paths = [[tuple(position(state)) for state in run.states or ()] for run in runs]
+        failed = [path for path, run in zip(paths, runs, strict=True) if run.status is not Status.SOLVED]
+        lost = [path for path in failed if len(path) <= MOST_STEPS]
         self._draw_counted("runs", Counter(move for path in paths for move in pairwise(path)), WON)
         self._draw_counted("last move of a lost run", Counter(tuple(path[-2:]) for path in lost if path[1:]), LOST)
         if lost:
             self._mark("lost", list({path[-1]: None for path in lost}), "X", color=LOST, markersize=9)
-        self._notes.append(f"Of {RUNS} simulated runs, {RUNS - len(lost)} reach the goal.")
+        self._notes.append(f"Of {RUNS} simulated runs, {RUNS - len(failed)} reach the goal.")
+        if unfinished := len(failed) - len(lost):
+            self._notes.append(f"Another {unfinished} are still under way after {MOST_STEPS:,} steps.")
 
     def _draw_counted(self, label: str, moves: Counter[tuple[Point, ...]], colour: str) -> None:
         if moves:

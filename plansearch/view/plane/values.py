@@ -11,7 +11,6 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from plansearch.problems.uncertain import has_outcomes
 from plansearch.scene import Point, Tiles
 from plansearch.view.plane.picture import LEAST_FONT_SIZE, ScenePicture
 from plansearch.view.plane.rasters import kinds_of
@@ -22,26 +21,21 @@ COLOURS = ListedColormap(colormaps["viridis_r"](np.linspace(0, 0.45, 128)))  # l
 LEAST_ARROW = 11  # in points
 
 
-def draw_values(figure: Figure, subject: Subject, policy: Any) -> None:
-    """Fill `figure`. The scene of the subject's domain must have tiles."""
-    (ValuePicture(figure, subject, policy) if len(policy) else ScenePicture(figure, subject)).draw()
-
-
 class ValuePicture(ScenePicture):
     """A tile has the best value of the policy's states on it, and an arrow for each way in which they leave it."""
 
     _has_bar = True
 
-    def __init__(self, figure: Figure, subject: Subject, policy: Any) -> None:
+    def __init__(self, figure: Figure, subject: Subject) -> None:
         super().__init__(figure, subject)
-        self._policy = policy
+        self._policy: Any = subject.policy
         self._states: dict[tuple[int, int], list[Any]] = defaultdict(list)
-        for state in policy:
+        for state in subject.policy or ():
             x, y = subject.domain.position(state)
             self._states[round(x), round(y)].append(state)
 
     def _draw_on_tiles(self, tiles: Tiles) -> None:
-        is_reward = getattr(self._subject.domain, "maximize", None) is True
+        is_reward = self._policy.maximize
         best = max if is_reward else min
         values = {tile: best(map(self._policy.value_of, states)) for tile, states in self._states.items()}
         palette = COLOURS.reversed() if is_reward else COLOURS
@@ -68,10 +62,8 @@ class ValuePicture(ScenePicture):
         stride, arrows = ceil(LEAST_ARROW / self._unit), []
         for (x, y), states in self._states.items():
             if x % stride == y % stride == 0:
-                ways = dict.fromkeys(filter(None, map(self._way_out, sorted(states, key=self._policy.value_of))))
-                arrows += [(x, y, dx / hypot(dx, dy), dy / hypot(dx, dy)) for dx, dy in ways][
-                    : None if stride == 1 else 1
-                ]
+                ways = list(dict.fromkeys(filter(None, map(self._way_out, sorted(states, key=self._policy.value_of)))))
+                arrows += [(x, y, *np.divide(way, hypot(*way))) for way in (ways if stride == 1 else ways[:1])]
         if arrows:
             length = 0.3 if stride == 1 else 0.7 * stride
             look: Any = {"angles": "xy", "scale_units": "xy", "scale": 1 / length, "units": "inches", "color": INK}
@@ -83,13 +75,9 @@ class ValuePicture(ScenePicture):
 
     def _way_out(self, state: Any) -> Point | None:
         """Where the policy's action is aimed; None if it stays on the tile."""
-        domain, action = self._subject.domain, self._policy[state]
-        if has_outcomes(domain):
-            outcomes = [(chance, child) for chance, child, _ in domain.outcomes(state, action)]
-        else:
-            outcomes = [(1, child) for name, child, _ in domain.successors(state) if name == action]
+        domain = self._subject.domain
         (x, y), chances = domain.position(state), defaultdict[Point, float](float)
-        for chance, child in outcomes:
+        for child, chance in self._policy.chances(state).items():
             there = domain.position(child)
             chances[there[0] - x, there[1] - y] += chance
         if self._scene.heading is not None:

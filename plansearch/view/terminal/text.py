@@ -25,6 +25,8 @@ class Finished(Protocol):
     def stats(self) -> Stats: ...
     @property
     def method(self) -> str: ...
+    @property
+    def notes(self) -> tuple[str, ...]: ...
 
 
 def verdict(result: Result[Any, Any]) -> str:
@@ -85,10 +87,11 @@ def plan_lines(result: Result[Any, Any]) -> list[str]:
     return [f"{step:4}  {line}" for step, (action, line) in steps if step == last or action not in unlisted]
 
 
-def effort(result: Finished) -> str:
-    """One line: the method and what it took."""
+def report(result: Finished, *lines: str) -> str:
+    """The lines, then the notes, and last the method and what it took."""
     seconds = result.stats.setup_seconds + result.stats.search_seconds
-    return f"{plain(result.method) or 'Reading'}: {result.stats.expanded:,} expanded in {seconds:.3f} s."
+    effort = f"{plain(result.method) or 'Reading'}: {result.stats.expanded:,} expanded in {seconds:.3f} s."
+    return "\n".join([*lines, *map(plain, result.notes), effort])
 
 
 def statistics(result: Finished) -> str:
