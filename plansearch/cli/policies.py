@@ -9,11 +9,15 @@ from typing import Any
 from attrs import asdict, frozen
 
 from plansearch.policies.policy import Policy
+from plansearch.problems.traits import Traits
 from plansearch.result import Status
+from plansearch.scene import describe
 from plansearch.solving import is_discounted
 from plansearch.view.terminal import text
+from plansearch.wording import plain
 
 MAX_STEPS = 100_000
+MOST_LISTED = 20
 
 
 @frozen
@@ -55,4 +59,11 @@ def report(policy: Policy[Any, Any], runs: int | None, time_limit: float | None,
     simulation = simulate(policy, runs, time_limit) if runs and policy else None
     if as_json:
         return json.dumps(policy.to_json() | ({"runs": asdict(simulation)} if simulation else {}))
-    return text.report(policy, policy.verdict(), *([str(simulation)] if simulation else []))
+    return text.report(policy, *_actions(policy), policy.verdict(), *([str(simulation)] if simulation else []))
+
+
+def _actions(policy: Policy[Any, Any]) -> list[str]:
+    if len(policy) > MOST_LISTED:
+        return [f"The policy has {len(policy):,} states; --plan-file saves it, and --draw shows it."]
+    changing = Traits(policy.domain).without_static_facts
+    return [f"  in {plain(describe(policy.domain, changing(state)))}: {plain(policy[state])}" for state in policy]

@@ -111,3 +111,12 @@ def test_solve_validate_and_bench_agree(run, kind):
 def test_a_refusal_comes_before_the_search(run, monkeypatch):
     monkeypatch.delattr("plansearch.policies.solving.find_policy")
     assert run("solve --format popf", "oneof").exit_code == 2
+
+
+def test_bench_knows_the_image_of_a_ros_map(run):
+    assert run("bench", "ROS").exit_code == 0
+    Path("ros.pgm").write_text(FILES["ros.pgm"].replace(" 0 ", " 254 "))
+    assert run("bench", "ROS").exit_code == 0
+    assert [row.cost for row in read_rows("runs.jsonl")] == [6, 3]
+    Path("link.png").symlink_to("ros.pgm")
+    assert "is an input" in run("bench --plot link.png", "ROS").stderr

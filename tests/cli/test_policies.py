@@ -64,6 +64,10 @@ def test_a_run_that_is_cut_off_does_not_pass_for_a_failure(cli, monkeypatch):
     assert "Cut off after 5 steps, before their end: 3." in cli("solve", "r.py:wide", "--runs", 3).stdout
 
 
+def test_a_small_policy_is_printed(cli):
+    assert "  in 3: step\n  in 2: step\n  in 1: step\nSolved" in cli("solve", "r.py:river").stdout
+
+
 def test_a_policy_is_drawn_and_needs_no_uncertainty(cli):
     Path("floor.txt").write_text(">.G")
     assert "Solved: success 1, value 2, optimal." in cli("solve", "grid", "floor.txt", "-s", "VI").stdout
