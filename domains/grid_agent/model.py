@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any
 
 from attrs import evolve, field, frozen
+from attrs.converters import optional
 
 from plansearch.errors import InputError
 from plansearch.wording import brief
@@ -32,14 +33,6 @@ def heading(name: str) -> str:
         if wanted in (known, initials):
             return known
     raise InputError(f"there is no heading {name} (choose from {', '.join(HEADINGS)})")
-
-
-def _optional_heading(name: str | None) -> str | None:
-    return None if name is None else heading(name)
-
-
-def _optional_rows(rows: Any) -> Rows | None:
-    return None if rows is None else as_rows(rows)
 
 
 def _point(point: Iterable[int]) -> Point:
@@ -77,8 +70,8 @@ class Floor:
     start: Point = field(converter=_point)
     goal: Any = field(converter=_goal)
     facing: str = field(default="north", converter=heading)
-    goal_facing: str | None = field(default=None, converter=_optional_heading)
-    water: Rows | None = field(default=None, converter=_optional_rows, kw_only=True, hash=False, repr=False)
+    goal_facing: str | None = field(default=None, converter=optional(heading))
+    water: Rows | None = field(default=None, converter=optional(as_rows), kw_only=True, hash=False, repr=False)
     frame: Frame | None = field(default=None, kw_only=True, repr=False)  # of a ROS map
 
     def __init__(
@@ -117,7 +110,7 @@ class Floor:
         """The same tiles from another state or tile, or to another goal. None keeps that end."""
         facing = self.facing
         if isinstance(start, tuple | list) and len(start) == 3:
-            start, facing = start[:2], start[2]
+            start, facing = start[:2], heading(start[2])
         start, goal = self.start if start is None else start, self.goal if goal is None else goal
         try:
             return Floor(self.rows, start, goal, facing, self.goal_facing, water=self.water, frame=self.frame)
@@ -179,7 +172,8 @@ class Floor:
     def _in_tiles(self, error: InputError) -> InputError:
         """`load` took metres, so whoever gives a bad tile has probably given metres again."""
         hint = "only `load` takes metres, and floor.tile_at(x, y) gives the tile of a point"
-        return error if self.frame is None else InputError(f"{error.cause}; {hint}")
+        is_own_end = isinstance(error, BlockedError) and error.tile in (self.start, *self.goals)
+        return error if self.frame is None or is_own_end else InputError(f"{error.cause}; {hint}")
 
     def _frame(self) -> Frame:
         if self.frame is None:

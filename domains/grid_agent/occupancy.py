@@ -138,6 +138,7 @@ def _read(file: FilePath) -> tuple[Any, Frame]:
             f"With free_thresh {free:g}, the grey that map savers write for unknown cells counts as free, "
             "as it does in ROS. With 0.196 it stays unknown."
         )
+    notes.append(f"Costs count cells of {resolution:g} m.")
     return occupancy, Frame(levels.shape[1], levels.shape[0], resolution, (x, y), yaw, tuple(notes))
 
 

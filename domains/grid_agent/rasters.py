@@ -14,7 +14,10 @@ from plansearch.wording import brief
 MAX_SIDE = 8000
 MAX_WHOLE_COST = 2**21  # a sum of these over all tiles is still exact
 TILE_COSTS = "a floor is rows of numbers, all of one length: what each tile costs, or 0 or inf if it is blocked"
-ZERO_IS_BLOCKED = "0 in the array counts as blocked; to make it a cost, pass Floor(costs, ..., blocked=MASK)"
+ZERO_IS_BLOCKED = (
+    "0 in the array counts as blocked; to make it a cost, pass Floor(costs, ..., blocked=MASK), "
+    "and for an occupancy grid Floor(grid == 0, ...)"
+)
 
 
 class Rows(tuple[Sequence[float], ...]):

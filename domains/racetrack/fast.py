@@ -13,7 +13,6 @@ from plansearch.runs.race import Turns, meter, paced
 from plansearch.strategies import GREEDY, BestFirst, Method
 from plansearch.strategies.best_first import beam, weighted_a_star
 
-from .geometry.enclosure import walls_off
 from .heuristics import FAST
 from .heuristics.corners.racing_line import RacingLine
 from .space import TrackSpace
@@ -48,7 +47,7 @@ class WeightedThenBeams(Method):
 def _fall_back(query: Query, heuristics: Sequence[Heuristic], nodes: Nodes, moves: int) -> Turns:
     """At high speed a whole beam can crash, but not one that can always brake. The last resort is complete."""
     space = query.space
-    if isinstance(space, TrackSpace) and walls_off(space.walls, space.start_state()[0], space.finish()):
+    if isinstance(space, TrackSpace) and space.is_walled_off():
         query.incumbent.raise_bound(inf)
         return
     if heuristics[0].name == FAST:

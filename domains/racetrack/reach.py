@@ -3,7 +3,6 @@
 from plansearch.engine.containers.vector import IntVector
 from plansearch.scene import Area
 
-from .geometry.enclosure import walls_off
 from .geometry.walls import WallIndex
 from .heuristics.regions.partition import Regions
 from .space import TrackSpace
@@ -14,10 +13,10 @@ MAX_STATES = 200_000
 
 def why_no_plan(space: TrackSpace) -> str:
     """The cause, once a search has proved that there is no plan."""
-    position, velocity = space.start_state()
+    _, velocity = space.start_state()
     if is_blocked(space.walls, space.finish()):
         return "The finish is walled off: each of its points lies on a wall, or outside the walls."
-    if walls_off(space.walls, position, space.finish()):
+    if space.is_walled_off():
         return "The finish is walled off: every way to it from the start touches a wall."
     if velocity != (0, 0):
         return f"The finish is not walled off, but from the velocity {velocity} no moves reach it without a crash."

@@ -14,6 +14,7 @@ from plansearch.engine.space import Evaluator, PackedSpace
 from plansearch.errors import InputError
 from plansearch.wording import brief
 
+from .geometry.enclosure import separates, walls_off
 from .geometry.walls import WallIndex
 from .model import MAX_SPEED, Acceleration, Segment, State
 
@@ -61,6 +62,14 @@ class TrackSpace(PackedSpace):
     def finish(self) -> Segment:
         """The finish line, lower end first."""
         return (self.finish_left, self.finish_bottom), (self.finish_right, self.finish_top)
+
+    def is_walled_off(self) -> bool:
+        """Whether every curve from the start to the finish touches a wall."""
+        return walls_off(self.walls, (self.start_x, self.start_y), self.finish())
+
+    def is_beyond_walls(self, x: int, y: int) -> bool:
+        """The same for a point that is on no wall. A search meets no such point, but a user may ask about any."""
+        return not self.walls.crashes(x, y, x, y) and separates(self.walls, self.start_x, self.start_y, x, y)
 
     def is_goal(self, state: int) -> bool:
         return (

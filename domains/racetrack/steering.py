@@ -4,7 +4,6 @@ from typing import Any
 
 from plansearch.engine.choices import Choices, Outcomes
 
-from .geometry.enclosure import separates, walls_off
 from .heuristics import classic
 from .heuristics.classic import WallDistance
 from .space import ACCELERATIONS, TrackEvaluator, TrackSpace
@@ -54,16 +53,14 @@ class LuckyMoveCount(TrackEvaluator):
 
     def __init__(self, space: TrackSpace) -> None:
         TrackEvaluator.__init__(self, space)
-        self._is_walled_off = walls_off(space.walls, space.start_state()[0], space.finish())
+        self._is_walled_off = space.is_walled_off()
 
     def restart(self) -> bool:
         return False
 
     def estimate(self, x: int, y: int, u: int, v: int) -> float:
         walls = self.space.walls
-        if self._is_walled_off and (
-            walls.crashes(x, y, x, y) or not separates(walls, *self.space.start_state()[0], x, y)
-        ):
+        if self._is_walled_off and not self.space.is_beyond_walls(x, y):
             return INFINITY
         if overshoots(walls.left, walls.right, x, u) or overshoots(walls.bottom, walls.top, y, v):
             return INFINITY

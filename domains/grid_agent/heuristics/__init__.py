@@ -4,7 +4,7 @@ from plansearch.problems.heuristics import Heuristic
 
 from ..space import FloorSpace
 from .open_floor import Euclidean, WalksAndTurns
-from .route import Route, WalksAlone
+from .route import Route
 
 WORK_PER_TILE = 100
 
@@ -26,7 +26,7 @@ DEFAULT = Heuristic(
 WALKS = Heuristic(
     "walks",
     "the cheapest walks round the obstacles; the default with --slip",
-    lambda _, space: WalksAlone(space),
+    lambda _, space: Route(space, with_turns=False),
     admissible=True,
     consistent=True,
     setup_work=_sweep_work,

@@ -6,11 +6,8 @@ from .open_floor cimport Turns
 
 cdef class Route(Turns):
     cdef readonly Walks walks
-    cdef bint _counts_turns
+    cdef bint _turns_cost, _counts_turns
 
-    cpdef double evaluate(self, int state, int parent, int action) except? -1
-
-cdef class WalksAlone(Route):
     cpdef double evaluate(self, int state, int parent, int action) except? -1
 
 cdef class FollowRoute(SuccessorFilter):

@@ -13,16 +13,16 @@ class Route(Turns):
     """`route`: the true cost of the walks if turning were free, plus the fewest turns as in `turns`.
 
     The walks come from a search over tiles, without headings, from the goal towards the agent. It goes only as far as
-    the tiles in question need, so a short trip on a large map stays cheap.
+    the tiles in question need, so a short trip on a large map stays cheap. `walks` is this without the turns.
     """
 
-    def __init__(self, space: FloorSpace, to_start: bool = False) -> None:
-        self.walks = space.walks(to_start)
+    def __init__(self, space: FloorSpace, to_start: bool = False, with_turns: bool = True) -> None:
+        self.walks, self._turns_cost = space.walks(to_start), with_turns and space.turn_cost > 0
         Turns.__init__(self, space, to_start)
 
     def restart(self) -> bool:
         Turns.restart(self)
-        self._counts_turns = self.space.turn_cost > 0 and self.ends.size <= 2 * MAX_GOALS_FOR_TURNS
+        self._counts_turns = self._turns_cost and self.ends.size <= 2 * MAX_GOALS_FOR_TURNS
         if self.to_start:
             self.walks.aim((self.space.start_tile,), self.space.goal_tiles[0])
         else:
@@ -33,13 +33,6 @@ class Route(Turns):
     def evaluate(self, state: int, parent: int, action: int) -> float:
         walks = self.walks.cost(self.space.tile(state))
         return walks + Turns.evaluate(self, state, parent, action) if self._counts_turns else walks
-
-
-class WalksAlone(Route):
-    """`walks`: `route` without the turns."""
-
-    def evaluate(self, state: int, parent: int, action: int) -> float:
-        return self.walks.cost(self.space.tile(state))
 
 
 class FollowRoute(SuccessorFilter):

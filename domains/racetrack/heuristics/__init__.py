@@ -8,7 +8,7 @@ from ..space import TrackEvaluator, TrackSpace
 from .classic import Distance, MoveCount, StoppingDistance, WallDistance
 from .corners.racing_line import RacingLine
 from .functions import h_edist, h_esdist, h_nmoves, h_walldist
-from .regions.choice import region_bound, table_work
+from .regions.choice import moves_without_walls, region_bound, table_work
 
 HEURISTICS = (
     Heuristic(
@@ -18,6 +18,7 @@ HEURISTICS = (
         admissible=True,
         consistent=True,
         setup_work=table_work,
+        first_bound=moves_without_walls,
     ),
     Heuristic(
         "corners",

@@ -184,6 +184,13 @@ def test_a_plan_does_not_replace_the_yaml_file_of_its_image(cli, ros):
     assert file.read_text() == before
 
 
+def test_a_goal_that_an_update_blocks_is_not_taken_for_metres(ros):
+    planner = Planner(GridAgent(load(ros([[254, 254]]), CORNER, CORNER)))
+    planner.update({(0, 0): inf})
+    with pytest.raises(InputError, match=r"goal 0,0 is on a blocked tile$"):
+        planner.search(start=(1, 0))
+
+
 def test_errors_tell_metres_from_tiles(ros):
     agent = GridAgent(load(ros([[254, 0]]), CORNER, CORNER, "east"))
     with pytest.raises(InvalidPlan, match=r"from \(-0.75, 2.25\) m: \(-0.25, 2.25\) m is blocked"):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plansearch import search
-from plansearch.domains.racetrack import Racetrack, Track, load
+from plansearch.domains.racetrack import Racetrack, Track, h_nmoves, load
 from plansearch.domains.racetrack.generator import generate
 from plansearch.domains.racetrack.geometry.corners import corners_of
 from plansearch.domains.racetrack.geometry.walls import WallIndex
@@ -214,3 +214,13 @@ def test_tables_that_do_not_fit_in_memory_give_way_to_nmoves():
 def test_the_limits_cover_the_tables():
     assert search(Racetrack(generate("circuit", 2000, 1)), time_limit=0.1).status == "time-limit"
     assert search(Racetrack(generate("spiral", 8000, 1)), memory_limit=1).status == "memory-limit"
+
+
+def test_a_search_that_ends_during_the_sweep_has_the_bound_of_nmoves(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(choice.TableBuilder, "prepare", interrupt)
+    track = generate("maze", 60, seed=3)
+    result = search(Racetrack(track))
+    assert (result.status, result.lower_bound) == ("interrupted", h_nmoves((track.start, (0, 0)), track.finish))

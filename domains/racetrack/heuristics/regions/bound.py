@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from ...geometry.enclosure import separates
 from ...space import TrackSpace
 from ..classic import MoveCount
 from . import sweep
@@ -81,7 +80,7 @@ class RegionBound(MoveCount):
 
     def estimate(self, x: int, y: int, u: int, v: int) -> float:
         if self.table is None:
-            if self.is_walled_off and self._is_on_side_of_start(x, y):
+            if self.is_walled_off and not self.space.is_beyond_walls(x, y):
                 return INFINITY
             return MoveCount.estimate(self, x, y, u, v)
         depth = self._look_up(x, y, u, v)
@@ -94,11 +93,6 @@ class RegionBound(MoveCount):
                 return INFINITY
             depth = self.table.depth + 1
         return max(depth, MoveCount.estimate(self, x, y, u, v))
-
-    def _is_on_side_of_start(self, x: int, y: int) -> bool:
-        """A search asks only about the start itself, but a user may ask about any state."""
-        walls = self.space.walls
-        return walls.crashes(x, y, x, y) or not separates(walls, self.space.start_x, self.space.start_y, x, y)
 
     def _can_stop(self, x: int, y: int, u: int, v: int) -> bool:
         left, bottom = self.space.walls.left, self.space.walls.bottom

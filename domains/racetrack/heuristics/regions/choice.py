@@ -16,7 +16,6 @@ from plansearch.engine.loops.best_first import BestFirstLoop
 from plansearch.engine.loops.loop import Statistics
 
 from ...geometry.corners import corners_of
-from ...geometry.enclosure import walls_off
 from ...space import TrackSpace
 from ..classic import Distance, MoveCount
 from ..corners.racing_line import RacingLine
@@ -47,6 +46,11 @@ def region_bound(space: TrackSpace) -> RegionBound:
     return RegionBound(space, TableBuilder(space).prepare)
 
 
+def moves_without_walls(space: TrackSpace) -> float:
+    """From the start. It takes no table."""
+    return MoveCount(space).estimate(space.start_x, space.start_y, space.start_u, space.start_v)
+
+
 def table_work(space: TrackSpace) -> float:
     """About the nanoseconds that the tables may take."""
     return 0 if (points := _point_count(space)) > MAX_POINTS else 5000 * points
@@ -56,10 +60,6 @@ def _point_count(space: TrackSpace) -> int:
     """Of the box around the walls."""
     walls = space.walls
     return (walls.right - walls.left + 1) * (walls.top - walls.bottom + 1)
-
-
-def _is_walled_off(space: TrackSpace) -> bool:
-    return walls_off(space.walls, (space.start_x, space.start_y), space.finish())
 
 
 class TableBuilder:
@@ -75,7 +75,7 @@ class TableBuilder:
     def prepare(self, bound: RegionBound) -> None:
         """Give `bound` a table that covers the start, or leave it as it is."""
         if not self._corners:
-            bound.is_walled_off = _is_walled_off(self._space)
+            bound.is_walled_off = self._space.is_walled_off()
             return
         if bound.covers_start():
             return
@@ -132,7 +132,7 @@ class Trial:
         self._space, self._get_racing_line = space, racing_line
         self._work = self._size = 0
         self._statistics = Statistics()
-        self._first_bound = MoveCount(space).evaluate(space.start(), -1, -1)
+        self._first_bound = moves_without_walls(space)
         self._has_ended = False
         self._history = [(0, 0.0)]  # after each turn: the expansions, and by how much the bound has risen
 
@@ -165,7 +165,7 @@ class Trial:
 
     def finds_finish_walled_off(self) -> bool:
         """Whether a long search can be spared. The exact test is made only if no route is in sight."""
-        return not self._has_ended and self._racing_line.waypoints.first < 0 and _is_walled_off(self._space)
+        return not self._has_ended and self._racing_line.waypoints.first < 0 and self._space.is_walled_off()
 
     def _advance(self, expansions: int) -> bool:
         self._has_ended = not self._loop.advance(expansions)
