@@ -119,8 +119,6 @@ class Explanation:
         guesses |= missing_effects(problem, sorts, wanted, {one.name for one in self._problem.domain.durative_actions})
         with self._clock.until(SCREENING):
             guesses = screened(problem, guesses, sorts, self._trials)
-        for change in guesses:
-            guesses[change] -= 4 * (isinstance(change, AddFact) and self._reach.clashes_with_start(change.atom))
         if len(self._lost) <= 1:
             score = -3 if len(self._goals) == 1 else 2.5 if self._mutex else 0
             guesses |= {DropGoal(goal): score for goal in self._conflict.goals}

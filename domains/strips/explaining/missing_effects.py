@@ -4,7 +4,6 @@ Domains are regular too. What one action takes another gives back, what leaves o
 each action and each parameter is there for a purpose. A forgotten effect breaks one of these habits.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, permutations, product
@@ -20,7 +19,6 @@ from .sorts import Sorts
 MAX_INSTANCES = 150  # of one predicate in one action
 MAX_SCORED = 8000
 MAX_GUESSES = 1500
-STEM = 4  # letters that two words must share to count as one
 
 Link = tuple[str, str, bool, tuple[tuple[int, int], ...]]
 """How two effects go together: their predicates, whether their signs agree, and which arguments they share."""
@@ -79,16 +77,13 @@ class Suspect:
         in_play = [*self._effects, *(need for need in self._needs if need.atom[0] in habits.changing)]
         self._idle = self._ranges.keys() - {term for one in in_play for term in one.atom[1:]}
         self._unchanged = self._ranges.keys() - {term for one in self._effects for term in one.atom[1:]}
-        self._stems = _stems(action.name)
         self._present = {link(*pair) for pair in permutations(self._effects[:MAX_INSTANCES], 2)}
 
     def guesses(self, kind: Kind) -> Iterator[tuple[AddEffect, float]]:
         predicate, negated = kind
         budget.tick()
         places = range(1, len(self._problem.domain.predicates[predicate]) + 1)
-        stems = _stems(predicate)
-        likeness = len(self._stems & stems) / max(1, len(self._stems | stems))
-        base = self._habits.score(kind) + 2 * (not self._adds) + 3 * likeness
+        base = self._habits.score(kind) + 2 * (not self._adds)
         for terms in islice(product(*[self._terms(predicate, place) for place in places]), MAX_INSTANCES):
             literal = Literal((predicate, *terms), negated)
             is_new = literal not in self._effects and (literal not in self._needs or literal in self._taken)
@@ -133,7 +128,3 @@ def link(one: Literal, other: Literal) -> Link:
 
 def _differences(one: Literal, other: Literal) -> int:
     return sum(term != same for term, same in zip(one.atom, other.atom, strict=True))
-
-
-def _stems(name: str) -> set[str]:
-    return {word[:STEM] for word in re.findall(r"[a-z]{3,}", name)}

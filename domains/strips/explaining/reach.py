@@ -80,13 +80,6 @@ class Reach:
                 return [one, other]
         return []
 
-    def clashes_with_start(self, atom: Atom) -> bool:
-        """Whether the atom can come to hold, but never along with some initial fact."""
-        number = self._numbers.get(atom)
-        if self._pairs is None or number is None or not self._reached[number]:
-            return False
-        return not self._pairs.goes_with(number, tuple([2 * fact for fact in self.task.initial]))
-
     def has_rival_at_start(self, atom: Atom) -> bool:
         """Whether this initial fact and another of its predicate break an invariant that would hold without it."""
         if atom not in self._numbers:

@@ -8,7 +8,6 @@ AND of its preconditions' numbers, and is ORed into those of its effects, until 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
-from math import log2
 
 from attrs import evolve
 
@@ -33,25 +32,22 @@ Step = tuple[list[int], list[int], list[tuple[int, int]]]
 
 
 def screened(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
-    """The guesses that pass. Those that leave more actions useless than others do lose some of their score."""
+    """The guesses that pass."""
     changing = problem.domain.changing_predicates()
     likely = {change: score for change, score in guesses.items() if change.subject in changing or score >= LEAST_STATIC}
     return _passing(problem, likely, sorts, trials) or _passing(problem, guesses, sorts, trials)
 
 
 def _passing(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
-    changes = list(guesses)
-    bits = {change: 1 << place for place, change in enumerate(changes)}
-    task = without_numbers(trials.ground(_widened(problem, changes, sorts)))
+    bits = {change: 1 << place for place, change in enumerate(guesses)}
+    task = without_numbers(trials.ground(_widened(problem, guesses, sorts)))
     worlds = Worlds(task, problem, bits)
-    passed = worlds.all_of(task.goal)
-    dead = {change: sum(not alive & bit for alive in worlds.actions) for change, bit in bits.items() if passed & bit}
-    fewest = min(dead.values(), default=0)
     trials.work += worlds.work
-    return {change: guesses[change] - min(5, 1.5 * log2(1 + count - fewest)) for change, count in dead.items()}
+    passed = worlds.all_of(task.goal)
+    return {change: score for change, score in guesses.items() if passed & bits[change]}
 
 
-def _widened(problem: LiftedProblem, guesses: Sequence[Change], sorts: Sorts) -> LiftedProblem:
+def _widened(problem: LiftedProblem, guesses: Guesses, sorts: Sorts) -> LiftedProblem:
     """The problem with every atom that a guess may give."""
     atoms = [guess.atom for guess in guesses if isinstance(guess, AddFact)]
     patterns = {}
@@ -73,7 +69,7 @@ def _widened(problem: LiftedProblem, guesses: Sequence[Change], sorts: Sorts) ->
 
 
 class Worlds:
-    """Under which guesses each literal can be reached, and each of the `actions` can apply."""
+    """Under which guesses each literal can be reached."""
 
     def __init__(self, task: Task, problem: LiftedProblem, bits: Mapping[Change, int]) -> None:
         self.work = 0
@@ -95,20 +91,11 @@ class Worlds:
         for name, guessed in effects.items():
             steps += self._guessed_steps(operators[name], guessed[: max(3, share // max(1, len(operators[name])))])
         self._spread(steps)
-        self.actions = [self._any_of(instances) for instances in operators.values()]
 
     def all_of(self, literals: Sequence[int]) -> int:
         bits = self._all
         for literal in literals:
             bits &= self._reached[literal]
-        return bits
-
-    def _any_of(self, operators: list[Operator]) -> int:
-        bits = 0
-        for operator in operators:
-            bits |= self.all_of(operator.preconditions)
-            if bits == self._all:
-                break
         return bits
 
     def _guessed_steps(self, operators: list[Operator], guessed: list[tuple[AddEffect, int]]) -> Iterator[Step]:
