@@ -54,7 +54,6 @@ class Database:
         self._object_terms = {name: number for number, name in enumerate(self.objects)}
         self._members: dict[tuple[str, ...], Table] = {}
         self._ranges: dict[int, Table] = {}
-        self._views: dict[tuple[Table, tuple[Table | None, ...]], Table] = {}
         self._rules: list[tuple[Join, list[Pattern]]] = []
         self._atoms_of_rows: dict[str, list[int]] = {}
         self._numbers: list[int] = []
@@ -62,9 +61,10 @@ class Database:
 
     def declare(self, parameters: Sequence[Parameter], scope: Scope) -> tuple[list[int], Scope]:
         """A new variable for each parameter, and the scope that has them too."""
-        variables = [self._variable() for _ in parameters]
+        variables = list(range(self.binding.size, self.binding.size + len(parameters)))
         inner = dict(scope)
         for parameter, variable in zip(parameters, variables, strict=True):
+            self.binding.append(-1)
             inner[parameter.name] = variable
             self._ranges[variable] = self._members_of(parameter.types)
         return variables, inner
@@ -82,9 +82,10 @@ class Database:
     def join(self, body: Body, outputs: list[int]) -> Join:
         """The join of `body`, in which every variable keeps to its type."""
         used = {term for _, terms in body.required for term in terms}
-        required = [self._typed(match) for match in body.required]
-        required += [(self._ranges[variable], [variable]) for variable in body.variables if variable not in used]
-        return self._join(required, body.forbidden, outputs)
+        ranges = [(self._ranges[variable], [variable]) for variable in body.variables]
+        typed = [(table, terms) for table, terms in ranges if table.size < len(self.objects) or terms[0] not in used]
+        required, forbidden = list(map(self.pattern, [*body.required, *typed])), list(map(self.pattern, body.forbidden))
+        return Join(required, forbidden, outputs, self.binding)
 
     def add_rule(self, body: Body, heads: Sequence[Match]) -> None:
         outputs = [term for _, terms in heads for term in terms]
@@ -138,10 +139,6 @@ class Database:
             self.functions[term[0]].insert(self.terms(term, {}))
             self.values[term[0]].append(rounded(value))
 
-    def _variable(self) -> int:
-        self.binding.append(-1)
-        return self.binding.size - 1
-
     def _members_of(self, types: tuple[str, ...]) -> Table:
         if types not in self._members:
             table = self._members[types] = Table(1)
@@ -149,29 +146,3 @@ class Database:
                 budget.tick()
                 table.insert([self._object_terms[name]])
         return self._members[types]
-
-    def _typed(self, match: Match) -> Match:
-        """The match on a view: a table, kept up by a rule, of the rows that fit the variables' types."""
-        table, terms = match
-        ranges = tuple(map(self._ranges.get, terms))
-        if (table, ranges) not in self._views:
-            self._views[table, ranges] = self._view(table, ranges)
-        return self._views[table, ranges], terms
-
-    def _view(self, table: Table, ranges: tuple[Table | None, ...]) -> Table:
-        columns = [self._variable() for _ in ranges]
-        filters = [
-            (members, [column])
-            for members, column in zip(ranges, columns, strict=True)
-            if members is not None and members.size < len(self.objects)
-        ]
-        if not filters:
-            return table
-        view = Table(table.arity)
-        join, heads = self._join([(table, columns), *filters], (), columns), [self.pattern((view, columns))]
-        join.derive(heads)
-        self._rules.append((join, heads))
-        return view
-
-    def _join(self, required: Iterable[Match], forbidden: Iterable[Match], outputs: list[int]) -> Join:
-        return Join(list(map(self.pattern, required)), list(map(self.pattern, forbidden)), outputs, self.binding)
