@@ -54,7 +54,7 @@ def _search(start: Leaf, misses: NearMisses, supplied: Set[Literal]) -> list[Lin
         if literal in supplied:
             return paths[literal]
         closest = misses.closest(literal) if isinstance(literal, Literal) else misses.of_comparison(literal)
-        links = [(miss, lacked) for miss in closest for lacked in miss.lacks]
+        links = [(miss, lacked) for miss in closest if literal not in miss.lacks for lacked in miss.lacks]
         if not links:
             dead_ends.append(literal)
         links.sort(key=lambda link: (link[1] not in supplied, len(link[0].lacks)))
@@ -81,7 +81,8 @@ def _end(literal: Literal, misses: NearMisses, reach: Reach, *, is_first: bool) 
         return f"{state}, and no action {verb}s it."
     if not closest:
         return f"{state}, and {listing(givers)} can never {verb} it."
-    return f"{state}; {closest[0].step} would {verb} it, but lacks {listing(closest[0].lacks)}."
+    fault = f"itself needs {literal}" if literal in closest[0].lacks else f"lacks {listing(closest[0].lacks)}"
+    return f"{state}; {closest[0].step} would {verb} it, but {fault}."
 
 
 def _capitalized(text: str) -> str:

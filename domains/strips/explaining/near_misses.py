@@ -83,9 +83,9 @@ class NearMisses:
         return self._fitting(self._givers[wanted.atom[0], wanted.negated], wanted.atom)
 
     def closest(self, wanted: Literal) -> list[NearMiss]:
-        """The instances that lack least."""
+        """The instances that lack least. One that lacks the literal itself counts only if there is no other."""
         misses = [self._miss(giver, binding) for giver in self.givers(wanted) for binding in self._bind(giver, wanted)]
-        return self._least([miss for miss in misses if wanted not in miss.lacks])
+        return self._least([miss for miss in misses if wanted not in miss.lacks]) or self._least(misses)
 
     def of_action(self, action: Action) -> list[NearMiss]:
         """Those of an action that never applies."""

@@ -55,7 +55,7 @@ def read_task(
     definitions = []
     for source, kind in zip(sources, ("domain", "problem"), strict=True):
         with source.recovering():
-            definitions.append(Definition(source, kind))
+            definitions.append(Definition(source, kind, is_alone=domain_text == problem_text))
     require_sound(*sources)
     try:
         problem = _read_problem(*definitions)

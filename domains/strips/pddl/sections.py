@@ -40,10 +40,13 @@ UNSUPPORTED = {
 class Definition:
     """The name and the sections of `(define (KIND NAME) ...)`. Sections may come in any order."""
 
-    def __init__(self, source: Source, kind: str) -> None:
+    def __init__(self, source: Source, kind: str, *, is_alone: bool = False) -> None:
+        """A file `is_alone` if it should hold both the domain and the problem."""
         self.form = _only_definition(source.parse(), kind)
         header = self.form.form(1, f"({kind} NAME)")
         if header.head != kind and header.head in SECTIONS:
+            if is_alone:
+                raise Fault(f"this file defines only a {header.head}; the {kind} file is missing", header)
             cause = f"this file defines a {header.head}, but a {kind} was expected"
             raise Fault(f"{cause}; give the domain file first, then the problem file", header)
         if header.head != kind or len(header) != 2:

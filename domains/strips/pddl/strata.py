@@ -10,7 +10,7 @@ from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from .lifted import Condition, Literal, Rule, atoms_in, leaves
+from .lifted import Condition, Literal, Rule, atoms_in, leaves, literals_in
 
 T = TypeVar("T")
 Uses = Mapping[str, Sequence[tuple[str, bool]]]
@@ -69,7 +69,7 @@ def names_in(condition: Condition) -> set[str]:
 def _uses(rules: Sequence[Rule]) -> Uses:
     uses: dict[str, list[tuple[str, bool]]] = {rule.predicate: [] for rule in rules}
     for rule in rules:
-        uses[rule.predicate] += [use for use in mentions(rule.body, False) if use[0] in uses]
+        uses[rule.predicate] += [(one.atom[0], one.negated) for one in literals_in(rule.body) if one.atom[0] in uses]
     return uses
 
 

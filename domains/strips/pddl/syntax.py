@@ -21,6 +21,7 @@ MAX_ERRORS = 50
 LINE_END = "\0"  # It is not printable, so no text has this word.
 CHUNK = 1 << 16
 COMMENT = re.compile(r";[^\n]*")
+FOREIGN_COMMENT = re.compile(r"#(?!t$)|//|/\*")
 COMMA = re.compile(r"(?<![^\s(])([-+]?[0-9.]++(?:,[0-9.]++)++)(?![^\s()])|,")
 """A comma parts names as a space does. In a number such as 1,5 it stays, to be refused."""
 PARTED_VARIABLE = re.compile(r"\?([ \t]++)(\w[^\s()?]*)")
@@ -111,7 +112,9 @@ class Fault(Exception):
     def as_error(self) -> InputError:
         source = self.form.source
         token = self.form.start if self.index is None else self.form.start_of(self.index)
-        return InputError(f"{self}{self.advice()}", source.file, source.line_of(token), source.column_of(token))
+        words = [item for item in self.form[: None if self.index is None else self.index + 1] if isinstance(item, str)]
+        advice = "; a comment starts with ;" if any(map(FOREIGN_COMMENT.match, words)) else self.advice()
+        return InputError(f"{self}{advice}", source.file, source.line_of(token), source.column_of(token))
 
 
 def sketch(item: Form | str) -> str:

@@ -119,6 +119,11 @@ def test_preconditions_that_exclude_each_other_are_named():
     assert "needs (a) and (b), which never hold together" in explained(tiny(actions, "(a)", "(c)")).notes[1]
 
 
+def test_an_action_that_needs_what_it_gives_is_named():
+    notes = explained(tiny("(:action fill :precondition (a) :effect (a))", "", "(a)")).notes
+    assert notes[1] == "(a) is not in :init; (fill) on line 1 would add it, but itself needs (a)."
+
+
 def test_a_cost_without_a_value_is_named():
     task = loads(
         """(define (domain d) (:predicates (done)) (:functions (total-cost) (price))

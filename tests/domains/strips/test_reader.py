@@ -72,6 +72,7 @@ def test_faulty_files_are_refused_with_place_and_cause(case, place, cause):
     ("old", "new", "cause"),
     [
         ("(written ?l)", "(^writen ?l)", "unknown predicate writen; did you mean written?"),
+        ("(:init", "^// the start\n(:init", "found //; a comment starts with ;"),
         ("(written ?l)", "(written ^?ll)", "unknown variable ?ll; did you mean ?l?"),
         ("(written ?l)", "(written ^l)", "unknown object l; did you mean ?l?"),
         ("(written ?l)", "(^adn (written ?l))", "did you mean and?"),
@@ -405,3 +406,8 @@ def test_numbers_beyond_action_costs_are_assignments_and_survive_writing(old, ne
     assert problem.is_numeric
     assert problem.domain.actions[0].costs == ()
     assert rewritten(problem) == problem
+
+
+def test_a_domain_by_itself_lacks_its_problem():
+    with pytest.raises(InputError, match="defines only a domain; the problem file is missing"):
+        loads(DOMAIN)
