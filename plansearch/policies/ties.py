@@ -9,11 +9,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from itertools import compress
 from typing import Any
 
+from plansearch.engine.containers.vector import filled
 from plansearch.engine.limits import budget
 from plansearch.policies.chains import Chain, digits
-from plansearch.policies.codes import CLOSED, NONE, OPEN
+from plansearch.policies.codes import CLOSED, FREE, NONE, OPEN
 from plansearch.policies.structure import Structure
 
 PRIME = 796_031_015_877_463_607  # far from any power of 2 or 10
@@ -22,14 +24,17 @@ NO_LIMIT = 1 << 62
 
 
 class Ties:
-    """The open choices at the `unsure` nodes to which such choices lead from `roots`. Runs under `policy` must end."""
+    """The open choices at the `unsure` nodes to which such choices lead from `roots`. `guess` is a first policy.
 
-    def __init__(self, structure: Structure, roots: range, unsure: bytearray, sure: bytearray, policy: Any) -> None:
+    The nodes of an end component have the same chance. They share a *place*, which has only the ways out.
+    """
+
+    def __init__(self, structure: Structure, roots: range, unsure: bytearray, sure: bytearray, guess: Any) -> None:
         self._model, self._mark, self._sure = structure.model, structure.mark, sure
-        nodes = [node for node, number in enumerate(structure.components(roots, unsure, OPEN)) if number != NONE]
-        self._places = {node: place for place, node in enumerate(nodes)}
-        self._policy = [policy[node] for node in nodes]
-        self._rivals = [choice for node in nodes if len(tied := structure.open_choices(node)) > 1 for choice in tied]
+        owner, ways = structure.model.owner, _ways_out(structure, roots, unsure)
+        self._places = {node: place for place, (nodes, _) in enumerate(ways) for node in nodes}
+        self._policy = [max(exits, key=lambda choice: guess[owner.items[choice]] == choice) for _, exits in ways]
+        self._rivals = [choice for _, exits in ways if len(exits) > 1 for choice in exits]
         self._fraction = cache(self._read)
         self.are_as_written = True  # whether each chance was a simple fraction, so that its rounding did not count
 
@@ -64,7 +69,7 @@ class Ties:
     def _evaluate(self, convert: Callable[[Fraction], Any]) -> tuple[dict[int, Any], Any]:
         """What each rival would add to the chance at its node, and the policy's chances by place."""
         number, places = cache(lambda chance: convert(self._fraction(chance))), self._places
-        chain, zero, one, wins = Chain(len(places)), number(0.0), number(1.0), []
+        chain, zero, one, wins = Chain(len(self._policy)), number(0.0), number(1.0), []
         for choice in self._policy:
             outcomes = self._model.outcomes(choice)
             wins.append(sum([number(chance) for to, chance in outcomes if self._sure[to]], zero))
@@ -94,6 +99,22 @@ class Ties:
                 return fraction
         self.are_as_written = False
         return exact
+
+
+def _ways_out(structure: Structure, roots: range, unsure: bytearray) -> list[tuple[list[int], list[int]]]:
+    """The nodes of each place, and the open choices that may leave it."""
+    reached = bytearray([number != NONE for number in structure.components(roots, unsure, OPEN)])
+    groups = structure.mark_free(reached, filled("d", structure.model.owner.size))
+    places: dict[int, tuple[list[int], list[int]]] = {}
+    for node in compress(range(structure.size), reached):
+        budget.tick()
+        nodes, exits = places.setdefault(node if groups is None else groups[node], ([], []))
+        nodes.append(node)
+        for choice in structure.open_choices(node):
+            if structure.mark[choice] != FREE:
+                exits.append(choice)
+            structure.mark[choice] = OPEN
+    return list(places.values())
 
 
 class Residue:
