@@ -102,7 +102,7 @@ _register(
 _register(
     "sum-level",
     "the sum of the goals' first levels in the planning graph",
-    _later("graph.levels:RelaxedLevel", summed=True),
+    _later("graph.levels:SumLevel"),
     _later("backward:relaxed_level", summed=True),
     safe=True,
     aliases=("h1",),
@@ -110,7 +110,7 @@ _register(
 _register(
     "max-level",
     "the first level that holds all goals",
-    _later("graph.levels:RelaxedLevel", summed=False),
+    _later("graph.levels:max_level"),
     _later("backward:relaxed_level", summed=False),
     admissible=True,
     consistent=True,

@@ -77,7 +77,7 @@ def _explore(task: Task, additive: bool, step_cost: float | None = None) -> Expl
     relaxed = RelaxedTask(task, range(2 * len(task.atoms)), step_cost)
     relaxed.load_literals(initial_literals(task))
     exploration = Exploration(relaxed, additive)
-    exploration.run_to_end()
+    exploration.run_without([])
     return exploration
 
 

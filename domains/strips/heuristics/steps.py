@@ -24,8 +24,7 @@ def landmark_count(space: ProgressionSpace) -> LandmarkCount:
     relaxed = _relaxation(space)
     if space not in _FINDERS:
         _FINDERS[space] = LandmarkFinder(relaxed)
-    space.valuation.load(space.start())
-    relaxed.load(space.valuation)
+    relaxed.load_state(space, space.start())
     return LandmarkCount(space, _FINDERS[space].landmarks(space.task))
 
 

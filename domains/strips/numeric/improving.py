@@ -25,7 +25,8 @@ from plansearch.strategies.anytime import Anytime
 from plansearch.strategies.improvers import widening
 
 from ..heuristics.numeric import PLAN_LENGTH
-from ..heuristics.numeric.exploration import RelaxedPlan
+from ..heuristics.numeric.relaxed import NumericRelaxation
+from ..heuristics.relaxation.ff import FF
 from ..pddl.expressions import Number
 from ..simplifying.numeric import simplified
 from ..spaces.numeric.progression import NumericSpace
@@ -78,7 +79,7 @@ class _Improvement:
                 simplified(_asking(self._task, self._objective, None if before is None else before - gain))
             )
             yield WORK_PER_STEP * (100 + len(self._task.operators))
-            search = first_path(self._query, space, RelaxedPlan(space, unit_costs=True), found.append)
+            search = first_path(self._query, space, FF(space, NumericRelaxation(space, step_cost=1)), found.append)
             for work in within(spent / 4 if gain else inf, search):
                 spent += work
                 yield work

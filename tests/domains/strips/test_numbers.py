@@ -243,7 +243,7 @@ def test_novelty_finds_a_trade_that_first_costs_money():
 
 
 def test_the_default_and_fast_keep_their_strength(tanker):
-    assert counts(tanker) == [(8.5, 18, 43), (23.3, 5, 9)]
+    assert counts(tanker) == [(8.5, 18, 43), (23.3, 4, 7)]
 
 
 @pytest.mark.parametrize("strategy", ["uc", "ida*", "anytime", "lazy", "gbf", "beam", "wastar"])

@@ -1,7 +1,7 @@
 cimport cython
 from plansearch.engine.limits cimport budget
 from plansearch.engine.containers.vector cimport IntVector
-from ..relaxation.relaxed cimport CostQueue
+from ..relaxation.queue cimport CostQueue
 
 cdef int MAX_COST, DEAD
 

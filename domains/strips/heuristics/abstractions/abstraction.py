@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from plansearch.engine.containers.vector import IntVector, filled, ints
 from plansearch.engine.limits import budget
 
-from ..relaxation.relaxed import CostQueue
+from ..relaxation.queue import CostQueue
 
 MAX_TRANSITIONS = 1 << 24  # of one abstraction
 MAX_COST = 1 << 30  # costs and distances are cut down to this, which keeps them admissible

@@ -1,7 +1,7 @@
 """A growing collection of abstractions, and cost partitionings over it for one state at a time."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from attrs import define
 
@@ -148,20 +148,14 @@ class Collection:
     def _add_cartesian(self, work: int) -> None:
         """One for each goal in turn, refined for the costs which those before it leave (Seipp and Helmert 2014)."""
         end = self.work + work
-        for left, goals in self._subtasks():
+        singles = [[variable] for variable in self._variables.goal_variables]
+        for done, goals in enumerate([*singles, list(self._variables.goal)]):
             if self._may_add(end):
-                self._offer(
-                    self._refinery.abstract(self.sample, goals, self._saturator.left, (end - self.work) // left)
-                )
+                share = (end - self.work) // max(len(singles) - done, 1)
+                self._offer(self._refinery.abstract(self.sample, goals, self._saturator.left, share))
 
     def _may_add(self, end: int) -> bool:
         return self.work < end and self._bytes <= MAX_BYTES
-
-    def _subtasks(self) -> Iterator[tuple[int, list[int]]]:
-        goals = self._variables.goal_variables
-        for index, variable in enumerate(goals):
-            yield len(goals) - index, [variable]
-        yield 1, list(self._variables.goal)
 
     def _offer(self, abstraction: Abstraction) -> bool:
         saturator = self._saturator

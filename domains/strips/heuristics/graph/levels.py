@@ -10,7 +10,7 @@ from plansearch.engine.space import Evaluator
 
 from ...spaces.progression import ProgressionSpace
 from ...task.ground import Task
-from ..relaxation.exploration import Exploration
+from ..relaxation.exploration import GoalCost
 from ..relaxation.relaxed import RelaxedTask
 from .planning_graph import Expander, first_level
 
@@ -36,20 +36,21 @@ class SetDifference(Evaluator):
         return sum(map(self._valuation.holds.__getitem__, self._negations))
 
 
-class RelaxedLevel(Evaluator):
-    """The sum of the first levels of the goal's literals if `summed`, or else the cost of the highest."""
+def max_level(space: ProgressionSpace) -> GoalCost:
+    """The cost of the first level that holds the goal."""
+    return GoalCost(space, False, RelaxedTask(space.task, step_cost=cheapest_cost(space.task)))
 
-    def __init__(self, space: ProgressionSpace, summed: bool) -> None:
-        self._valuation, self._summed = space.valuation, summed
-        self._relaxed = RelaxedTask(space.task, step_cost=1 if summed else cheapest_cost(space.task))
-        self._exploration = Exploration(self._relaxed, False)
-        self._goals = [self._relaxed.fact_of[literal] for literal in space.task.goal]
+
+class SumLevel(GoalCost):
+    """The sum of the first levels of the goal's literals."""
+
+    def __init__(self, space: ProgressionSpace) -> None:
+        super().__init__(space, False, relaxed := RelaxedTask(space.task, step_cost=1))
+        self._goals = [relaxed.fact_of[literal] for literal in space.task.goal]
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        self._valuation.load(state)
-        self._relaxed.load(self._valuation)
-        highest = self._exploration.run_to_goal()
-        return sum(map(self._exploration.cost_of, self._goals)) if self._summed else highest
+        super().evaluate(state, parent, action)
+        return sum(map(self.exploration.cost_of, self._goals))
 
 
 class SetLevel(Evaluator):

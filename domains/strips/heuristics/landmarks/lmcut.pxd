@@ -3,12 +3,13 @@ from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport Evaluator
 from plansearch.engine.containers.vector cimport IntVector
 from ...spaces.lists cimport Lists
+from ...spaces.progression cimport ProgressionSpace
 from ...spaces.regression cimport RegressionSpace
-from ...spaces.states cimport Valuation
-from ..relaxation.relaxed cimport CostQueue, RelaxedTask
+from ..relaxation.queue cimport CostQueue
+from ..relaxation.relaxed cimport RelaxedTask
 
-cdef double INFINITY
-cdef long long UNREACHED
+cdef double INFINITY, NEARLY
+cdef long long UNREACHED, CEILING
 
 @cython.final
 cdef class Cutter:
@@ -22,6 +23,8 @@ cdef class Cutter:
     cdef long long _stamp
     cdef long long[::1] _hmax, _zone_marks, _cut_marks
     cdef int[::1] _owner, _missing, _supporter, _zone, _entries
+    cdef bint _repeats
+    cdef double[::1] _repetitions
     cdef CostQueue _queue
 
     cdef void restore_costs(self) noexcept
@@ -36,17 +39,23 @@ cdef class Cutter:
     cdef int _choose_goal(self, long long highest) noexcept
     cdef int _mark_zone(self, int goal) noexcept
     cdef long long _find_landmark(self, int entry_count) noexcept
+    @cython.locals(worth=double, fewest=double)
+    cdef long long _weigh_landmark(self) noexcept
+    cdef long long _share(self, int operator, long long worth) noexcept
     cdef inline bint _needs_zone(self, int rule) noexcept
     cdef inline int _next_fact(self) noexcept
     cdef void _lower(self) noexcept
     cdef inline void _support(self, int rule) noexcept
     cdef inline void _fire(self, int rule) noexcept
+    @cython.locals(cost=cython.longlong)
+    cdef void _fire_repeatedly(self, int rule) noexcept
+    cdef inline void _offer(self, int fact, long long cost) noexcept
 
 cdef class LandmarkCut(Evaluator):
     cdef readonly Cutter cutter
-    cdef Valuation _valuation
+    cdef ProgressionSpace _progression
     cdef RegressionSpace _regression
 
-    @cython.locals(total=cython.longlong)
+    @cython.locals(total=cython.longlong, hmax=cython.longlong)
     cpdef double evaluate(self, int state, int parent, int action) except? -1
     cdef void load(self, int state)

@@ -1,4 +1,4 @@
-"""LM-cut (Helmert and Domshlak 2009)."""
+"""LM-cut (Helmert and Domshlak 2009), also with numbers (Kuroiwa et al. 2022)."""
 
 from array import array
 
@@ -10,10 +10,13 @@ from ...spaces.lists import Lists
 from ...spaces.progression import ProgressionSpace
 from ...spaces.regression import RegressionSpace
 from ...task.literals import initial_literals
-from ..relaxation.relaxed import CostQueue, RelaxedTask
+from ..relaxation.queue import CostQueue
+from ..relaxation.relaxed import RelaxedTask
 
 INFINITY = float("inf")
 UNREACHED = 1 << 62
+CEILING = 1 << 60  # repetitions can be countless
+NEARLY = 1 - 1e-4
 
 
 class Cutter:
@@ -24,6 +27,9 @@ class Cutter:
     none: a relaxed plan must enter the zone by one of them. So it is found from the goal's side alone, as in
     Lauer and Fickert (2020). Their operators are a landmark, and all get cheaper by the least of their costs.
     An operator's conditional effects share its cost, so none is paid for twice.
+
+    With numbers, an operator may need m repetitions to enter the zone alone. If a plan uses it n times, the shares
+    n / m add up to at least 1. So the landmark is worth the least product of m and cost, and each pays that over its m.
     """
 
     def __init__(self, relaxed: RelaxedTask) -> None:
@@ -31,9 +37,10 @@ class Cutter:
         self.goals = IntVector()  # the facts to reach
         self.left: array[int] = filled("q", relaxed.operator_count + 1)  # the cost that no landmark has taken
         self.landmark, self.landmark_size = ints(relaxed.operator_count), 0
+        self._repetitions = filled("d", relaxed.operator_count)
         self._needs, self._gives = relaxed.needs, relaxed.gives
         self._readers, self._givers = relaxed.readers, relaxed.givers
-        self._owner = relaxed.owner
+        self._owner, self._repeats = relaxed.owner, relaxed.repeats
         self._rules = Lists([[owner] for owner in relaxed.owner]).inverse(relaxed.operator_count + 1)
         self._hmax: array[int] = filled("q", relaxed.fact_count)
         self._missing, self._supporter = ints(relaxed.rule_count), ints(relaxed.rule_count)
@@ -100,9 +107,11 @@ class Cutter:
         if highest == 0:
             return 0
         cost = self._find_landmark(self._mark_zone(self._choose_goal(highest)))
+        if self._repeats:
+            cost = self._weigh_landmark()
         for index in range(self.landmark_size):
             operator = self.landmark[index]
-            self.left[operator] -= cost
+            self.left[operator] -= self._share(operator, cost) if self._repeats else cost
             for place in range(self._rules.starts[operator], self._rules.starts[operator + 1]):
                 if self._supporter[self._rules.items[place]] >= 0:
                     self._support(self._rules.items[place])
@@ -154,6 +163,25 @@ class Cutter:
                 cost = min(cost, self.left[operator])
         return cost
 
+    def _weigh_landmark(self) -> int:
+        """Find its operators' `_repetitions`, and return its worth."""
+        worth = float(CEILING)
+        for index in range(self.landmark_size):
+            operator, fewest = self.landmark[index], INFINITY
+            for place in range(self._rules.starts[operator], self._rules.starts[operator + 1]):
+                rule = self._rules.items[place]
+                if self._supporter[rule] >= 0 and not self._needs_zone(rule):
+                    for step in range(self._gives.starts[rule], self._gives.starts[rule + 1]):
+                        if self._zone_marks[self._gives.items[step]] == self._stamp:
+                            fewest = min(fewest, self.relaxed.fewest(step))
+            self._repetitions[operator], worth = fewest, min(worth, fewest * self.left[operator])
+        return int(worth)
+
+    def _share(self, operator: int, worth: int) -> int:
+        """It is rounded up; and to all that is left if it is nearly that, or needless cuts would follow."""
+        share = worth / self._repetitions[operator]
+        return int(share) + 1 if share < NEARLY * self.left[operator] else self.left[operator]
+
     def _needs_zone(self, rule: int) -> bool:
         for index in range(self._needs.starts[rule], self._needs.starts[rule + 1]):
             if self._zone_marks[self._needs.items[index]] == self._stamp:
@@ -187,29 +215,40 @@ class Cutter:
         self._fire(rule)
 
     def _fire(self, rule: int) -> None:
+        if self._repeats:
+            self._fire_repeatedly(rule)
+            return
         self.work += 14
         cost = self._hmax[self._supporter[rule]] + self.left[self._owner[rule]]
         for index in range(self._gives.starts[rule], self._gives.starts[rule + 1]):
-            fact = self._gives.items[index]
-            if cost < self._hmax[fact]:
-                self._hmax[fact] = cost
-                self._queue.push(fact, cost)
+            self._offer(self._gives.items[index], cost)
+
+    def _fire_repeatedly(self, rule: int) -> None:
+        before, left = self._hmax[self._supporter[rule]], self.left[self._owner[rule]]
+        for step in range(self._gives.starts[rule], self._gives.starts[rule + 1]):
+            if before + left < self._hmax[self._gives.items[step]]:
+                cost = int(min(left * self.relaxed.fewest(step), CEILING)) if left else 0
+                self._offer(self._gives.items[step], min(before + cost, CEILING))
+
+    def _offer(self, fact: int, cost: int) -> None:
+        if cost < self._hmax[fact]:
+            self._hmax[fact] = cost
+            self._queue.push(fact, cost)
 
 
 class LandmarkCut(Evaluator):
     """The summed costs of the landmarks, or hmax if that is more, as it can be with conditional effects."""
 
-    def __init__(self, space: ProgressionSpace | RegressionSpace) -> None:
-        task = space.task
-        relaxed = RelaxedTask(task, range(2 * len(task.atoms)) if isinstance(space, RegressionSpace) else ())
-        self.cutter = Cutter(relaxed)
+    def __init__(self, space: ProgressionSpace | RegressionSpace, relaxed: RelaxedTask | None = None) -> None:
+        self._progression = space if isinstance(space, ProgressionSpace) else None
         self._regression = space if isinstance(space, RegressionSpace) else None
-        self._valuation = None if isinstance(space, RegressionSpace) else space.valuation
+        wanted = range(2 * len(space.task.atoms)) if self._progression is None else ()
+        relaxed = relaxed or RelaxedTask(space.task, wanted)
+        self.cutter = Cutter(relaxed)
         if self._regression is not None:
-            relaxed.load_literals(initial_literals(task))
-        else:
-            for literal in task.goal:
-                self.cutter.goals.append(relaxed.fact_of[literal])
+            relaxed.load_literals(initial_literals(space.task))
+        for goal in relaxed.needs.row(relaxed.rule_count - 1):
+            self.cutter.goals.append(goal)
 
     def restart(self) -> bool:
         return True
@@ -219,19 +258,18 @@ class LandmarkCut(Evaluator):
         self.cutter.restore_costs()
         if not self.cutter.explore():
             return INFINITY
-        hmax, total = self.cutter.hmax(), 0
-        while cost := self.cutter.cut():
+        total, hmax = 0, 0 if self.cutter.relaxed.repeats else self.cutter.hmax()  # operators may share repetitions
+        while total < CEILING and (cost := self.cutter.cut()):
             budget.tick()
             total += cost
-        return max(total, hmax) * self.cutter.relaxed.unit
+        return self.cutter.relaxed.rounded(max(total, hmax) * self.cutter.relaxed.unit)
 
     def load(self, state: int) -> None:
         """A progression state is where the plan starts; a regression state is where it ends."""
         budget.check()  # on a large task, an exploration takes many milliseconds
         cutter = self.cutter
-        if self._valuation is not None:
-            self._valuation.load(state)
-            cutter.relaxed.load(self._valuation)
+        if self._progression is not None:
+            cutter.relaxed.load_state(self._progression, state)
         elif self._regression is not None:
             self._regression.unpack(state, cutter.goals)
             for index in range(cutter.goals.size):

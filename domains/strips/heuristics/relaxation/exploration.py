@@ -1,11 +1,14 @@
 """hmax and hadd (Bonet and Geffner 2001): what each fact costs if nothing is ever deleted."""
 
+from array import array
+
 from plansearch.engine.containers.vector import filled, ints
 from plansearch.engine.space import Evaluator
 
 from ...spaces.lists import Lists
 from ...spaces.progression import ProgressionSpace
-from .relaxed import CostQueue, RelaxedTask
+from .queue import CostQueue
+from .relaxed import RelaxedTask
 
 INFINITY = float("inf")
 UNREACHED = 1 << 62
@@ -17,7 +20,7 @@ class Exploration:
     """Dijkstra's algorithm, generalised to rules (Knuth 1977).
 
     A rule costs its own cost, plus the sum of its needs' `costs` if `additive`, or else their maximum. A fact's
-    `supporter` is the cheapest rule that gives it, or -1 for a source.
+    `supporter` is the cheapest rule that gives it, or -1 for a source; `repetitions` says how often it applies.
 
     Most of the time goes into counting down the needs that each rule still misses, so that loop does nothing
     else and has no branch. Most rules give nothing new, and their needs are never summed.
@@ -25,9 +28,10 @@ class Exploration:
 
     def __init__(self, relaxed: RelaxedTask, additive: bool) -> None:
         self.relaxed = relaxed
-        self.costs = filled("q", relaxed.fact_count)
+        self.costs: array[int] = filled("q", relaxed.fact_count)
         self.supporter = ints(relaxed.fact_count)
-        self._additive = additive
+        self.repetitions: array[float] = filled("d", relaxed.fact_count, 1)
+        self._additive, self._repeats = additive, relaxed.repeats
         self._needs, self._gives = relaxed.needs, relaxed.gives
         self._need_counts, self._missing = ints(relaxed.rule_count), ints(relaxed.rule_count)
         for rule in range(self._needs.size):
@@ -42,9 +46,9 @@ class Exploration:
         self._spread(True)
         return self.cost_of(GOAL)
 
-    def run_to_end(self) -> None:
-        """Explore all that can be reached."""
-        self.run_without([])
+    def finish(self) -> None:
+        """Go on past the goal, until every fact has its cost."""
+        self._spread(False)
 
     def run_without(self, rules: list[int]) -> list[int]:
         """Explore to the end without these rules, which are distinct. Returns those of them that could apply."""
@@ -71,6 +75,7 @@ class Exploration:
         for fact in range(relaxed.fact_count):
             self.costs[fact] = UNREACHED
         self._missing[:] = self._need_counts
+        self._queue.clear()
         for index in range(relaxed.source_count):
             fact = relaxed.sources[index]
             self.costs[fact], self.supporter[fact] = 0, -1
@@ -84,8 +89,7 @@ class Exploration:
                 for index in range(self._count_down(fact)):
                     rule = self._ready[index]
                     if self._may_improve(rule, cost):
-                        self._fire(rule, cost)
-        self._queue.clear()
+                        self._fire(rule, self._summed_needs(rule) if self._additive else cost)
 
     def _count_down(self, fact: int) -> int:
         """Put the rules that missed only `fact` in `_ready`, and return their number."""
@@ -105,32 +109,49 @@ class Exploration:
                 return True
         return False
 
+    def _summed_needs(self, rule: int) -> int:
+        cost = 0
+        for index in range(self._needs.starts[rule], self._needs.starts[rule + 1]):
+            cost += self.costs[self._needs.items[index]]
+            cost = min(cost, CEILING)
+        return cost
+
     def _fire(self, rule: int, cost: int) -> None:
-        """Apply a rule whose dearest need costs `cost`."""
-        if self._additive:
-            cost = 0
-            for index in range(self._needs.starts[rule], self._needs.starts[rule + 1]):
-                cost += self.costs[self._needs.items[index]]
-                cost = min(cost, CEILING)
+        """Apply a rule whose needs cost `cost`."""
+        if self._repeats:
+            self._fire_repeatedly(rule, cost)
+            return
         cost += self.relaxed.costs[self.relaxed.owner[rule]]
         for index in range(self._gives.starts[rule], self._gives.starts[rule + 1]):
-            fact = self._gives.items[index]
-            if cost < self.costs[fact]:
-                self.costs[fact], self.supporter[fact] = cost, rule
-                self._queue.push(fact, cost)
+            self._offer(self._gives.items[index], rule, cost)
+
+    def _fire_repeatedly(self, rule: int, before: int) -> None:
+        """To stay admissible, hmax counts the cheapest way: one operator may be the first to help, another the rest."""
+        relaxed, price = self.relaxed, self.relaxed.costs[self.relaxed.owner[rule]]
+        for step in range(self._gives.starts[rule], self._gives.starts[rule + 1]):
+            fact = self._gives.items[step]
+            if before + price < self.costs[fact]:
+                times = relaxed.expected(step) if self._additive else 1.0
+                cost = int(min(price * times if self._additive else max(price, relaxed.least_cost(fact)), CEILING))
+                if self._offer(fact, rule, min(before + cost, CEILING)):
+                    self.repetitions[fact] = times
+
+    def _offer(self, fact: int, rule: int, cost: int) -> bool:
+        if is_cheaper := cost < self.costs[fact]:
+            self.costs[fact], self.supporter[fact] = cost, rule
+            self._queue.push(fact, cost)
+        return is_cheaper
 
 
 class GoalCost(Evaluator):
     """The relaxed cost of the goal from a progression state: hadd if `additive`, else hmax."""
 
     def __init__(self, space: ProgressionSpace, additive: bool, relaxed: RelaxedTask | None = None) -> None:
-        self.exploration = Exploration(relaxed or RelaxedTask(space.task), additive)
-        self._valuation = space.valuation
+        self.space, self.exploration = space, Exploration(relaxed or RelaxedTask(space.task), additive)
 
     def restart(self) -> bool:
         return True
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
-        self._valuation.load(state)
-        self.exploration.relaxed.load(self._valuation)
-        return self.exploration.run_to_goal()
+        self.exploration.relaxed.load_state(self.space, state)
+        return self.exploration.relaxed.rounded(self.exploration.run_to_goal())

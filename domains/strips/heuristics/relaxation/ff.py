@@ -3,7 +3,6 @@
 from array import array
 
 from plansearch.engine.containers.vector import IntVector, filled
-from plansearch.engine.space import Evaluator
 
 from ...spaces.progression import ProgressionSpace
 from .exploration import Exploration, GoalCost
@@ -14,7 +13,7 @@ GOAL = 1
 
 
 class RelaxedPlan:
-    """The operators that support some facts in a finished exploration. Each counts once."""
+    """The operators that support some facts in a finished exploration. Each counts as often as any fact needs it."""
 
     def __init__(self, exploration: Exploration) -> None:
         self._exploration = exploration
@@ -22,6 +21,7 @@ class RelaxedPlan:
         self._stamp = 1  # what is marked with the current stamp is in the plan
         self._fact_marks: array[int] = filled("q", self._relaxed.fact_count)
         self._operator_marks: array[int] = filled("q", self._relaxed.operator_count + 1)
+        self._counts = filled("d", self._relaxed.operator_count + 1)
         self._waiting = IntVector()
 
     def clear(self) -> None:
@@ -30,14 +30,17 @@ class RelaxedPlan:
 
     def support(self, fact: int) -> float:
         """Extend the plan to a fact that was reached. Returns the cost added."""
-        relaxed, total = self._relaxed, 0
+        relaxed, total = self._relaxed, 0.0
         self._want(fact)
         while self._waiting.size:
             self._waiting.size -= 1
-            rule = self._exploration.supporter[self._waiting.items[self._waiting.size]]
-            if not self.has(relaxed.owner[rule]):
-                self._operator_marks[relaxed.owner[rule]] = self._stamp
-                total += relaxed.costs[relaxed.owner[rule]]
+            fact = self._waiting.items[self._waiting.size]
+            rule, count = self._exploration.supporter[fact], self._exploration.repetitions[fact]
+            operator = relaxed.owner[rule]
+            more = count - self._counts[operator] if self.has(operator) else count
+            if more > 0:
+                self._operator_marks[operator], self._counts[operator] = self._stamp, count
+                total += more * relaxed.costs[operator]
             for index in range(relaxed.needs.starts[rule], relaxed.needs.starts[rule + 1]):
                 self._want(relaxed.needs.items[index])
         return total * relaxed.unit
@@ -56,19 +59,16 @@ class RelaxedPlan:
             self._waiting.append(fact)
 
 
-class FF(Evaluator):
+class FF(GoalCost):
     """hff in progression. It prefers the operators of its relaxed plan."""
 
     def __init__(self, space: ProgressionSpace, relaxed: RelaxedTask | None = None) -> None:
-        self._additive = GoalCost(space, True, relaxed)
-        self._plan = RelaxedPlan(self._additive.exploration)
-
-    def restart(self) -> bool:
-        return True
+        GoalCost.__init__(self, space, True, relaxed)
+        self._plan = RelaxedPlan(self.exploration)
 
     def evaluate(self, state: int, parent: int, action: int) -> float:
         self._plan.clear()
-        if self._additive.evaluate(state, parent, action) == INFINITY:
+        if GoalCost.evaluate(self, state, parent, action) == INFINITY:
             return INFINITY
         return self._plan.support(GOAL)
 

@@ -1,35 +1,25 @@
 cimport cython
 from plansearch.engine.limits cimport budget
 from ...spaces.lists cimport Lists
+from ...spaces.progression cimport ProgressionSpace
 from ...spaces.states cimport Valuation
 
-cdef int BUCKETS
-
-@cython.final
 cdef class RelaxedTask:
     cdef readonly int operator_count, rule_count, fact_count, source_count
     cdef readonly Lists needs, gives, readers, givers
     cdef readonly int[::1] owner, fact_of, sources
     cdef readonly long long[::1] costs
     cdef readonly double unit
+    cdef readonly bint repeats
     cdef int[::1] _negations
 
+    cpdef void load_state(self, ProgressionSpace space, int state)
     cpdef void load(self, Valuation valuation) noexcept
+    cdef double fewest(self, int step) noexcept
+    cdef double expected(self, int step) noexcept
+    cdef double least_cost(self, int fact) noexcept
+    cdef double rounded(self, double estimate) noexcept
     @cython.locals(literal=int)
     cdef list _facts(self, tuple literals)
     @cython.locals(atom=int)
     cdef list _given(self, tuple adds, tuple deletes)
-
-@cython.final
-cdef class CostQueue:
-    cdef readonly long long cost
-    cdef int[::1] _tops, _below, _facts, _heap_facts
-    cdef long long[::1] _heap_costs
-    cdef Py_ssize_t _pushed, _waiting, _lowest, _heap_size
-
-    cpdef void push(self, int fact, long long cost) noexcept
-    cpdef int pop(self) noexcept
-    cpdef void clear(self) noexcept
-    @cython.locals(hole=Py_ssize_t, child=Py_ssize_t)
-    cdef int _pop_heap(self) noexcept
-    cdef inline void _sift_up(self, Py_ssize_t hole, int fact, long long cost) noexcept

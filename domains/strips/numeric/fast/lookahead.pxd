@@ -1,8 +1,8 @@
 cimport cython
 from plansearch.engine.loops.best_first cimport DeferredLoop
 from ...spaces.lists cimport Lists
-from ...heuristics.numeric.exploration cimport Exploration, RelaxedPlan
-from ...heuristics.numeric.relaxed cimport RelaxedTask
+from ...heuristics.numeric.relaxed cimport NumericRelaxation
+from ...heuristics.relaxation.exploration cimport Exploration
 from .macros cimport MacroSpace
 
 cdef double INFINITY
@@ -11,7 +11,7 @@ cdef int MAX_DEPTH, MAX_EFFORT, TRIES, PATIENCE
 @cython.final
 cdef class Lookahead:
     cdef MacroSpace _space
-    cdef RelaxedTask _relaxed
+    cdef NumericRelaxation _relaxed
     cdef Exploration _exploration
     cdef unsigned char[::1] _is_pursued
     cdef Lists _targets
@@ -24,8 +24,8 @@ cdef class Lookahead:
     @cython.locals(is_nearer=bint)
     cdef bint _advance(self, int fact, int depth) except -1
     cdef bint _prepare(self, int rule, int depth) except -1
-    @cython.locals(best=int, index=int, costs="double[::1]")
-    cdef int _unmet(self, int rule, double sign) except -2
+    @cython.locals(best=int, index=int, costs="long long[::1]")
+    cdef int _unmet(self, int rule, int sign) except -2
     @cython.locals(best=int, least=double, cost=double, index=int, place=int)
     cdef int _choose(self, int fact) except -2
     @cython.locals(latest="long long", index=int)

@@ -6,6 +6,7 @@ which is just what a relaxed plan leaves out. A walk proves nothing: it only han
 """
 
 from array import array
+from typing import cast
 
 from plansearch.engine.containers.frontier import Frontier
 from plansearch.engine.containers.nodes import Nodes
@@ -13,7 +14,8 @@ from plansearch.engine.containers.vector import filled
 from plansearch.engine.loops.best_first import DeferredLoop
 from plansearch.engine.loops.loop import Statistics
 
-from ...heuristics.numeric.exploration import RelaxedPlan
+from ...heuristics.numeric.relaxed import NumericRelaxation
+from ...heuristics.relaxation.exploration import Exploration
 from .macros import MacroSpace
 
 INFINITY = float("inf")
@@ -24,11 +26,12 @@ PATIENCE = 3  # walks in a row that may fail to reach a new lowest estimate
 
 
 class Lookahead:
-    """Walks from the state that `plan` has evaluated last. `work` counts the facts that it has looked at."""
+    """Walks from the state that was explored last. `work` counts the facts that it has looked at."""
 
-    def __init__(self, space: MacroSpace, plan: RelaxedPlan) -> None:
-        self._space, self._relaxed, self._exploration = space, plan.relaxed, plan.exploration
-        self._is_pursued = filled("B", plan.relaxed.fact_count)
+    def __init__(self, space: MacroSpace, exploration: Exploration) -> None:
+        self._space, self._exploration = space, exploration
+        self._relaxed = cast(NumericRelaxation, exploration.relaxed)
+        self._is_pursued = filled("B", self._relaxed.fact_count)
         self._targets = space.inner.targets
         self._moved: array[int] = filled("q", len(space.inner.task.variables))  # when each variable last was
         self._effort = self.work = 0
@@ -37,7 +40,7 @@ class Lookahead:
         """The action of a walk towards the goal, or -1. A goal that is missed ends it."""
         space, relaxed, goals = self._space, self._relaxed, self._relaxed.rule_count - 1
         self._effort = int(min(100 + 20 * estimate, MAX_EFFORT))
-        relaxed.load(state)
+        relaxed.load_state(space.inner, state)
         self._exploration.finish()
         space.begin(state)
         for _ in range(TRIES * relaxed.needs.length(goals)):
@@ -87,9 +90,9 @@ class Lookahead:
                 break
         return False
 
-    def _unmet(self, rule: int, sign: float) -> int:
+    def _unmet(self, rule: int, sign: int) -> int:
         """The dearest need that does not hold, or with the sign -1 the cheapest; -1 if all hold."""
-        best, costs = -1, self._exploration.queue.costs
+        best, costs = -1, self._exploration.costs
         for index in range(self._relaxed.needs.starts[rule], self._relaxed.needs.starts[rule + 1]):
             need = self._relaxed.needs.items[index]
             if (best < 0 or sign * costs[need] > sign * costs[best]) and not self._holds(need):
@@ -106,7 +109,7 @@ class Lookahead:
             for place in range(relaxed.needs.starts[rule], relaxed.needs.starts[rule + 1]):
                 need = relaxed.needs.items[place]
                 if cost <= least and cost < INFINITY and not self._holds(need):
-                    cost += INFINITY if self._is_pursued[need] else max(self._exploration.queue.costs[need], 1.0)
+                    cost += INFINITY if self._is_pursued[need] else max(self._exploration.cost_of(need), 1.0)
             if cost < least or (cost == least and best >= 0 and self._last_moved(step) < self._last_moved(best)):
                 best, least = step, cost
         return best if self._effort > 0 else -1
@@ -120,7 +123,7 @@ class Lookahead:
 
     def _holds(self, fact: int) -> bool:
         self.work += 1
-        return self._relaxed.refresh(fact, self._space.here)
+        return self._relaxed.holds(fact, self._space.here)
 
 
 class LookaheadLoop(DeferredLoop):
@@ -130,11 +133,11 @@ class LookaheadLoop(DeferredLoop):
     """
 
     def __init__(
-        self, space: MacroSpace, nodes: Nodes, statistics: Statistics, frontier: Frontier, plan: RelaxedPlan
+        self, space: MacroSpace, nodes: Nodes, statistics: Statistics, frontier: Frontier, exploration: Exploration
     ) -> None:
         DeferredLoop.__init__(self, space, nodes, statistics, frontier)
-        self._macros, self._lookahead = space, Lookahead(space, plan)
-        self._evaluation_work, self._step_work = plan.relaxed.size, space.inner.step_work
+        self._macros, self._lookahead = space, Lookahead(space, exploration)
+        self._evaluation_work, self._step_work = self._lookahead._relaxed.size, space.inner.step_work
         self._latest, self._lowest, self._patience = -1, INFINITY, 0
         self._evaluations = 0
 

@@ -26,7 +26,7 @@ from plansearch.strategies.improvers import nearby, restarting_lazily
 from ...fast.novelty import NovelFirst
 from ...heuristics.numeric import PLAN_LENGTH
 from ...heuristics.numeric.distance import GoalDistance
-from ...heuristics.numeric.exploration import RelaxedPlan
+from ...heuristics.relaxation.ff import FF
 from ...spaces.numeric.progression import NumericSpace
 from .lookahead import LookaheadLoop
 from .macros import MacroSpace
@@ -37,13 +37,13 @@ HEAD_START = 20_000_000  # the work that the first search does alone, in which i
 Report = Callable[[Path | None], object]
 
 
-def first_path(query: Query, space: NumericSpace, plan: RelaxedPlan, report: Report) -> Turns:
+def first_path(query: Query, space: NumericSpace, plan: FF, report: Report) -> Turns:
     """The race of the two on any space. It ends with a report of a path, or of None if there is none."""
     guided = Entrant(_guided(query, space, plan, report), is_decisive=True)
     return race([guided, Entrant(_exploring(query, space, report), clock=HEAD_START, is_decisive=True)])
 
 
-def _guided(query: Query, space: NumericSpace, plan: RelaxedPlan, report: Report) -> Turns:
+def _guided(query: Query, space: NumericSpace, plan: FF, report: Report) -> Turns:
     nodes = Nodes([TrustedEvaluator(plan, admissible=False, safe=True)])
 
     def queues() -> list[Frontier]:
@@ -51,7 +51,7 @@ def _guided(query: Query, space: NumericSpace, plan: RelaxedPlan, report: Report
 
     # Where numbers grow without end, a greedy queue may never come back. The breadth-first one does.
     frontier = Alternation(nodes, [*queues(), Ranked(nodes, 0, 0)], queues(), BOOST, 3 * BOOST)
-    loop = LookaheadLoop(MacroSpace(space, jumps=False), nodes, query.statistics, frontier, plan)
+    loop = LookaheadLoop(MacroSpace(space, jumps=False), nodes, query.statistics, frontier, plan.exploration)
     yield from _search(query, loop, loop.work, report)
 
 
@@ -84,7 +84,7 @@ class Lookahead(Method):
     def turns(self, query: Query, heuristics: Sequence[Heuristic]) -> Turns:
         is_plain = query.watcher is not None or query.options.max_cost is not None or len(heuristics) != 1
         plan = None if is_plain else query.evaluator(heuristics[0]).evaluator
-        if not isinstance(plan, RelaxedPlan):
+        if not isinstance(plan, FF):
             return LAZY.turns(query, heuristics)
 
         def report(path: Path | None) -> None:
