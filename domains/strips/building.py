@@ -19,6 +19,7 @@ from .pddl.declarations import MAX_VARIABLES, NAME
 from .pddl.expressions import exact
 from .pddl.formulas import MAX_COST
 from .pddl.lifted import MINIMIZE_COST, ROOT_TYPE, Action, And, Domain, Effect, LiftedProblem, Literal, Parameter
+from .pddl.rewriting import needs_of
 from .pddl.syntax import CONNECTIVES
 from .task.ground import Task
 
@@ -122,8 +123,7 @@ def _literals_of(actions: Iterable[Action]) -> list[Literal]:
     for one in actions:
         if not isinstance(one, Action) or not isinstance(one.precondition, And):
             raise InputError(f"expected the result of action(...), but found {brief(one)}")
-        literals += [part for part in one.precondition.parts if isinstance(part, Literal)]
-        literals += one.effects[0].literals
+        literals += [*needs_of(one.precondition), *one.literals]
     return literals
 
 

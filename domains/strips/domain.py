@@ -26,13 +26,12 @@ from .collector import collector_paused
 from .fast.shortening import shortened
 from .fast.strategy import FAST
 from .grounding.grounder import whole
-from .grounding.relaxation import normal_form
 from .heuristics import PROGRESSION, REGRESSION, STRIPS_ONLY
 from .optimal.strategy import ADAPTIVE
 from .pddl.atoms import Atom
 from .pddl.expressions import evaluate, rounded
 from .pddl.lifted import Literal
-from .pddl.rewriting import conjuncts
+from .pddl.rewriting import conjuncts, normal_form
 from .simplifying import mutexes
 from .simplifying.assumptions import Assumptions
 from .simplifying.relevance import simplify
@@ -207,8 +206,8 @@ class Progression(MayBeUncertain, TaskDomain):
     def refusals(self) -> Mapping[str, str]:
         """By name, why each other heuristic does not fit."""
         features = beyond_strips(self.task)
-        unfit = [each.name for each in PROGRESSION if each.path_dependent and self.is_uncertain]
-        return _refusals([*STRIPS_ONLY, *unfit] if features else (), f"cannot handle this task's {features}")
+        unfit = [one for one in PROGRESSION if one.name in STRIPS_ONLY or (one.path_dependent and self.is_uncertain)]
+        return refusals_of(unfit if features else (), f"cannot handle this task's {features}")
 
     @cached_property
     def is_uncertain(self) -> bool:
@@ -282,8 +281,8 @@ class Regression(TaskDomain):
     @cached_property
     def refusals(self) -> Mapping[str, str]:
         """By name, why each other heuristic does not fit."""
-        names = {heuristic.name for heuristic in PROGRESSION} - {heuristic.name for heuristic in REGRESSION}
-        return _refusals(list(names), "works only in progression")
+        names = {heuristic.name for heuristic in REGRESSION}
+        return refusals_of([one for one in PROGRESSION if one.name not in names], "works only in progression")
 
     @collector_paused()
     def space(self, preserve: Preserve, earlier: Space | None = None) -> RegressionSpace:
@@ -325,6 +324,5 @@ def _metric_after(problem: Any, cost: Fraction | float) -> float:
     return rounded(first + Fraction(str(cost)) * (-1 if problem.metric.maximize else 1))
 
 
-def _refusals(names: Sequence[str], reason: str) -> dict[str, str]:
-    unfit = [heuristic for heuristic in PROGRESSION if heuristic.name in names]
+def refusals_of(unfit: Iterable[Heuristic], reason: str) -> dict[str, str]:
     return {key: f"{heuristic.name} {reason}" for heuristic in unfit for key in (heuristic.name, *heuristic.aliases)}

@@ -12,7 +12,7 @@ from plansearch.problems.rules import Path, Preserve
 from plansearch.result import Plan
 from plansearch.strategies import Setup
 
-from .domain import Progression
+from .domain import Progression, refusals_of
 from .heuristics import PROGRESSION
 from .heuristics.numeric import HEURISTICS
 from .numeric import improving
@@ -44,8 +44,7 @@ class NumericProgression(Progression):
     @cached_property
     def refusals(self) -> Mapping[str, str]:
         """By name, why each other heuristic does not fit."""
-        reason = "cannot handle this task's numeric fluents"
-        return {key: f"{each.name} {reason}" for each in PROGRESSION for key in (each.name, *each.aliases)}
+        return refusals_of(PROGRESSION, "cannot handle this task's numeric fluents")
 
     @property
     def default_setup(self) -> Setup:

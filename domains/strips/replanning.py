@@ -13,12 +13,11 @@ from plansearch.wording import brief, did_you_mean
 
 from .building import read_literals
 from .grounding.grounder import ground
-from .grounding.relaxation import normal_form
 from .pddl.atoms import Atom, atom_text
 from .pddl.expressions import TOTAL_COST, TOTAL_TIME, Number, exact
 from .pddl.formulas import MAX_COST, FormulaReader
 from .pddl.lifted import EQUALS, And, Comparison, Condition, LiftedProblem, Literal, Parameter, atoms_in
-from .pddl.rewriting import conjuncts
+from .pddl.rewriting import conjuncts, normal_form
 from .pddl.syntax import Source, require_sound
 from .task.ground import Task
 from .task.numeric.ground import NumericTask
@@ -58,15 +57,14 @@ class Replanner:
         if task is None and self._latest is not None and start is not None:
             task = self._latest._renumbered(ends)
         if task is None:
-            task = ground(self._lifted(None if ends.atoms is None else sorted(ends.atoms), ends))
+            task = ground(self._lifted(ends))
             if goal is None:
                 self._latest = Replanner(task)
         return task
 
     def lifted(self, start: Any, goal: Any) -> LiftedProblem:
         """The problem with these ends, for one who grounds it in another way."""
-        ends = self._read(start, goal)
-        return self._lifted(None if ends.atoms is None else sorted(ends.atoms), ends)
+        return self._lifted(self._read(start, goal))
 
     def _read(self, start: Any, goal: Any) -> _Ends:
         parts = None if goal is None else self._read_goal(goal)
@@ -138,7 +136,7 @@ class Replanner:
         for literal in literals:
             if literal.negated and literal.atom in atoms:
                 raise InputError(f"the start has both {atom_text(literal.atom)} and its negation")
-        derived = {rule.predicate for rule in self._problem.domain.rules}
+        derived = self._problem.domain.derived
         return frozenset([atom for atom in atoms if atom[0] not in derived]) if derived else atoms, values
 
     def _checked(self, literals: tuple[Literal, ...], role: str) -> tuple[Literal, ...]:
@@ -176,11 +174,13 @@ class Replanner:
             if len(literals) < len(ends.goal) or any(literal ^ 1 in wanted for literal in wanted):
                 return None
             task = evolve(task, goal=tuple(sorted(wanted)))
-        task = evolve(task, problem=self._lifted(initial, ends))
+        task = evolve(task, problem=self._lifted(ends, initial))
         return task if ends.values is None else _with_values(task, self._problem.values, ends.values)
 
-    def _lifted(self, initial: Iterable[Atom] | None, ends: _Ends) -> LiftedProblem:
-        problem = self._problem if initial is None else evolve(self._problem, initial=tuple(initial))
+    def _lifted(self, ends: _Ends, in_order: Iterable[Atom] | None = None) -> LiftedProblem:
+        """The start's atoms are sorted, unless the caller has them `in_order`, which is quicker."""
+        problem = self._problem
+        problem = problem if ends.atoms is None else evolve(problem, initial=tuple(in_order or sorted(ends.atoms)))
         problem = problem if ends.values is None else evolve(problem, values=ends.values)
         return problem if ends.goal is None else evolve(problem, goal=And(ends.goal))
 

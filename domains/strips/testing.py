@@ -32,8 +32,9 @@ from .pddl.lifted import (
     Or,
     Parameter,
     Rule,
+    literals_in,
 )
-from .pddl.strata import mentions, self_negating, stratify
+from .pddl.strata import self_negating, stratify
 from .task.ground import Task
 
 MAX_ATOMS = 8
@@ -108,7 +109,7 @@ def _without_idle_predicates(problem: LiftedProblem) -> LiftedProblem:
     domain = problem.domain
     parts = [problem.goal, *(rule.body for rule in domain.rules), *(each.precondition for each in domain.actions)]
     parts += [part for each in domain.actions for one in each.effects for part in (one.condition, *one.literals)]
-    used = {name for name, _ in mentions(And(tuple(parts)), False)} | {rule.predicate for rule in domain.rules}
+    used = {one.atom[0] for one in literals_in(*parts)} | domain.derived
     predicates = {name: parameters for name, parameters in domain.predicates.items() if name in used}
     initial = tuple(atom for atom in problem.initial if atom[0] in used)
     return evolve(problem, domain=evolve(domain, predicates=predicates), initial=initial)

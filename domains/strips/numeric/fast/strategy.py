@@ -24,6 +24,7 @@ from plansearch.strategies.base import Method
 from plansearch.strategies.improvers import nearby, restarting_lazily
 
 from ...fast.novelty import NovelFirst
+from ...fast.strategy import BOOST, MAX_CREDIT
 from ...heuristics.numeric import PLAN_LENGTH
 from ...heuristics.numeric.distance import GoalDistance
 from ...heuristics.relaxation.ff import FF
@@ -32,7 +33,6 @@ from .lookahead import LookaheadLoop
 from .macros import MacroSpace
 from .novelty import MagnitudeNovelty
 
-BOOST = 1000  # the extra turns of a preferred queue after progress
 HEAD_START = 20_000_000  # the work that the first search does alone, in which it solves most tasks
 Report = Callable[[Path | None], object]
 
@@ -50,7 +50,7 @@ def _guided(query: Query, space: NumericSpace, plan: FF, report: Report) -> Turn
         return [Ranked(nodes, 0, 1), NovelFirst(MagnitudeNovelty(space), nodes)]
 
     # Where numbers grow without end, a greedy queue may never come back. The breadth-first one does.
-    frontier = Alternation(nodes, [*queues(), Ranked(nodes, 0, 0)], queues(), BOOST, 3 * BOOST)
+    frontier = Alternation(nodes, [*queues(), Ranked(nodes, 0, 0)], queues(), BOOST, MAX_CREDIT)
     loop = LookaheadLoop(MacroSpace(space, jumps=False), nodes, query.statistics, frontier, plan.exploration)
     yield from _search(query, loop, loop.work, report)
 
