@@ -1,15 +1,12 @@
 """A task with time as a domain."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
-from math import inf
 from typing import Any, cast
 
 from attrs import evolve
 
 from plansearch.engine.space import Evaluator, Space
-from plansearch.errors import InvalidPlan
 from plansearch.problems.heuristics import Heuristic
 from plansearch.problems.objective import Claims, Objective
 from plansearch.problems.rules import Ends, Path, Preserve, Rules
@@ -26,34 +23,29 @@ from .grounding.temporal.compiling import (
     RUNNING,
     compiled,
     envelopes,
+    everything,
     overlapping,
     splittings,
     surely_broken,
 )
-from .grounding.temporal.critical_path import CriticalPath
 from .grounding.temporal.grounder import ground_temporal, temporal_task
-from .pddl.expressions import TOTAL_TIME, replacing, rounded
+from .pddl.atoms import atom_text
 from .pddl.lifted import LiftedProblem
 from .pddl.rewriting import conjuncts
 from .replanning import Replanner
-from .spaces.progression import ProgressionSpace
-from .spaces.temporal.space import Timeless, TimetableSpace, timetable_for
+from .spaces.temporal.space import Timeless, TimetableSpace
 from .spaces.temporal.steps import Steps
-from .spaces.temporal.timetable import Timetable
-from .spaces.trajectory import Trajectory, space_for
-from .task.durations import SEPARATION, Duration, varying
+from .spaces.trajectory import Trajectory
+from .task.durations import Duration, varying
 from .task.ground import Task
 from .task.literals import Literals
 from .task.numeric.states import joined
-from .task.origin import Origin
-from .task.temporal import TemporalTask
-from .temporal.estimate import Estimate, relaxation
-from .temporal.metric import best_value, slopes
-from .temporal.reordering import Reordering
-from .temporal.scheduling import Unschedulable, timed_lines
+from .task.temporal import HOPEFUL, TemporalTask
+from .temporal.scheduling import Scheduler
 from .temporal.strategy import BEST_PLAN, FAST
-from .timed_states.playback import TimedStates
-from .timed_states.resuming import replay_resumed, resumed
+from .temporal.timetables import Timetables
+from .timed_states.playback import TimedStates, timed_plan
+from .timed_states.resuming import replay_resumed, resumed, unsupported
 from .timed_states.state import Clock, OnClock, TimedState
 from .timelines import timeline
 
@@ -86,13 +78,13 @@ class TemporalProgression(Progression):
     @cached_property
     def heuristics(self) -> Sequence[Heuristic]:
         """Those of the task without time. None is a bound on the makespan."""
-        usable = [each for each in self.timeless.heuristics if not (self.has_timetables and each.path_dependent)]
+        usable = [each for each in self.timeless.heuristics if not (self.task.has_timetables and each.path_dependent)]
         return [_without_time(each) for each in usable]
 
     @cached_property
     def refusals(self) -> Mapping[str, str]:
         """By name, why each other heuristic does not fit."""
-        unfit = [each.name for each in self.timeless.heuristics if self.has_timetables and each.path_dependent]
+        unfit = [each.name for each in self.timeless.heuristics if self.task.has_timetables and each.path_dependent]
         return {
             **self.timeless.refusals,
             **{name: f"{name} cannot handle overlap, timed literals or flows" for name in unfit},
@@ -106,11 +98,11 @@ class TemporalProgression(Progression):
     @property
     def first_setup(self) -> Setup:
         """The quickest way to some plan in this space."""
-        return Setup(LAZY, ["hff-steps"]) if self.has_timetables else self.timeless.fast
+        return Setup(LAZY, ["hff-steps"]) if self.task.has_timetables else self.timeless.fast
 
     @property
     def notes(self) -> Sequence[str]:
-        """What the reader has to say about the task, and which actions defeat themselves."""
+        """What the reader has to say about the task, and which actions cannot succeed."""
         defeats = [
             f"The action {action.name} on line {action.line} is never used: "
             f"it needs {literal} over all, but its own start makes that false."
@@ -118,7 +110,11 @@ class TemporalProgression(Progression):
             for literal in surely_broken(action.start)
             if literal in conjuncts(action.invariant)
         ]
-        return (*self._problem.notes, *defeats)
+        lost = [
+            f"The running {atom_text(one.words)} needs {literal} over all, which is false; with_running can abort it."
+            for one, literal in unsupported(self._problem)
+        ]
+        return (*self._problem.notes, *defeats, *lost)
 
     @cached_property
     def objective(self) -> Objective:
@@ -129,9 +125,9 @@ class TemporalProgression(Progression):
     def claims(self) -> Claims:
         """Only grounding can prove that there is no plan."""
         limited = [
-            f"Of the durations that {action.name} may have, only one was tried, since its effects depend on that."
+            f"Of the durations that {action.name} may have, not all were tried, since its effects depend on that."
             for action in self._problem.domain.durative_actions
-            if Duration(action).is_read and all(bound.operator != "=" for bound in action.duration)
+            if Duration(action).is_free
         ]
         doubt = " ".join([NO_PROOF, *limited])
         return Claims(
@@ -141,44 +137,32 @@ class TemporalProgression(Progression):
             what_is_checked=WHAT_IS_CHECKED,
         )
 
-    @cached_property
-    def has_timetables(self) -> bool:
-        """Whether a search must keep them. If not, every plan of the task without time can be scheduled."""
-        return bool(self.task.split or self._problem.timed or self._problem.domain.flows())
-
-    @cached_property
-    def bound(self) -> float | None:
-        """No plan has a better value."""
-        end = None if best_value(self._problem, 0) is None else CriticalPath(self._problem).end
-        return None if end is None or (value := best_value(self._problem, end)) is None else rounded(value)
-
     def space(self, preserve: Preserve, earlier: Space | None = None) -> Space:  # type: ignore[override]
         """That of the task without time, with timetables if it needs them."""
         test = self._goal_test
         inner = self.timeless.space(self._at_least(preserve), earlier)
         tested = inner if test is None else OtherEndsSpace(inner, None, _when_idle(test))
-        if not self.has_timetables:
+        if not self.task.has_timetables:
             return tested
-        space = TimetableSpace(inner, self._steps)
-        space.goal_test = None if test is None else tested.is_goal
-        space.approves = partial(self._approves, self._task_behind(preserve), space.origins)
+        space, task = TimetableSpace(inner, self.scheduler.steps), self._task_behind(preserve)
+        origins, space.goal_test = space.origins, None if test is None else tested.is_goal
+        space.approves = lambda steps: self.scheduler.approves(Trajectory(task, [origins[step] for step in steps]))
         return space
 
     def successor_filter(self, space: Any) -> None:
         """There is none for time."""
 
-    def timetables(self, *, approved: bool = False) -> TimetableSpace:
-        """A new space whose costs follow the metric, as far as that can be done."""
-        task, table = self._shared
-        space = TimetableSpace(space_for(task), self._steps, table)
-        space.fee_weight, space.time_weight = self._weights
-        if approved or self._problem.domain.flows():
-            space.approves = partial(self._approves, self._priced or self.task.timeless, space.origins)
-        return space
+    @cached_property
+    def scheduler(self) -> Scheduler:
+        certify, steps = partial(timed_plan, self.task, self._goal_test), Steps(self._problem, self.task.split)
+        return Scheduler(steps, self.objective, certify, self._goal_test is not None)
 
-    def estimate(self, space: TimetableSpace) -> Estimate:
-        """A new heuristic for one of the `timetables`."""
-        return Estimate(space, self._relaxation)
+    @cached_property
+    def timetables(self) -> Timetables:
+        def reduced(task: Task) -> Task:
+            return task if self._needs_all_steps else Progression(task).space(Preserve.SOME_PLAN).task
+
+        return Timetables(self.task, self.scheduler, reduced)
 
     def splittings(self) -> Iterator["TemporalProgression"]:
         """This domain, and then those in which more actions are split."""
@@ -186,30 +170,18 @@ class TemporalProgression(Progression):
         while domain.task.further:
             yield (domain := TemporalProgression(ground_temporal(self._problem, domain.task.further), self._goal_test))
 
-    def with_splitting_of(self, plan: Plan | None) -> "TemporalProgression":
+    def variants(self, plan: Plan | None) -> list["TemporalProgression"]:
+        """The splitting of a plan, and then wider ones in which to look for a better plan."""
         task = self.task if plan is None else cast(TimedStates, plan.states).task
-        return self if task is self.task else TemporalProgression(task, self._goal_test)
+        wider = [overlapping(self._problem, task.split)]
+        wider += [one for one in splittings(self._problem) if HOPEFUL in one and one >= task.split][:1]
+        others = [ground_temporal(self._problem, [one]) for one in dict.fromkeys(wider) if one != task.split]
+        return [self if each is self.task else TemporalProgression(each, self._goal_test) for each in (task, *others)]
 
-    @property
-    def may_overlap_more(self) -> bool:
-        return overlapping(self._problem, self.task.split) != self.task.split
-
-    @property
-    def sees_metric(self) -> bool:
-        """Whether the costs of `timetables` rank the plans as the metric does."""
-        return self._priced is not None
-
-    def variants(self) -> Iterator["TemporalProgression"]:
-        """The splittings in which to look for better schedules. None has heuristics if the goal is a function."""
-        if self._goal_test is None:
-            yield self
-            if self.may_overlap_more:
-                yield TemporalProgression(ground_temporal(self._problem, [overlapping(self._problem, self.task.split)]))
-
-    def with_whole_metric(self) -> Traits:
-        """The task without time under the problem's own metric, with the summed durations for the makespan."""
+    def without_time(self, *, whole_metric: bool = False) -> Traits:
+        """The task without time. Under the `whole_metric`, the summed durations stand for the makespan."""
         timeless, test = self.timeless, self._goal_test
-        if self._problem.metric not in (None, MINIMIZE_TIME):
+        if whole_metric and self._problem.metric not in (None, MINIMIZE_TIME):
             timeless = Progression(ground(compiled(self._problem, self.task.split, whole_metric=True)))
         return Traits(timeless).with_ends(None, test and _when_idle(test))
 
@@ -220,7 +192,7 @@ class TemporalProgression(Progression):
         if clock.hidden and not start.numbers:
             start = joined(start, {**self._problem.values, **dict(clock.hidden)})
         wanted = [] if callable(goal) else goal
-        is_plain = not (self.has_timetables or clock.running or task.unsolvable)
+        is_plain = not (self.task.has_timetables or clock.running or task.unsolvable)
         posed = self._replanner.posed(start, wanted) if is_plain else None
         ends = self._replanner.lifted(start, wanted) if posed is None else cast(LiftedProblem, posed.problem)
         problem = self._problem if goal is None else evolve(self._problem, goal=ends.goal)
@@ -229,7 +201,7 @@ class TemporalProgression(Progression):
             initial = tuple(atom for atom in ends.initial if atom[0] in problem.domain.predicates)
             problem = resumed(evolve(problem, initial=initial, values=values), clock)
         if test is not None and envelopes(problem):  # Nothing can tell whether such a goal needs overlap.
-            return TemporalProgression(ground_temporal(problem, splittings(problem)[-1:]), test)
+            return TemporalProgression(ground_temporal(problem, [everything(problem)]), test)
         if posed is None or posed.unsolvable:
             return TemporalProgression(ground_temporal(problem), test)
         return TemporalProgression(temporal_task(problem, posed, task.split, task.further), test)
@@ -241,28 +213,7 @@ class TemporalProgression(Progression):
             origins = [space.origins[step] for step in space.sequence(path.states[-1])]
         else:
             origins = [space.task.operators[step].origin for step in space.operators_along(path.states, path.actions)]
-        return self.schedule(Trajectory(self._task_behind(preserve), origins))
-
-    def plan_of(self, origins: Sequence[Origin]) -> Plan:
-        """The timed plan for some steps of `timetables`."""
-        return self.schedule(Trajectory(self._priced or self.task.timeless, origins))
-
-    def schedule(self, steps: Any) -> Plan:
-        """The timed plan for a `Trajectory` of the task without time, less its needless steps.
-
-        Raises `Unschedulable` if there is none.
-        """
-        inner, _, operators = cast(Trajectory, steps).path
-        space = TimetableSpace(inner, self._steps)
-        space.fee_weight, space.time_weight = 0, 1
-
-        def loss(kept: list[int]) -> float:
-            with suppress(Unschedulable):
-                return self.objective.loss(self.objective.value(self._timed(inner, kept)))
-            return inf
-
-        is_judged = self._goal_test or self._problem.metric not in (None, MINIMIZE_TIME) or self._problem.domain.flows()
-        return self._timed(inner, Reordering(space).shortened(operators, judge=loss if is_judged else None))
+        return self.scheduler.plan(Trajectory(self._task_behind(preserve), origins))
 
     def validate(self, actions: Sequence[str]) -> float:
         """The cost of a timed plan, beside what already runs. Raises `InvalidPlan` at the first step that fails."""
@@ -285,67 +236,15 @@ class TemporalProgression(Progression):
         return Progression(self.task.timeless)
 
     def _at_least(self, preserve: Preserve) -> Preserve:
-        return Preserve.STATES if self._goal_test or (self.has_timetables and self._needs_all_steps) else preserve
+        return Preserve.STATES if self._goal_test or (self.task.has_timetables and self._needs_all_steps) else preserve
 
     def _task_behind(self, preserve: Preserve) -> Task:
         return self.timeless._task_for(self._at_least(preserve))
 
-    def _timed(self, space: ProgressionSpace, operators: Sequence[int]) -> Plan:
-        origins = [space.task.operators[operator].origin for operator in operators]
-        lines = timed_lines(self._steps, space, origins)
-        try:
-            outcome = replay_resumed(self._problem, lines, SEPARATION)
-        except InvalidPlan as error:  # Where numbers flow, the search leaves some conditions to the validator.
-            kind = Unschedulable if self._problem.domain.flows() else RuntimeError
-            raise kind(f"the search found an illegal plan: {error}") from error
-        states = TimedStates(self.task, origins, lines)
-        if self._goal_test is not None and not self._goal_test(states[-1]):
-            raise Unschedulable("the search found a plan that fails the goal test")
-        return Plan(lines, states, outcome.cost, outcome.metric)
-
-    def _approves(self, task: Task, origins: Sequence[Origin], operators: Sequence[int]) -> bool:
-        inner, _, steps = Trajectory(task, [origins[operator] for operator in operators]).path
-        with suppress(Unschedulable):
-            return bool(self._timed(inner, steps))
-        return False
-
     @cached_property
     def _needs_all_steps(self) -> bool:
         """A simplified task may lack those that make a duration shorter, and timed changes that only do harm."""
-        return bool(varying(self._problem) or self._steps.timed)
-
-    @cached_property
-    def _steps(self) -> Steps:
-        return Steps(self._problem, self.task.split)
-
-    @cached_property
-    def _priced(self) -> Task | None:
-        """The task whose costs are the metric less its time. None if the metric is no such sum."""
-        problem, weights = self._problem, slopes(self._problem)
-        if weights is None or weights.get(TOTAL_TIME, 0) < 0:
-            return None
-        task = self.task.timeless
-        if problem.metric is not None and TOTAL_TIME in weights and len(weights) > 1:
-            fees = replacing(problem.metric.expression, lambda term: 0 if term == TOTAL_TIME else term)
-            task = ground(compiled(evolve(problem, metric=evolve(problem.metric, expression=fees)), self.task.split))
-        return None if getattr(task, "objective", None) else task
-
-    @cached_property
-    def _weights(self) -> tuple[float, float]:
-        """Of the costs of that task, and of the makespan."""
-        weights = {TOTAL_TIME: 1} if self._priced is None else slopes(self._problem) or {}
-        return float(weights.keys() != {TOTAL_TIME}), float(weights.get(TOTAL_TIME, 0))
-
-    @cached_property
-    def _shared(self) -> tuple[Task, Timetable]:
-        """What all `timetables` have in common."""
-        task = self._priced or self.task.timeless
-        task = task if self._needs_all_steps else Progression(task).space(Preserve.SOME_PLAN).task
-        return task, timetable_for(self._steps, [operator.origin for operator in task.operators])
-
-    @cached_property
-    def _relaxation(self) -> Any:
-        return relaxation(self._shared[0])
+        return bool(varying(self._problem) or self.scheduler.steps.timed)
 
     @cached_property
     def _public_space(self) -> Space:

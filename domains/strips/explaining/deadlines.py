@@ -1,11 +1,23 @@
 """Which deadline cannot be met, and how early the goal could be reached."""
 
+from collections.abc import Mapping
+from fractions import Fraction
+from math import floor, log10
+
+from attrs import evolve
+
+from plansearch.result import Status
+
 from ..grounding.temporal.critical_path import CriticalPath, Miss
 from ..pddl.atoms import Atom, atom_text
-from ..pddl.expressions import decimal_text
-from ..pddl.lifted import LiftedProblem
+from ..pddl.expressions import Number, decimal_text
+from ..pddl.lifted import Effect, LiftedProblem, Literal, TimedChange, literals_in
 from ..task.origin import Origin, Part
 from ..task.temporal import moment_of
+from .formulas import listing
+from .trials import PER_TRIAL, Trials
+
+DELAYS = (1, 2, 5, 10, 20, 50, 100, 1000)  # in the second digit of the time that is left
 
 
 def missed_deadline(problem: LiftedProblem) -> list[str]:
@@ -26,6 +38,41 @@ def missed_deadline(problem: LiftedProblem) -> list[str]:
         f"Without deadlines, {goal_text} could be reached at {decimal_text(lenient.times[goal_atom], 12)} "
         "at the earliest.",
     ]
+
+
+def tight_deadlines(problem: LiftedProblem) -> str | None:
+    """A repair for a problem that may have no plan: a few deadlines to put off, and until when."""
+    asked = {(one.atom[0], one.negated) for one in literals_in(*problem.domain.conditions(), problem.goal)}
+    last = {one.atom: (one, change.time) for change in problem.timed for one in change.effect.literals}
+    deadlines = {one: time for one, time in last.values() if (one.atom[0], not one.negated) in asked}
+    trials = Trials()
+
+    def helps(times: Mapping[Literal, Number]) -> bool:
+        return trials.solve(trials.ground(_put_off(problem, deadlines, times)), PER_TRIAL) is Status.SOLVED
+
+    def delayed(literals: list[Literal], steps: int) -> dict[Literal, Number]:
+        left = max([*[deadlines[one] - moment_of(problem).time for one in literals], 1])
+        return {one: deadlines[one] + steps * Fraction(10) ** (floor(log10(left)) - 1) for one in literals}
+
+    late = list(deadlines)
+    if not late or not helps(delayed(late, DELAYS[-1])):
+        return None
+    for one in deadlines:
+        rest = [other for other in late if other != one]
+        late = rest if rest and helps(delayed(rest, DELAYS[-1])) else late
+    times = next(times for steps in DELAYS if helps(times := delayed(late, steps)))
+    moves = [f"(at {decimal_text(deadlines[one])} {one}) until {decimal_text(times[one])}" for one in late]
+    return f"There is a plan if you put off {listing(moves)}."
+
+
+def _put_off(problem: LiftedProblem, old: Mapping[Literal, Number], new: Mapping[Literal, Number]) -> LiftedProblem:
+    effects = {change.time: change.effect for change in problem.timed}
+    for literal, time in new.items():
+        before = effects[old[literal]]
+        effects[old[literal]] = evolve(before, literals=tuple(one for one in before.literals if one != literal))
+        after = effects.get(time, Effect(()))
+        effects[time] = evolve(after, literals=(*after.literals, literal))
+    return evolve(problem, timed=tuple(TimedChange(time, effects[time]) for time in sorted(effects)))
 
 
 def _miss_behind(atom: Atom, strict: CriticalPath, lenient: CriticalPath) -> Miss:

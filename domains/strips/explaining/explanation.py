@@ -14,7 +14,7 @@ from ..task.ground import Task
 from .chain import chain
 from .changes import AddFact, Change, DropGoal, Guesses
 from .conflicts import Conflict, missing_values, mutex_group, smallest_conflict, unmet_comparisons, used_up
-from .deadlines import missed_deadline
+from .deadlines import missed_deadline, tight_deadlines
 from .durations import with_merged_actions
 from .formulas import Kind, kinds_behind, kinds_in, listing, with_goals
 from .missing_effects import missing_effects
@@ -47,6 +47,9 @@ def explain(task: Task, seconds: float = 0) -> Iterator[str | Repair]:
     with clock.until(REPAIRING) if task.partial or not proved else nullcontext():
         if not proved and Trials().solve(task, FIRST_TRIAL) is Status.SOLVED:
             return  # the strategy was at fault
+        if not proved and (repair := tight_deadlines(problem)):
+            yield repair
+            return
         relaxation = ground(relaxed(problem)) if problem.is_temporal else task
         reach = (TimedReach if problem.is_temporal else Reach)(whole(relaxation), problem)
     if reach is not None:

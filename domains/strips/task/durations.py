@@ -1,15 +1,15 @@
 """How long a durative action takes. Times are whole ticks, so that they add up exactly."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from math import inf
 
 from ..pddl.atoms import Atom
 from ..pddl.expressions import DURATION, Arithmetic, Expression, Number, decimal_text, evaluate, exact, terms_in
-from ..pddl.lifted import And, Comparison, Condition, DurativeAction, LiftedProblem, Or, leaves
+from ..pddl.lifted import Comparison, Condition, DurativeAction, LiftedProblem, Or, comparisons_in
 from ..pddl.rewriting import Binding, conjuncts, substitute
-from ..pddl.strata import names_in
 
 SEPARATION = Fraction(1, 1000)
 """The time that our plans leave between events that interfere."""
@@ -26,16 +26,24 @@ class Duration:
     """The bounds on an action's duration, as expressions in the state before its start.
 
     If a condition or an effect reads `?duration`, or a number flows, the planner must know it when it applies the step.
-    It is then `chosen`: the longest allowed, since that does the most. Otherwise the scheduler may pick any.
+    It is then `chosen`: the longest allowed, since that does the most. If it `is_free`, a plan may later shorten it.
+    Any other duration is for the timetable to pick.
     """
 
     def __init__(self, action: DurativeAction) -> None:
-        self.bounds = (*_until_full(action), *action.duration)
+        self.until_full, is_sooner = _until_full(action)
+        self.bounds = (*(self.until_full if is_sooner else ()), *action.duration)
         self.lower = [bound.right for bound in self.bounds if bound.operator != "<="]
         self.upper = [bound.right for bound in self.bounds if bound.operator != ">="]
         self.is_read = bool(action.flows) or DURATION in _terms_read(action)
+        self.is_free = self.is_read and all(bound.operator != "=" for bound in action.duration)
+        self._stated = action.duration
         self.chosen: Expression = [*(self.upper if self.is_read else ()), *self.lower, SEPARATION][0]
         self.chosen = next((bound.right for bound in self.bounds if bound.operator == "="), self.chosen)
+
+    def terms(self) -> list[Atom]:
+        """Those that the span depends on."""
+        return [term for bound in (*self.until_full, *self._stated) for term in terms_in(bound.right)]
 
     def conditions(self) -> list[Condition]:
         """That the bounds have values and leave some duration."""
@@ -53,17 +61,20 @@ class Duration:
         tested = [Or((Comparison("<", low, 0), Comparison(">=", low, 0))) for low in alone]
         return [*[Comparison("<=", *pair) for pair in dict.fromkeys(needed)], *tested]
 
-    def span(self, values: Mapping[Atom, Number], binding: Binding) -> Span:
+    def span(self, values: Mapping[Atom, Number], binding: Binding, *, hopeful: bool = False) -> Span:
         """In a state where the conditions hold. It is rounded to thousandths, unless an effect would then be off."""
 
         def value_of(bound: Expression) -> Number:
             return evaluate(bound, lambda term: values[substitute(term, binding)])
 
-        if self.is_read:
+        if self.is_read and not (hopeful and self.is_free):
             ticks = round(value_of(self.chosen) * TICKS)
+            with suppress(KeyError, ZeroDivisionError):
+                ticks = min([ticks, *[round(value_of(bound.right) * TICKS) for bound in self.until_full]])
             return ticks, ticks
-        least = max([GAP, *[_to_thousandths(value_of(bound)) for bound in self.lower]])
-        most = min([_to_thousandths(value_of(bound)) for bound in self.upper], default=inf)
+        bounds = [(bound.operator, _to_thousandths(value_of(bound.right))) for bound in self._stated]
+        least = max([GAP, *[ticks for operator, ticks in bounds if operator != "<="]])
+        most = min([ticks for operator, ticks in bounds if operator != ">="], default=inf)
         return (least, most) if most else (INSTANT, INSTANT)
 
     def shortest(self, values: Mapping[Atom, Number], binding: Binding, changing: set[str]) -> Number | None:
@@ -83,7 +94,8 @@ class Duration:
 def varying(problem: LiftedProblem) -> set[str]:
     """The actions whose duration depends on the state."""
     changed = {one.target[0] for one in problem.assignments()}
-    return {one.name for one in problem.domain.durative_actions if changed & names_in(And(Duration(one).bounds))}
+    actions = problem.domain.durative_actions
+    return {one.name for one in actions if any(term[0] in changed for term in Duration(one).terms())}
 
 
 def time_text(ticks: int) -> str:
@@ -92,22 +104,22 @@ def time_text(ticks: int) -> str:
     return f"{whole}.{decimals:0<3}"
 
 
-def _until_full(action: DurativeAction) -> list[Comparison]:
-    """The duration that fills a number up to its limit, where the upper bound is missing or would overfill it."""
+def _until_full(action: DurativeAction) -> tuple[list[Comparison], bool]:
+    """The duration that fills a number up to its limit, if any, and whether no upper bound would fill less from 0."""
     if any(bound.operator == "=" for bound in action.duration):
-        return []
+        return [], False
     uppers = [bound.right for bound in action.duration if bound.operator == "<="]
     limits = [one for one in conjuncts(action.invariant) if isinstance(one, Comparison) and not one.negated]
     for flow, limit in product([one for effect in action.flows for one in effect.assignments], limits):
         filled, most = (limit.left, limit.right) if limit.operator[0] == "<" else (limit.right, limit.left)
         rate, is_plain = flow.value, limit.operator != "=" and DURATION not in (*terms_in(flow.value), *terms_in(most))
         overfills = all(
-            isinstance(upper, Number) and isinstance(rate, Number) and isinstance(most, Number) and upper * rate > most
+            isinstance(upper, Number) and isinstance(rate, Number) and isinstance(most, Number) and upper * rate >= most
             for upper in uppers
         )
-        if flow.operator == "increase" and filled == flow.target and is_plain and overfills:
-            return [Comparison("=", DURATION, Arithmetic("/", (Arithmetic("-", (most, filled)), rate)))]
-    return []
+        if flow.operator == "increase" and filled == flow.target and is_plain:
+            return [Comparison("=", DURATION, Arithmetic("/", (Arithmetic("-", (most, filled)), rate)))], overfills
+    return [], False
 
 
 def _to_thousandths(time: Number) -> int:
@@ -116,13 +128,6 @@ def _to_thousandths(time: Number) -> int:
 
 def _terms_read(action: DurativeAction) -> set[tuple[str, ...]]:
     effects = (*action.start.effects, *action.end.effects)
-    conditions = (
-        action.start.precondition,
-        action.invariant,
-        action.end.precondition,
-        *[one.condition for one in effects],
-    )
-    compared = [leaf for leaf, _ in leaves(And(conditions)) if isinstance(leaf, Comparison)]
-    read = [side for one in compared for side in (one.left, one.right)]
-    read += [one.value for effect in effects for one in effect.assignments]
-    return {term for expression in read for term in terms_in(expression)}
+    needs = (action.start.precondition, action.invariant, action.end.precondition)
+    compared = [term for one in comparisons_in(*needs, *[one.condition for one in effects]) for term in one.terms()]
+    return {*compared, *[term for effect in effects for one in effect.assignments for term in terms_in(one.value)]}

@@ -10,6 +10,9 @@ from ..pddl.lifted import LiftedProblem
 from .ground import Task
 from .origin import Origin
 
+HOPEFUL = "<hopeful>"
+"""Among the names of a splitting, it says that a number is taken to have whichever value some timing could give it."""
+
 
 @frozen(eq=False, repr=False, kw_only=True)
 class TemporalTask(Task):
@@ -25,6 +28,11 @@ class TemporalTask(Task):
     def has_durative_actions(self) -> bool:
         """Timed literals alone give the steps times too."""
         return True
+
+    @property
+    def has_timetables(self) -> bool:
+        """Whether a search must keep them. If not, every plan of the task without time can be scheduled."""
+        return bool(self.split or (self.problem and (self.problem.timed or self.problem.domain.flows())))
 
 
 @frozen

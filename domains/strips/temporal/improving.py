@@ -6,7 +6,6 @@ good plan is taken away and planned again (Shaw 1998). Annealing finds the best 
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import count
 from math import inf
 from random import Random
@@ -19,23 +18,31 @@ from plansearch.problems.rules import Path, Preserve, Rules
 from plansearch.problems.traits import Traits
 from plansearch.result import Plan
 from plansearch.runs.query import Query
-from plansearch.runs.race import Entrant, Turns, next_of, race, within
-from plansearch.strategies.anytime import ANYTIME
+from plansearch.runs.race import Entrant, Turns, race, within
+from plansearch.strategies.anytime import ANYTIME, Leader
 from plansearch.strategies.best_first import beam
 from plansearch.strategies.improvers import Improver, restarting_lazily, widening
 
+from ..grounding.temporal.critical_path import CriticalPath
+from ..pddl.expressions import rounded
 from ..spaces.temporal.space import TimetableSpace
+from ..spaces.trajectory import Trajectory
 from ..task.origin import Origin, Part
 from .estimate import Estimate
+from .metric import best_value, value_at_start
 from .reordering import Reordering
 from .scheduling import Unschedulable
+from .timetables import Splitting, Timetables
 
-SETUP_WORK, OFFER_WORK, ROUND_WORK = 100_000, 400_000, 500_000  # of an operator, a step of a plan, and a small search
-LAGGING_HANDICAP = 3  # of a search that did not find the best plan, and that seldom does
+SETUP_WORK, ROUND_WORK = 100_000, 500_000  # of an operator, and of a small search
+REPAIRS_HANDICAP = 0.2  # they find most of the late gains
 MAX_MORE_STEPS = 200  # where a profit seems to have no end
-BETTER = 1 - 1e-9  # a value must fall by more than rounding explains
+ROUNDING = 1e-9  # a value must fall by more than this share
+LEEWAY = 0.1  # the share by which a rough value may be worse than the best, and the plan still be tried
 DRIFT = 0.025  # the share by which the repairs let their plan get worse, on average
 CYCLE, REHEAT = 100, 0.25  # after so many repairs in vain, they begin again from the best plan and drift more
+MAX_RELEASED = 5  # goals that one repair takes away
+GRACE = 50_000_000  # the work for which beams on rough values wait, before they end the race
 MAX_DETOUR = 100  # the states that a repair may try for each step that it lacks
 
 
@@ -63,16 +70,21 @@ def guide_by(estimate: Evaluator) -> list[Heuristic]:
 class Improvement:
     """The searches on one splitting of the task. They share the best plan, and take over the incumbent's."""
 
-    def __init__(self, query: Query, domain: Any) -> None:
-        self._query, self._domain, self._random = query, domain, Random(0)
+    def __init__(self, query: Query, timetables: Timetables) -> None:
+        self._query, self._timetables, self._random = query, timetables, Random(0)
+        self._space = timetables.space()
+        self._reordering = Reordering(self._space, timetables.prices.profits)
+        self._operators = {origin: number for number, origin in enumerate(self._space.origins)}
         self._plan: list[int] = []
-        self._value, self._gains, self._owed = inf, 0, 0.0
+        self._tried: dict[tuple[int, ...], float] = {}
+        self._value, self._gains = inf, 0
         self._share = self._mean_duration = 1.0  # of the best plan; the first is its makespan over its summed durations
 
     def beams(self) -> Turns:
         """First with only the operators that the relaxed plan suggests."""
         yield from self._whole_plans(widening, greed=1.5, is_focused=True)
         yield from self._whole_plans(widening, greed=1.5, is_focused=False)
+        yield GRACE * self._timetables.scheduler.may_fail
 
     def restarts(self) -> Turns:
         """Unlike a beam, these can back out of a dead end."""
@@ -80,7 +92,7 @@ class Improvement:
 
     def repairs(self) -> Turns:
         """A walk among plans that are nearly as good as the best. Each repair has weights of its own."""
-        estimate, random = self._domain.estimate(space := self._domain.timetables()), self._random
+        estimate, random = self._timetables.estimate(space := self._timetables.space()), self._random
         space.focus, traits, guides = estimate, Traits(Sequences(space)), guide_by(estimate)
         plan, value, best, tries = self._plan, inf, inf, 0
         while True:
@@ -91,13 +103,14 @@ class Improvement:
             tries, space.prefix, found = tries + 1, self._ruined(plan), list[Plan]()
             self._weigh(estimate, 2 ** random.uniform(-1, 2), thrift=random.choice([0, 0.3, 1]))
             estimate.greed, estimate.caution = random.uniform(1.3, 3), random.random()
-            estimate.ceiling, width = value * random.uniform(1.1, 1.5), int(tries ** random.uniform(0, 0.45))
+            outlay = value + self._reordering.profit(plan)
+            estimate.ceiling, width = outlay * random.uniform(1.1, 1.5), int(tries ** random.uniform(0, 0.45))
             most = MAX_DETOUR * (len(plan) - len(space.prefix) + 5) * width * guides[0].work(space)
             yield from within(most, beam(width).turns(self._query.aside(traits, found.append), guides))
             if found:
                 repaired = self._polished(found[0].actions)
                 heat = DRIFT + (REHEAT * (1 - tries % CYCLE / CYCLE) ** 2 if tries > CYCLE else 0)
-                if (reached := self._offer(repaired)) <= value * (1 + heat * random.expovariate(1)):
+                if (reached := self._offer(repaired)) <= value + outlay * heat * random.expovariate(1):
                     plan, value = repaired, reached
             yield ROUND_WORK + self._paid()
 
@@ -111,28 +124,18 @@ class Improvement:
             yield ROUND_WORK + self._paid()
 
     def _whole_plans(self, search: Improver, greed: float, is_focused: bool) -> Turns:
-        estimate, found = self._domain.estimate(space := self._domain.timetables()), list[Plan]()
-        space.focus, estimate.greed = estimate if is_focused else None, greed
+        estimate, found = self._timetables.estimate(space := self._timetables.space()), list[Plan]()
+        estimate.greed = greed
+        if is_focused:
+            space.focus = estimate
         estimate.counts_past = search is widening  # a weight on the estimate must not fall on the work done
         self._take(found)
         self._weigh(estimate, 1, thrift=0)
         for work in search(self._query.aside(Traits(Sequences(space)), found.append), guide_by(estimate)):
             self._take(found)
-            estimate.ceiling = self._value * BETTER
+            estimate.ceiling = (self._value + self._reordering.profit(self._plan)) * (1 - ROUNDING)
             yield work + self._paid()
         self._take(found)
-
-    @cached_property
-    def _space(self) -> TimetableSpace:
-        return self._domain.timetables()  # type: ignore[no-any-return]
-
-    @cached_property
-    def _reordering(self) -> Reordering:
-        return Reordering(self._space)
-
-    @cached_property
-    def _operators(self) -> dict[Origin, int]:
-        return {origin: number for number, origin in enumerate(self._space.origins)}
 
     def _weigh(self, estimate: Estimate, pace: float, thrift: float) -> None:
         """At a `pace` of 1, a step's duration counts for as much of the makespan as it does in the best plan."""
@@ -158,7 +161,7 @@ class Improvement:
         elif way < 4:
             del kept[ends.index(max(ends))]
         kept, reached = reordering.applicable(kept)
-        released = 0 if way == 1 else random.randint(len(kept) == len(plan), 3)
+        released = 0 if way == 1 else random.randint(len(kept) == len(plan), MAX_RELEASED)
         return reordering.shortened(kept, random.sample(reached, max(len(reached) - released, 0)))
 
     def _polished(self, plan: list[int]) -> list[int]:
@@ -168,35 +171,49 @@ class Improvement:
     def _take(self, found: list[Plan]) -> None:
         """The plans that a search has found, and the incumbent if it is new and can be had with this splitting."""
         incumbent = self._query.incumbent
-        if incumbent.gains > self._gains:
+        if incumbent.plan is not None and incumbent.gains > self._gains:
             self._gains, known, states = incumbent.gains, self._operators, cast(Any, incumbent.plan).states
             origins = [part for origin in states.origins for part in _parts(origin, known)]
-            self._keep([known[origin] for origin in origins if origin in known])
+            value = self._reordering.value(plan := [known[origin] for origin in origins if origin in known])
+            self._keep(plan, max(value, self._loss(incumbent.plan)))
         while found:
             self._offer(self._polished(found.pop().actions))
 
     def _offer(self, plan: list[int]) -> float:
-        """Returns the plan's value."""
-        if (value := self._reordering.value(plan)) < self._value * BETTER:
-            self._owed += OFFER_WORK * len(plan)
+        """Returns the plan's value. Where numbers depend on the times, a timetable may be off either way."""
+        value, is_rough = self._reordering.value(plan), self._timetables.scheduler.may_fail
+        if (
+            value + ROUNDING * abs(value) < self._value + is_rough * LEEWAY * abs(value)
+            and tuple(plan) not in self._tried
+        ):
             try:
-                self._query.offer_plan(self._domain.plan_of([self._space.origins[step] for step in plan]))
+                self._query.offer_plan(timed := self._timetables.plan_of(plan))
+                self._tried[tuple(plan)] = max(value, self._loss(timed))
             except (Unschedulable, InputError):  # The latter is for a plan that takes too long.
-                return inf
-            self._keep(plan)
+                self._tried[tuple(plan)] = inf
+        self._keep(plan, value := self._tried.get(tuple(plan), value))
         return value
 
-    def _keep(self, plan: list[int]) -> None:
-        if (value := self._reordering.value(plan)) < self._value:
+    def _loss(self, plan: Plan) -> float:
+        """In the terms of the timetables, if theirs are rough and can be compared."""
+        objective, scheduler = self._query.incumbent.objective, self._timetables.scheduler
+        if not (scheduler.may_fail and self._timetables.prices.is_exact):
+            return -inf
+        return objective.loss(objective.value(plan)) - objective.loss(value_at_start(scheduler.steps.problem))
+
+    def _keep(self, plan: list[int], value: float) -> None:
+        """The table must be the plan's."""
+        if value < self._value:
             table, size = self._space.table, len(plan)
             busy = max(sum(table.ends[:size]) - sum(table.begins[:size]), 1)
             self._plan, self._value, self._mean_duration = plan, value, self._space.scale * busy / max(size, 1)
+            self._reordering.max_steps = self._reordering.max_steps or size + MAX_MORE_STEPS
             self._share = min(max(table.makespan - table.now, 1) / busy, 1)
 
     def _paid(self) -> float:
         """The work outside the loops since the last call."""
-        work, self._owed, self._reordering.work = self._owed + self._reordering.work, 0.0, 0
-        return work
+        work, self._reordering.work = self._reordering.work, 0
+        return work + self._timetables.scheduler.paid()
 
 
 def _parts(origin: Origin, known: dict[Origin, int]) -> list[Origin]:
@@ -206,34 +223,32 @@ def _parts(origin: Origin, known: dict[Origin, int]) -> list[Origin]:
 
 def improve_schedule(query: Query, guides: Sequence[Heuristic]) -> Turns:
     """See the top of this file. Under a metric that timetables cannot follow, the task without time leads."""
-    incumbent = query.incumbent
-    domain = query.traits.domain.with_splitting_of(incumbent.plan)
-    query.statistics.lower_bound = 0  # A splitting without a plan may have left its own.
-    timeless = Entrant(
-        _without_time(query, domain), is_decisive=not (domain.sees_metric and domain.ends.built_ins_apply)
-    )
-    steady, others = [], [timeless, Entrant(_bounding(query), clock=2 * SETUP_WORK * len(domain.task.operators))]
-    for each in domain.variants():
-        improvement = Improvement(query, each)
-        steady += [Entrant(improvement.repairs())] * each.sees_metric
-        others.insert(0, Entrant(improvement.beams(), is_decisive=each.sees_metric and not each.may_overlap_more))
+    incumbent, root = query.incumbent, cast(Splitting, query.traits.domain)
+    variants = root.variants(incumbent.plan)
+    timeless = Entrant(_without_time(query, variants[0]), is_decisive=True)
+    steady, others = [], [timeless, Entrant(_bounding(query), clock=2 * SETUP_WORK * len(root.task.operators))]
+    for each in variants if root.ends.built_ins_apply else ():  # a goal that is a function has no heuristics
+        improvement, prices = Improvement(query, each.timetables), each.timetables.prices
+        timeless.is_decisive = not (prices.is_exact or (prices.profits and query.options.time_limit))
+        steady += [Entrant(improvement.repairs())] if prices.is_exact or prices.profits else []
+        others.insert(0, Entrant(improvement.beams(), is_decisive=prices.is_exact and each is variants[-1]))
         others += [Entrant(improvement.annealing()), Entrant(improvement.restarts())]
         yield SETUP_WORK * len(each.task.operators)
-    entrants, gains, latest, winner = [*steady, *others], incumbent.gains, timeless, None
+    leader = Leader(incumbent, entrants := [*steady, *others])
 
     def review() -> None:
-        nonlocal gains, latest, winner
-        gains, winner = incumbent.gains, latest if incumbent.gains > gains else winner
-        for each in others:
-            each.handicap = 1 if each is winner else LAGGING_HANDICAP
-        latest = next_of(entrants)
+        leader.review()
+        for each in steady:
+            each.handicap = REPAIRS_HANDICAP
 
     yield from race(entrants, review)
 
 
 def prove_bound(query: Query) -> None:
-    if (bound := query.traits.domain.bound) is not None:
-        query.incumbent.bound_value(bound)
+    problem = cast(Splitting, query.traits.domain).scheduler.steps.problem
+    end = None if best_value(problem, 0) is None else CriticalPath(problem).end
+    if end is not None and (bound := best_value(problem, end)) is not None:
+        query.incumbent.bound_value(rounded(bound), is_cost=bound >= 0 and not query.incumbent.objective.maximize)
 
 
 def _bounding(query: Query) -> Turns:
@@ -241,7 +256,7 @@ def _bounding(query: Query) -> Turns:
     yield 0
 
 
-def _without_time(query: Query, domain: Any) -> Turns:
+def _without_time(query: Query, domain: Splitting) -> Turns:
     """Plans with a smaller sum of durations, or else with a better metric in the task without time."""
     lengths = []
 
@@ -249,10 +264,10 @@ def _without_time(query: Query, domain: Any) -> Turns:
         lengths.append(len(plan.actions))
         with suppress(Unschedulable, InputError):  # The latter is for a plan that takes too long.
             if lengths[-1] <= lengths[0] + MAX_MORE_STEPS:
-                query.offer_plan(domain.schedule(plan.states))
+                query.offer_plan(domain.scheduler.plan(cast(Trajectory, plan.states)))
 
-    inner = query.aside(domain.with_whole_metric(), schedule)
+    inner = query.aside(domain.without_time(whole_metric=True), schedule)
     for work in ANYTIME.turns(inner, ANYTIME.default_heuristics(inner.traits)):
         if lengths and lengths[-1] > lengths[0] + MAX_MORE_STEPS:
             return
-        yield work
+        yield work + domain.scheduler.paid()

@@ -13,24 +13,25 @@ cdef int WHOLE, START, END, MAX_WAITING, MAX_STATES
 @cython.final
 cdef class Reordering:
     cdef public long long work
+    cdef public int max_steps
     cdef int _start
     cdef long long _step_work
     cdef TimetableSpace _space
     cdef ProgressionSpace _inner
     cdef Timetable _table
-    cdef int[::1] _kinds
-    cdef Lists _variants, _adds, _adders, _goal
-    cdef IntVector _taken, _states, _waiting, _order, _trial, _causes, _critical, _along
+    cdef double[::1] _profits
+    cdef Lists _twins, _adds, _adders, _goal
+    cdef IntVector _taken, _states, _waiting, _order, _trial, _causes, _critical, _along, _gainful
     cdef object _random
 
     @cython.locals(size=int, move=int, least=double, energy=double, value=double)
     cpdef list annealed(self, list plan, int moves, double heat)
-    @cython.locals(place=int, later=int, size=int)
-    cdef int _next_needless(self, IntVector order, int first, Lists goal) except -2
     cdef int _open(self) except -1
     cdef void _restart(self)
-    @cython.locals(kind=int, is_as_before=bint, place=Py_ssize_t, index=int, state=int)
+    @cython.locals(is_as_before=bint, place=Py_ssize_t, index=int)
     cdef inline bint _take(self, int operator) except -1
+    @cython.locals(state=int)
+    cdef inline bint _apply(self, int operator) except -1
     @cython.locals(place=int, index=int)
     cdef bint _follow(self, IntVector order, int max_waiting) except -1
     @cython.locals(place=int, fees=double)

@@ -1,13 +1,14 @@
-"""Changing a sequence of steps without a search: dropping those that are needless, and reordering the others."""
+"""Changing a sequence of steps without a search: reordering them, and adding those that bring a profit."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import cache
+from array import array
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.limits import budget
 
+from ..fast.shortening import shortened, twins_in
 from ..spaces.lists import Lists
 from ..spaces.temporal.space import TimetableSpace
 from ..task.origin import Origin
@@ -22,12 +23,13 @@ SMOOTHING = 0.1  # the weight of the steps' mean end, which tells apart the many
 class Reordering:
     """For the operators of one space. It adds up its `work`."""
 
-    def __init__(self, space: TimetableSpace) -> None:
+    def __init__(self, space: TimetableSpace, profits: Mapping[Origin, float] | None = None) -> None:
         self._space, self._inner, self._table = space, space.inner, space.table
         operators = space.inner.task.operators
-        numbers: dict[Origin, int] = {}
-        kinds = Lists([[numbers.setdefault(operator.origin, len(numbers))] for operator in operators])
-        self._kinds, self._variants = kinds.items, kinds.inverse(len(numbers))
+        self._twins = twins_in(space.inner.task)
+        self._profits = array("d", [profits.get(one.origin, 0) if profits else 0 for one in operators])
+        self._gainful = _vector([number for number in range(len(operators)) if self._profits[number] > 0])
+        self.max_steps = 0  # up to which gainful ones are added
         self._adds = Lists([operator.adds for operator in operators])
         self._adders = self._adds.inverse(len(space.inner.task.atoms))
         self._goal = Lists([space.inner.task.goal])
@@ -54,26 +56,16 @@ class Reordering:
         self._inner.truncate(size)
         return list(self._taken.to_array()), reached
 
-    def shortened(
-        self, plan: list[int], goal: Sequence[int] | None = None, judge: Callable[[list[int]], float] | None = None
-    ) -> list[int]:
-        """The plan without the steps that it can do without, for the task's goal or another, and be no worse.
-
-        As in `fast/shortening.py`, a step takes along those that then no longer apply. A `judge` values the plans in
-        place of the space.
-        """
-        wanted, size, length = self._goal if goal is None else Lists([goal]), self._open(), len(plan) + 1
-        worth = cache(lambda steps: judge(list(steps)) if judge else self.value(steps) if goal is None else 0)
-        while len(plan) < length:
-            length, place = len(plan), self._next_needless(_vector(plan), 0, wanted)
-            while place >= 0:
-                rest = tuple(self._taken.to_array())
-                if is_dropped := worth(rest) <= worth(tuple(plan)):
-                    plan = list(rest)
-                self._inner.truncate(size)
-                place = self._next_needless(_vector(plan), place + (not is_dropped), wanted)
-            self._inner.truncate(size)
+    def shortened(self, plan: list[int], goal: Sequence[int] | None = None) -> list[int]:
+        """The plan without the steps that it can do without and be no worse, or that another goal does not need."""
+        size, judge = self._open(), self.value if goal is None else lambda steps: 0
+        self.work += len(plan) ** 2 * (15 + self._step_work) // 4
+        plan = shortened(self._inner, plan, goal, judge, self._twins)
+        self._inner.truncate(size)
         return plan
+
+    def profit(self, plan: Sequence[int]) -> float:
+        return sum([self._profits[step] for step in plan])
 
     def annealed(self, plan: list[int], moves: int, heat: float) -> list[int]:
         """The best plan that simulated annealing meets. Most moves swap two steps of a critical path.
@@ -99,23 +91,6 @@ class Reordering:
         self._inner.truncate(size)
         return best
 
-    def _next_needless(self, order: IntVector, first: int, goal: Lists) -> int:
-        """The next place without whose step the goal is still reached, by the steps then `_taken`; or else -1."""
-        self._restart()
-        for place in range(order.size):
-            if place >= first:
-                budget.tick()
-                size = self._inner.size()
-                for later in range(place + 1, order.size):
-                    self._take(order.items[later])
-                self._inner.valuation.load(self._states.items[self._taken.size])
-                if self._inner.valuation.satisfies(goal, 0) and self._value() < INFINITY:
-                    return place
-                self._inner.truncate(size)
-                self._taken.size, self._states.size = place, place + 1
-            self._take(order.items[place])
-        return -1
-
     def _open(self) -> int:
         """Returns how many states the inner space must keep."""
         self._start = self._inner.initial()
@@ -127,20 +102,26 @@ class Reordering:
 
     def _take(self, operator: int) -> bool:
         """Apply an operator, or another of its origin, if one applies."""
-        kind, place = self._kinds[operator], self._taken.size
+        place = self._taken.size
         is_as_before = place < self._order.size and self._order.items[place] == operator  # as most steps of a move are
         if is_as_before and self._along.items[place] == self._states.items[place]:
             self._taken.append(operator)
             self._states.append(self._along.items[place + 1])
             return True
-        for index in range(self._variants.starts[kind], self._variants.starts[kind + 1]):
-            state = self._inner.follow(self._states.items[place], self._variants.items[index])
-            self.work += 15 if state < 0 else self._step_work
-            if state >= 0:
-                self._taken.append(self._variants.items[index])
-                self._states.append(state)
+        if self._apply(operator):
+            return True
+        for index in range(self._twins.starts[operator], self._twins.starts[operator + 1]):
+            if self._apply(self._twins.items[index]):
                 return True
         return False
+
+    def _apply(self, operator: int) -> bool:
+        state = self._inner.follow(self._states.items[self._taken.size], operator)
+        self.work += 15 if state < 0 else self._step_work
+        if state >= 0:
+            self._taken.append(operator)
+            self._states.append(state)
+        return state >= 0
 
     def _follow(self, order: IntVector, max_waiting: int) -> bool:
         """Take each step as soon as it applies. Only so many may wait. Returns whether that reaches the goal."""
@@ -170,14 +151,15 @@ class Reordering:
             space.find_span(self._states.items[place], self._taken.items[place])
             table.put(place, self._taken.items[place], space.least, space.most)
             fees += space.fee(self._states.items[place], self._taken.items[place])
+            fees -= self._profits[self._taken.items[place]]
         if not table.schedule():
             return INFINITY
-        return fees + space.time_weight * space.scale * table.makespan
+        return fees + space.time_weight * space.scale * (table.makespan - table.now)
 
     def _smoothing(self) -> float:
         total = 0.0
         for place in range(self._table.size):
-            total += self._table.ends[place]
+            total += self._table.ends[place] - self._table.now
         return SMOOTHING * self._space.time_weight * self._space.scale * total / max(self._table.size, 1)
 
     def _adopt(self) -> float:
@@ -223,6 +205,10 @@ class Reordering:
         for index in range(size):
             trial.items[index] = self._order.items[index]
         place = self._below(size)
+        if self._gainful.size and size < self.max_steps and self._draw() < 0.2:
+            trial.append(self._gainful.items[self._below(self._gainful.size)])
+            _shift(trial, size, self._below(size + 1))
+            return True
         if self._critical.size and self._draw() < 0.8:
             place = self._critical.items[self._below(self._critical.size)]
         if choice < 0.2:

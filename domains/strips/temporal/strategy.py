@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import inf
-from typing import Any
+from typing import cast
 
 from attrs import frozen
 
@@ -12,22 +12,28 @@ from plansearch.problems.rules import Preserve
 from plansearch.problems.traits import Traits
 from plansearch.result import Plan
 from plansearch.runs.query import Query
-from plansearch.runs.race import Entrant, Turns, next_of, race
+from plansearch.runs.race import Entrant, Turns, next_of, race, within
 from plansearch.strategies import LAZY, Setup
 from plansearch.strategies.anytime import Anytime
 from plansearch.strategies.base import Method
 from plansearch.strategies.improvers import widening
+from plansearch.strategies.setups import fast_setup
 
-from ..task.temporal import moment_of
+from ..spaces.temporal.space import TimetableSpace
+from ..spaces.trajectory import Trajectory
+from ..task.temporal import HOPEFUL, moment_of
 from .improving import Sequences, guide_by, improve_schedule, prove_bound
+from .metric import value_at_start
 from .scheduling import Unschedulable
+from .timetables import Splitting
 
 HEAD_START = 1_000_000  # for each operator: the work after which one more search joins
 LATECOMER_HANDICAP = 2
 SMALL = 500  # operators: the bound of such a task is worked out at once
-# Without a gain, the default works as long again as it had, and this much more for each step of its plan.
-PATIENCE, MIN_STEPS, MAX_STEPS = 70_000_000, 8, 60
-GAIN = 0.001  # of the value
+# Without a gain, the default works half as long again as it had, and this much more for each step of its plan.
+PATIENCE, MIN_STEPS, MAX_STEPS = 70_000_000, 8, 40
+GAIN = 0.005  # of what the plan adds to the value of its start
+HOPE = 1_000_000_000  # the work of a search in a hopeful splitting, which seldom ends by itself
 
 
 @frozen(kw_only=True)
@@ -57,59 +63,73 @@ class Scheduling(Method):
         query.incumbent.raise_bound(inf)
 
     def _searches(self, query: Query, chosen: Sequence[Heuristic]) -> Iterator[Turns]:
-        """The quickest first. Only a domain's own search takes the user's heuristic, or has states to be seen."""
-        for domain in query.traits.domain.splittings():
-            is_free = domain.has_timetables and domain.ends.built_ins_apply and not domain.task.unsolvable
-            if is_free and not chosen and query.preserve is not Preserve.STATES:
-                problem = domain.task.problem
-                if not problem.timed:
-                    is_split = len(domain.task.split) > len(moment_of(problem).begun)
-                    yield from [] if is_split else [_ignoring_time(query, domain)]
-                    yield _greedy(query, domain, sees_time=False)
-                yield _greedy(query, domain, sees_time=True)
-                yield _beams(query, domain)
-            yield self._search(query, domain, chosen)
+        for domain in cast(Splitting, query.traits.domain).splittings():
+            for search in self._ways(query, domain, chosen):
+                charged = _charged(search, domain)
+                yield (
+                    within(HOPE * (1 + len(domain.task.operators) // 10), charged)
+                    if HOPEFUL in domain.task.split
+                    else charged
+                )
 
-    def _search(self, query: Query, domain: Any, chosen: Sequence[Heuristic]) -> Turns:
+    def _ways(self, query: Query, domain: Splitting, chosen: Sequence[Heuristic]) -> Iterator[Turns]:
+        """The quickest first. Only a domain's own search takes the user's heuristic, or has states to be seen."""
+        is_free = domain.task.has_timetables and domain.ends.built_ins_apply and not domain.task.unsolvable
+        if is_free and not chosen and query.preserve is not Preserve.STATES:
+            problem = domain.scheduler.steps.problem
+            if not problem.timed:
+                is_split = len(domain.task.split) > len(moment_of(problem).begun)
+                yield from [] if is_split else [_ignoring_time(query, domain)]
+                yield _greedy(query, domain, sees_time=False)
+            yield _greedy(query, domain, sees_time=True)
+            yield _beams(query, domain)
+        yield self._search(query, domain, chosen)
+
+    def _search(self, query: Query, domain: Splitting, chosen: Sequence[Heuristic]) -> Turns:
         traits = query.traits if domain is query.traits.domain else Traits(domain)
         heuristics = [resolve_heuristic(traits, one.name) if one.built_in else one for one in chosen]
         aside = query.aside(traits, query.offer_plan)
         yield from domain.first_setup.strategy.turns(aside, heuristics or self.default_heuristics(traits))
 
 
-def _ignoring_time(query: Query, domain: Any) -> Turns:
+def _ignoring_time(query: Query, domain: Splitting) -> Turns:
     """A plan that cannot be scheduled ends it."""
-    traits = Traits(domain.timeless)
-    setup, aside = (
-        domain.timeless.fast,
-        query.aside(traits, lambda plan: query.offer_plan(domain.schedule(plan.states))),
-    )
+
+    def offer(plan: Plan) -> None:
+        query.offer_plan(domain.scheduler.plan(cast(Trajectory, plan.states)))
+
+    setup = fast_setup(traits := domain.without_time())
     with suppress(Unschedulable):
-        yield from setup.strategy.turns(aside, setup.heuristics_for(traits))
+        yield from setup.strategy.turns(query.aside(traits, offer), setup.heuristics_for(traits))
 
 
-def _greedy(query: Query, domain: Any, *, sees_time: bool) -> Turns:
+def _charged(turns: Turns, domain: Splitting) -> Turns:
+    return (work + domain.scheduler.paid() for work in turns)
+
+
+def _greedy(query: Query, domain: Splitting, *, sees_time: bool) -> Turns:
     """It counts steps, and comes back to the same facts only for a shorter makespan."""
-    space = domain.timetables(approved=True)
+    space = domain.timetables.space(approved=True)
     space.fee_weight, space.time_weight, space.is_thorough = 0, 0, False
-    guide = domain.estimate(space) if sees_time else resolve_heuristic(Traits(domain), "hff-steps").build(domain, space)
+    guide = (
+        domain.timetables.estimate(space)
+        if sees_time
+        else resolve_heuristic(Traits(domain), "hff-steps").build(domain, space)
+    )
     yield from LAZY.turns(_aside(query, domain, space), guide_by(guide))
 
 
-def _beams(query: Query, domain: Any) -> Turns:
+def _beams(query: Query, domain: Splitting) -> Turns:
     """They see the makespan, and so suit tight deadlines."""
-    estimate = domain.estimate(space := domain.timetables(approved=True))
+    estimate = domain.timetables.estimate(space := domain.timetables.space(approved=True))
     spans = sorted(space.table.least)
     space.fee_weight, space.time_weight, space.focus = 0, 1, estimate
     estimate.greed, estimate.toll = 2, max(spans[len(spans) // 2] if spans else 0, 1) * space.scale / 2
     yield from widening(_aside(query, domain, space), guide_by(estimate))
 
 
-def _aside(query: Query, domain: Any, space: Any) -> Query:
-    def offer(plan: Plan) -> None:
-        query.offer_plan(domain.plan_of([space.origins[step] for step in plan.actions]))
-
-    return query.aside(Traits(Sequences(space)), offer)
+def _aside(query: Query, domain: Splitting, space: TimetableSpace) -> Query:
+    return query.aside(Traits(Sequences(space)), lambda plan: query.offer_plan(domain.timetables.plan_of(plan.actions)))
 
 
 @frozen(kw_only=True)
@@ -118,13 +138,14 @@ class WhileItGains(Anytime):
 
     def turns(self, query: Query, heuristics: Sequence[Heuristic]) -> Turns:
         incumbent, spent, fruitful, best = query.incumbent, 0.0, 0.0, inf
+        start = incumbent.objective.loss(value_at_start(cast(Splitting, query.traits.domain).scheduler.steps.problem))
         for work in Anytime.turns(self, query, heuristics):
             yield work
             spent += work * bool(incumbent.offers)
-            if (loss := incumbent.objective.loss(incumbent.value)) + GAIN * abs(loss) < best:
+            if (loss := incumbent.objective.loss(incumbent.value)) + GAIN * abs(loss - start) < best:
                 best, fruitful = loss, spent
             steps = min(max(len(incumbent.plan.actions) if incumbent.plan else 0, MIN_STEPS), MAX_STEPS)
-            if spent > 2 * fruitful + PATIENCE * steps:
+            if spent > 1.5 * fruitful + PATIENCE * steps:
                 return
 
 

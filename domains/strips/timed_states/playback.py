@@ -1,17 +1,18 @@
 """The states along a timed plan."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from plansearch.errors import InputError
+from plansearch.errors import InputError, InvalidPlan
+from plansearch.result import Plan
 
 from ..grounding.temporal.footprints import Footprints
 from ..pddl.atoms import Atom
 from ..pddl.expressions import DURATION, Number, decimal_text
-from ..pddl.lifted import TRUE, Action, DurativeAction, LiftedProblem, Literal, TimedChange, is_held
+from ..pddl.lifted import TRUE, Action, DurativeAction, LiftedProblem, TimedChange, is_held
 from ..pddl.rewriting import map_reads, substitute
 from ..task.durations import SEPARATION
 from ..task.numeric.states import joined
@@ -21,8 +22,19 @@ from ..validator.events import Change, Event
 from ..validator.history import History
 from ..validator.steps import read_step
 from ..validator.timed import Instant, Timeline
-from .resuming import BEGUN, with_begun
+from .resuming import BEGUN, replay_resumed, with_begun
 from .state import Clock, Running, TimedState, let_flow, read_time
+
+
+def timed_plan(
+    task: TemporalTask, goal_test: Callable[[Any], object] | None, origins: Sequence[Origin], lines: list[str]
+) -> Plan:
+    """The plan of these lines, if the validator and the test accept it. Raises `InvalidPlan` if not."""
+    assert task.problem is not None
+    outcome, states = replay_resumed(task.problem, lines, SEPARATION), TimedStates(task, origins, lines)
+    if goal_test is not None and not goal_test(states[-1]):
+        raise InvalidPlan("it fails the goal test")
+    return Plan(lines, states, outcome.cost, outcome.metric)
 
 
 class TimedStates(Sequence[TimedState]):
@@ -140,8 +152,7 @@ class TimedStates(Sequence[TimedState]):
 def _atoms(problem: LiftedProblem, world: History) -> set[Atom]:
     atoms = {atom for atom in world.facts.true if not is_held(atom[0])}
     for rule in problem.domain.rules:
-        head = (rule.predicate, *[parameter.name for parameter in rule.parameters])
-        atoms.update(substitute(head, binding) for binding in world.choices(rule.parameters, Literal(head), {}))
+        atoms.update(substitute(rule.head.atom, binding) for binding in world.choices(rule.parameters, rule.head, {}))
     return atoms
 
 

@@ -1,6 +1,6 @@
 """The problem that begins in the middle of a plan. What is left of each running step is an action of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -10,14 +10,14 @@ from plansearch.errors import InputError, InvalidPlan
 
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.expressions import DURATION, Arithmetic, Number, decimal_text
-from ..pddl.lifted import TRUE, Action, Comparison, DurativeAction, LiftedProblem
-from ..pddl.rewriting import map_assignments, map_reads, map_terms
+from ..pddl.lifted import EQUALS, TRUE, Action, Comparison, DurativeAction, LiftedProblem, Literal
+from ..pddl.rewriting import instance, map_assignments, map_reads, map_terms, needs_of
 from ..task.durations import TICKS, Duration, time_text
 from ..task.origin import Origin
 from ..task.temporal import Moment, Resumed, moment_of
 from ..validator.sequential import Outcome, replay
 from ..validator.steps import Step, look_up, read_step
-from .state import Clock
+from .state import Clock, Running
 
 BEGUN, NOW = "<begun>", "<now>"
 
@@ -45,6 +45,17 @@ def resumed(problem: LiftedProblem, clock: Clock) -> LiftedProblem:
     )
     shared = {each.name: getattr(problem, each.name) for each in fields(LiftedProblem)}
     return Resumed(**shared, moment=Moment(clock.time, begun, running, clock.recent))
+
+
+def unsupported(problem: LiftedProblem) -> Iterator[tuple[Running, Literal]]:
+    """The running steps, each with the basic literals of its invariant that are false at the start."""
+    moment, actions = moment_of(problem), {action.name: action for action in problem.domain.durative_actions}
+    for origin in moment.begun:
+        for need in needs_of((action := actions[origin.schema]).invariant):
+            literal = instance(need, origin.binding(action))
+            is_basic = need.atom[0] not in (EQUALS, *problem.domain.derived)
+            if is_basic and (literal.atom in problem.initial) == literal.negated:
+                yield moment.running[origin.schema], literal
 
 
 def replay_resumed(problem: LiftedProblem, lines: Sequence[str], separation: Number = 0) -> Outcome:

@@ -1,6 +1,7 @@
 """A state with a clock."""
 
 from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from plansearch.errors import InputError, InvalidPlan
 from plansearch.user_code.other_ends import OtherEndsSpace
 from plansearch.wording import brief
 
+from ..building import read_literals
 from ..grounding.temporal.timed import Calendar
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.expressions import Number, decimal_text, exact, rounded
@@ -68,10 +70,19 @@ class TimedState(NumericState):
         return state
 
     __or__ = __ror__ = _keeping_clock(frozenset.__or__)
-    __and__, __xor__, __sub__ = map(_keeping_clock, (frozenset.__and__, frozenset.__xor__, frozenset.__sub__))
-    union, difference = map(_keeping_clock, (frozenset.union, frozenset.difference))
+    __and__, __xor__, union = map(_keeping_clock, (frozenset.__and__, frozenset.__xor__, frozenset.union))
     with_numbers = _keeping_clock(NumericState.with_numbers)
     __hash__ = frozenset.__hash__
+
+    def difference(self, *others: Iterable[Any]) -> "TimedState":
+        """An atom may be written as in a goal, since one that stayed would go unnoticed."""
+        atoms = [item for other in others for item in other]
+        odd = [item for item in split(atoms)[0] if isinstance(item, str) or not repr(item).islower()]
+        written = [one.atom for one in read_literals(odd) if not one.negated]
+        return TimedState(frozenset.difference(self, atoms, written), self.clock)
+
+    def __sub__(self, other: AbstractSet[Any]) -> "TimedState":
+        return self.difference(other) if isinstance(other, AbstractSet) else NotImplemented
 
     @property
     def time(self) -> float:

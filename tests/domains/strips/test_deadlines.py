@@ -131,6 +131,94 @@ def test_an_invariant_is_checked_between_the_ends():
 
 
 @pytest.mark.parametrize("bounds", ["(>= ?duration 1)", "(and (>= ?duration 1) (<= ?duration 20))"])
-def test_a_battery_charges_until_it_is_full(bounds):
+def test_a_battery_charges_as_long_as_it_must(bounds):
     actions = [("fill", bounds, "(over all (<= (x) 40))", "(increase (x) (* #t 4))")]
-    assert solved(actions, "(>= (x) 30)", fast=True).actions == ["0.000: (fill) [10.000]"]
+    assert solved(actions, "(>= (x) 30)", fast=True).actions == ["0.000: (fill) [7.500]"]
+    assert solved(actions, "(>= (x) 40)", fast=True).actions == ["0.000: (fill) [10.000]"]
+
+
+@pytest.mark.parametrize(("most", "steps"), [(100, 1), (4, 3)])
+def test_a_charger_with_a_computed_rate_stops_when_full_or_at_its_bound(most, steps):
+    fill = ("fill", f"(<= ?duration {most})", "(over all (<= (x) 40))", "(increase (x) (* #t (+ 4 (y))))")
+    assert len(solved([fill], "(= (x) 40)", "", strategy="bf").actions) == steps
+
+
+FILL = ("fill", "(and (>= ?duration 1) (<= ?duration 100))", "(at start (not (q)))", "(at start (q)) {}")
+
+
+@pytest.mark.parametrize("effect", ["(increase (x) (* #t 3))", "(at end (increase (x) (* ?duration 3)))"])
+@pytest.mark.parametrize("init", ["(s)", "(s) (at 9 (not (s)))"])
+def test_a_free_duration_is_as_short_as_it_can_be(effect, init):
+    use = ("use", 2, "(at start (>= (x) 10)) (at start (r)) (at end (s))", "(at end (p))")
+    result = solved([(*FILL[:3], FILL[3].format(effect + " (at end (r))")), use], "(p)", init, fast=True)
+    assert result.actions == ["0.000: (fill) [3.334]", "3.335: (use) [2.000]"]
+
+
+def test_a_free_duration_can_meet_a_number_exactly():
+    actions = [(*FILL[:3], FILL[3].format("(increase (x) (* #t 2))"))]
+    assert solved(actions, "(= (x) 9)", fast=True).actions == ["0.000: (fill) [4.500]"]
+
+
+@pytest.mark.parametrize(
+    ("needs", "start"),
+    [
+        ("(at start (>= (x) 10))", 10),
+        ("(at start (> (x) 10)) (at start (< (x) 11))", 10.001),
+        ("(at end (= (x) 20))", 15),
+        ("(over all (>= (x) 7))", 7),
+    ],
+)
+def test_a_step_waits_for_a_number_to_flow(needs, start):
+    sun = (
+        "sun",
+        100,
+        "(at start (not (q)))",
+        "(at start (q)) (at start (s)) (at end (not (s))) (increase (x) (* #t 1))",
+    )
+    result = solved([sun, ("wash", 5, f"{needs} (over all (s))", "(at end (p))")], "(p)", fast=True)
+    assert [step.start for step in result.steps] == [0, start]
+
+
+def test_a_drain_waits_for_a_running_step_that_needs_the_number():
+    actions = [("a", 3, "(over all (>= (x) 0))", "(at end (p))"), ("b", 3, "", "(at end (q)) (decrease (x) (* #t 1))")]
+    domain = Progression(loads(*texts(actions, "(p) (q)")))
+    rest = search(domain, start=search(domain, fast=True).state_at(2.5), max_expansions=100)
+    assert rest.actions == ["3.000: (b) [3.000]"]
+
+
+def test_a_deadline_that_seems_too_tight_is_named():
+    job = "(at start (r)) (at end (not (r))) (at end ({}))"
+    actions = [(name, 4, "(at start (not (r))) (over all (s))", job.format(atom)) for name, atom in ("ap", "bq")]
+    result = solved(actions, "(p) (q)", "(s) (at 7 (not (s)))")
+    assert result.status is Status.INCOMPLETE
+    assert result.notes[0] == "There is a plan if you put off (at 7 (not (s))) until 9."
+
+
+def test_a_profit_is_fitted_into_idle_time():
+    sell = (
+        "sell",
+        2,
+        "(at start (not (r))) (over all (s))",
+        "(at start (r)) (at end (not (r))) (at end (increase (x) 1))",
+    )
+    actions, metric = [("a", 9, "", "(at end (p))"), sell], "(:metric minimize (- (total-time) (x)))"
+    assert solved(actions, "(p)", "(s) (at 20 (not (s)))", metric, time_limit=60, max_expansions=2000).metric == 5
+
+
+def test_a_false_static_invariant_is_a_proof_though_the_duration_is_computed():
+    actions = [("a", "(= ?duration (/ (+ 6 (x)) 2))", "(over all (s))", "(at end (p))")]
+    assert solved(actions, "(p)", explain=False).status is Status.UNSOLVABLE
+    instant = [("a", "(= ?duration (/ (x) 2))", *actions[0][2:])]
+    assert solved(instant, "(p)", explain=False).status is Status.INCOMPLETE
+
+
+def test_a_running_step_whose_invariant_is_gone_is_named():
+    domain = Progression(loads(*texts([("a", 3, "(over all (s))", "(at end (p))")], "(p)", "(s)")))
+    result = search(domain, start=search(domain).state_at(1) - {"(S)"}, explain=False)
+    assert not result
+    assert "The running (a) needs (s) over all, which is false" in result.notes[0]
+
+
+def test_a_makespan_has_its_bound_for_a_lower_bound():
+    result = solved([("a", 3, "", "(at end (q))"), ("b", 2, "(at start (q))", "(at end (p))")], "(p)")
+    assert (result.cost, result.bound, result.lower_bound) == (5.001, 5, 5)

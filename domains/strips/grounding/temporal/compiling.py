@@ -27,13 +27,13 @@ from ...pddl.lifted import (
     Metric,
     Parameter,
     is_held,
-    leaves,
+    literals_in,
 )
-from ...pddl.rewriting import conjuncts, map_reads, map_terms, substitute
+from ...pddl.rewriting import conjuncts, map_reads, map_terms, needs_of, substitute
 from ...pddl.strata import names_in
 from ...task.durations import Duration
 from ...task.origin import DerivedAction, Origin, Part
-from ...task.temporal import moment_of
+from ...task.temporal import HOPEFUL, moment_of
 from .flows import without_flows
 from .regression import After, Inexpressible, all_of, any_of, changed_names, fresh, makes, negation, renamed, unifies
 from .timed import Calendar
@@ -45,27 +45,38 @@ MINIMIZE_TIME = Metric(TOTAL_TIME)
 
 
 def splittings(problem: LiftedProblem) -> list[frozenset[str]]:
-    """Which actions to split, in the order in which to try: those that must be, the envelopes too, and then all."""
+    """Which actions to split, in the order in which to try: those that must be, the envelopes too, and then all.
+
+    Where numbers depend on the timing, the `HOPEFUL` ones come last.
+    """
+    has_flows, has_choice = (
+        problem.domain.flows(),
+        any(Duration(one).is_free for one in problem.domain.durative_actions),
+    )
     problem = without_flows(Calendar(problem).untimed())
     actions = problem.domain.durative_actions
     needed = {action.name for action in actions if not _is_compressible(action, problem)}
     needed |= {origin.schema for origin in moment_of(problem).begun}
-    options = [needed, needed | envelopes(problem), {action.name for action in actions}]
-    hard = _hard(problem)
-    return list(dict.fromkeys(frozenset(one) for one in options if hard.isdisjoint(one) or one == options[-1]))
+    options = [_widened(problem, one) for one in (needed, needed | envelopes(problem))] + [everything(problem)]
+    hopeful = [options[1]] * has_choice + [options[2]] * bool(has_flows)
+    return list(dict.fromkeys([*options, *[one | {HOPEFUL} for one in hopeful]]))
 
 
-def _hard(problem: LiftedProblem) -> set[str]:
-    """Those that can be split only if all are: only a literal can be guarded through a compressed step."""
+def everything(problem: LiftedProblem) -> frozenset[str]:
+    return frozenset(action.name for action in problem.domain.durative_actions)
+
+
+def _widened(problem: LiftedProblem, split: Collection[str]) -> frozenset[str]:
+    """Some actions can be split only if all are: only a literal can be guarded through a compressed step."""
     actions = without_flows(problem).domain.durative_actions
-    return {action.name for action in actions if _compound_invariant(action, problem) != TRUE}
+    is_hard = any(action.name in split and _compound_invariant(action, problem) != TRUE for action in actions)
+    return everything(problem).union(split) if is_hard else frozenset(split)
 
 
 def envelopes(problem: LiftedProblem) -> set[str]:
     """The actions that give, only while they run, something that a condition asks for: a match gives light."""
-    everything = And(tuple(problem.domain.conditions()))
-    asked = {(leaf.atom[0], negated) for leaf, negated in leaves(everything) if isinstance(leaf, Literal)}
-    asked = {(name, negated) for name, negated in asked if not is_held(name)}
+    literals = literals_in(*problem.domain.conditions())
+    asked = {(one.atom[0], one.negated) for one in literals if not is_held(one.atom[0])}
     return {action.name for action in problem.domain.durative_actions if asked & _temporary(action)}
 
 
@@ -81,7 +92,7 @@ def overlapping(problem: LiftedProblem, split: frozenset[str]) -> frozenset[str]
         for action in problem.domain.durative_actions
         if changed(*action.flows) or changed(*action.start.effects) & changed(*action.end.effects)
     )
-    return wanted if _hard(problem).isdisjoint(wanted) else splittings(problem)[-1]
+    return _widened(problem, wanted)
 
 
 def compiled(problem: LiftedProblem, split: Collection[str], *, whole_metric: bool = False) -> LiftedProblem:
@@ -122,8 +133,7 @@ def _in_sequence(action: DurativeAction, problem: LiftedProblem) -> tuple[Action
     """The start, and the end just after it, both in terms of the state before the start. Raises `Inexpressible`."""
     start, duration = _with_duration(action.start, action), Duration(action)
     after = After(start, problem.domain.rules)
-    events = (start, action.end)
-    for first, second in product(*[[one for effect in each.effects for one in effect.assignments] for each in events]):
+    for first, second in product(start.assignments, action.end.assignments):
         if first.operator not in ADDITIVE or second.operator not in ADDITIVE:
             after.require_apart(first.target, second.target)
     end = after.event(evolve(action.end, precondition=And((action.invariant, action.end.precondition))))
@@ -186,11 +196,7 @@ def _guard(
         parameters, binding = fresh(action.parameters)
         instance = substitute(running(action).atom, binding)
         late = map_terms(_compound_invariant(action, problem), _duration_as(_later_duration(action, problem)))
-        literals = [
-            Literal(substitute(part.atom, binding), part.negated)
-            for part in conjuncts(action.invariant)
-            if isinstance(part, Literal)
-        ]
+        literals = needs_of(renamed(action.invariant, binding))
         intact = all_of(negation(_breaks(event, literal)) for event in events for literal in literals)
         if action is ending:
             intact = any_of([unifies(instance, running(action).atom), intact])
@@ -239,19 +245,19 @@ def _is_compressible(action: DurativeAction, problem: LiftedProblem) -> bool:
 
 def _temporary(action: DurativeAction) -> set[tuple[str, bool]]:
     """The predicates, with their signs, that the start gives and the end takes back."""
-    given = {(one.atom[0], one.negated) for effect in action.start.effects for one in effect.literals}
-    return given & {(one.atom[0], not one.negated) for effect in action.end.effects for one in effect.literals}
+    given = {(one.atom[0], one.negated) for one in action.start.literals}
+    return given & {(one.atom[0], not one.negated) for one in action.end.literals}
 
 
 def _compound_invariant(action: DurativeAction, problem: LiftedProblem) -> Condition:
     """The parts of the invariant that can change, and are not literals that effects can name."""
-    changing = changed_names(problem.domain.events()).union(rule.predicate for rule in problem.domain.rules)
+    changing = changed_names(problem.domain.events()) | problem.domain.derived
     parts = [part for part in conjuncts(action.invariant) if not _is_basic(part, problem)]
     return all_of(part for part in parts if not changing.isdisjoint(names_in(part)))
 
 
 def _is_basic(condition: Condition, problem: LiftedProblem) -> bool:
-    return isinstance(condition, Literal) and all(rule.predicate != condition.atom[0] for rule in problem.domain.rules)
+    return isinstance(condition, Literal) and condition.atom[0] not in problem.domain.derived
 
 
 def _is_static(expression: Expression, problem: LiftedProblem) -> bool:

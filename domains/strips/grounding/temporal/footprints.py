@@ -3,14 +3,11 @@
 The validator works this out by itself, so that one mistake cannot fool both.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
-from itertools import product
 
 from attrs import evolve
-
-from plansearch.engine.limits import budget
 
 from ...pddl.atoms import Atom
 from ...pddl.expressions import terms_in
@@ -22,14 +19,11 @@ from ...pddl.lifted import (
     Condition,
     DurativeAction,
     Effect,
-    Imply,
     LiftedProblem,
     Literal,
-    Not,
-    Or,
-    Parameter,
+    scoped_leaves,
 )
-from ...pddl.rewriting import Binding, conjuncts, substitute
+from ...pddl.rewriting import Binding, bindings, bound, instance, needs_of, substitute
 from ...task.temporal import moment_of
 from .regression import changed_names
 
@@ -86,11 +80,10 @@ class Footprints:
             action = evolve(event, precondition=needs, effects=(*event.effects, *action.flows))
         read, parts = self.mentioned(action.precondition, {}), []
         for effect in action.effects:
-            literals = [part for part in conjuncts(effect.condition) if isinstance(part, Literal)]
-            for inner in self._bindings(effect.parameters, {}):
+            for inner in bindings(effect.parameters, self._objects_of, {}):
                 read += self.mentioned(effect.condition, inner)
                 uses = [use for use in _uses(effect, inner) if use[0][0][0] in self.changing]
-                parts.append(([evolve(one, atom=substitute(one.atom, inner)) for one in literals], uses))
+                parts.append(([instance(one, inner) for one in needs_of(effect.condition)], uses))
         return Pattern([([], [(variable, Access.READ) for variable in read]), *parts])
 
     def mentioned(self, condition: Condition, binding: Binding) -> list[Variable]:
@@ -98,35 +91,16 @@ class Footprints:
         found: dict[Variable, None] = {}
         waiting = [(condition, binding)]
         while waiting:
-            part, binding = waiting.pop()
-            if isinstance(part, And | Or):
-                waiting += [(each, binding) for each in part.parts]
-            elif isinstance(part, Imply):
-                waiting += [(part.premise, binding), (part.conclusion, binding)]
-            elif isinstance(part, Comparison):
-                found |= {
-                    (substitute(term, binding), True): None for term in (*terms_in(part.left), *terms_in(part.right))
-                }
-            elif not isinstance(part, Literal):
-                waiting += [
-                    (part.body, each)
-                    for each in self._bindings(() if isinstance(part, Not) else part.parameters, binding)
-                ]
-            elif (atom := substitute(part.atom, binding))[0] != EQUALS and (atom, False) not in found:
-                found[atom, False] = None
-                for rule in self._rules:
-                    if rule.predicate == atom[0]:
-                        waiting.append((rule.body, _bound(rule.parameters, atom[1:])))
+            condition, outer = waiting.pop()
+            for leaf, parameters in scoped_leaves(condition):
+                for inner in bindings(parameters, self._objects_of, outer):
+                    if isinstance(leaf, Comparison):
+                        found |= {(substitute(term, inner), True): None for term in leaf.terms()}
+                    elif ((atom := substitute(leaf.atom, inner)), False) not in found:
+                        found[atom, False] = None
+                        rules = [rule for rule in self._rules if rule.predicate == atom[0]]
+                        waiting += [(rule.body, bound(rule.parameters, atom[1:])) for rule in rules]
         return [variable for variable in found if variable[0][0] in self.changing]
-
-    def _bindings(self, parameters: Sequence[Parameter], outer: Binding) -> Iterator[Binding]:
-        for objects in product(*[self._objects_of(one.types) for one in parameters]):
-            budget.tick()
-            yield {**outer, **_bound(parameters, objects)}
-
-
-def _bound(parameters: Sequence[Parameter], objects: Iterable[str]) -> Binding:
-    return dict(zip([one.name for one in parameters], objects, strict=True))
 
 
 def _is_false(condition: Literal, binding: Binding, truth: Truth) -> bool:

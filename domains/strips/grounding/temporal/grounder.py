@@ -10,7 +10,6 @@ from ...task.temporal import TemporalTask
 from ..grounder import ground
 from .compiling import compiled, splittings
 from .critical_path import CriticalPath
-from .relaxation import relaxed
 
 
 def ground_temporal(problem: LiftedProblem, options: Sequence[frozenset[str]] | None = None) -> TemporalTask:
@@ -23,7 +22,7 @@ def ground_temporal(problem: LiftedProblem, options: Sequence[frozenset[str]] | 
         hopeless = ground(compiled(evolve(problem, goal=FALSE), split))
         return temporal_task(problem, hopeless, split, (), unsolvable=True)
     timeless = ground(compiled(problem, split))
-    if timeless.unsolvable and ground(relaxed(problem)).unsolvable:
+    if timeless.unsolvable and CriticalPath(problem).end is None:
         return temporal_task(problem, timeless, split, (), unsolvable=True)
     if timeless.unsolvable and further:
         return ground_temporal(problem, further)

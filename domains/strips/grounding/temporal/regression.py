@@ -26,7 +26,7 @@ from ...pddl.lifted import (
     Parameter,
     Rule,
 )
-from ...pddl.rewriting import Binding, conjuncts, map_leaves, substitute
+from ...pddl.rewriting import Binding, conjuncts, instance, map_leaves, substitute
 from ...pddl.strata import supports
 
 _FRESH = count()
@@ -129,13 +129,7 @@ def fresh(parameters: Sequence[Parameter]) -> tuple[tuple[Parameter, ...], Bindi
 
 
 def renamed(condition: Condition, binding: Binding) -> Condition:
-    def rename(leaf: Literal | Comparison) -> Condition:
-        if isinstance(leaf, Literal):
-            return evolve(leaf, atom=substitute(leaf.atom, binding))
-        left, right = (replacing(side, lambda term: substitute(term, binding)) for side in (leaf.left, leaf.right))
-        return evolve(leaf, left=left, right=right)
-
-    return map_leaves(condition, rename)
+    return map_leaves(condition, lambda leaf: instance(leaf, binding))
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:

@@ -37,6 +37,7 @@ cdef class TimetableSpace(PackedSpace):
     @cython.locals(event=int)
     cdef bint _has_passed(self, int state, int inner) noexcept
     cdef double fee(self, int inner, int action) except? -1
+    @cython.locals(elapsed="long long")
     cpdef double value(self, int state) except? -1
     cdef int inner_of(self, int state) noexcept
     cpdef void load(self, int state)

@@ -114,7 +114,9 @@ class TimetableSpace(PackedSpace):
         return self.fee_weight * self.inner.cost(inner, action) if self.fee_weight else 0.0
 
     def value(self, state: int) -> float:
-        return self._fees.items[state] + self.time_weight * self.scale * self._times.items[TIMES * state + MAKESPAN]
+        """Time counts from the start of the plan, wherever that is on the clock."""
+        elapsed = self._times.items[TIMES * state + MAKESPAN] - self.table.now
+        return self._fees.items[state] + self.time_weight * self.scale * elapsed
 
     def inner_of(self, state: int) -> int:
         return self._links.items[LINKS * state + INNER]
@@ -155,8 +157,8 @@ class TimetableSpace(PackedSpace):
             self._spans[key] = max(self.table.units(least), 0), max(self.table.units(most), 0)
         return self._spans[key]
 
-    def dominance(self) -> Dominance:
-        return Sooner(self)
+    def dominance(self) -> Dominance | None:
+        return Sooner(self) if self._steps.are_times_enough else None
 
     def work_per_step(self) -> float:
         return 300 + 10 * self.inner.step_work + 40 * self.table.size + 2 * len(self.table.slots)

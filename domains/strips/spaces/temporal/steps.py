@@ -6,19 +6,17 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
-from attrs import evolve
-
 from plansearch.engine.limits import budget
 
 from ...grounding.temporal.footprints import Access, Footprint, Footprints, Pattern, Truth, Use, Variable
 from ...grounding.temporal.timed import Calendar
 from ...pddl.atoms import Atom
-from ...pddl.expressions import Number, terms_in
+from ...pddl.expressions import Number
 from ...pddl.lifted import Action, DurativeAction, LiftedProblem, Literal
-from ...pddl.rewriting import conjuncts, substitute
+from ...pddl.rewriting import conjuncts, instance, needs_of, substitute
 from ...task.durations import GAP, TICKS, Duration, Span, varying
 from ...task.origin import Origin, Part
-from ...task.temporal import moment_of
+from ...task.temporal import HOPEFUL, moment_of
 
 SHARED_ORDER: Variable = (("<order>",), False)
 
@@ -40,22 +38,27 @@ class Step(NamedTuple):
     windows: list[Window]
     held: list[Variable]
     """The atoms that its invariant needs."""
+    is_computed: bool = False
+    """Whether its duration depends on the numbers, or they on it."""
 
 
 class Steps:
     """Those of one problem, in which the actions named in `split` are split."""
 
     def __init__(self, problem: LiftedProblem, split: frozenset[str]) -> None:
-        self._problem, self._calendar, self._footprints = problem, Calendar(problem), Footprints(problem)
+        self.problem, self._calendar, self._footprints = problem, Calendar(problem), Footprints(problem)
+        durative = problem.domain.durative_actions
         self._initial, self._varying, moment = frozenset(problem.initial), varying(problem), moment_of(problem)
-        self._derived = {rule.predicate for rule in problem.domain.rules}
+        self._derived, self._is_hopeful = problem.domain.derived, HOPEFUL in split
+        self.are_times_enough = not (self._is_hopeful and any(one.flows and one.name in split for one in durative))
+        """Whether it cannot harm to have the same facts sooner. A step may have to wait for a number to flow."""
         self.actions = problem.domain.actions_by_name() | {
             name: step for name, (_, step) in self._calendar.appointments.items()
         }
         self.timed = {Origin(name): ticks(time) for name, (time, _) in self._calendar.appointments.items()}
         self.begun = {origin: ticks(end) for origin, end in moment.begun.items()}
         self.now, self.recent = ticks(moment.time), [(ticks(time), used) for time, used in moment.recent]
-        self._durations = {action.name: Duration(action) for action in problem.domain.durative_actions}
+        self._durations = {action.name: Duration(action) for action in durative}
         self._orders = self._ordered(split)
         self._schema, self._window, self.usual = cache(self._new_schema), cache(self._new_window), cache(self.of)
 
@@ -73,7 +76,7 @@ class Steps:
 
         watches = [((substitute(atom, binding), is_term), Access.WATCH) for atom, is_term in watched]
         start, end = self._uses(started) + watches, self._uses(ending.of(binding, truth)) + watches
-        windows = [self._window(evolve(one, atom=substitute(one.atom, binding)), part) for one, part in timed]
+        windows = [self._window(instance(one, binding), part) for one, part in timed]
         if origin in self.timed:
             return Step(start, [], (0, 0), [Window(Part.START, ((self.timed[origin],) * 2,))], [])
         if origin in self.begun:
@@ -81,18 +84,19 @@ class Steps:
             return Step([], end, (length, length), [*windows, Window(Part.START, ((self.now,) * 2,))], [])
         if isinstance(action, Action):
             return Step(start, end, (0, 0), windows, [])
-        literals = [one for one in conjuncts(action.invariant) if isinstance(one, Literal) and not one.negated]
+        held = [(substitute(one.atom, binding), False) for one in needs_of(action.invariant) if not one.negated]
         span = None if origin.schema in self._varying else self.span(origin, {})
-        return Step(start, end, span, windows, [(substitute(one.atom, binding), False) for one in literals])
+        return Step(start, end, span, windows, held, span is None or self._durations[origin.schema].is_read)
 
     def span(self, origin: Origin, values: Mapping[Atom, Number]) -> Span:
         """Where these terms have other values than at the start."""
-        known = ChainMap(values, self._problem.values) if values else self._problem.values  # type: ignore[arg-type]
-        return self._durations[origin.schema].span(known, origin.binding(self.actions[origin.schema]))
+        known = ChainMap(values, self.problem.values) if values else self.problem.values  # type: ignore[arg-type]
+        binding = origin.binding(self.actions[origin.schema])
+        return self._durations[origin.schema].span(known, binding, hopeful=self._is_hopeful)
 
     def terms_of_span(self, origin: Origin) -> list[Atom]:
         duration, binding = self._durations[origin.schema], origin.binding(self.actions[origin.schema])
-        return [substitute(term, binding) for bound in (*duration.lower, *duration.upper) for term in terms_in(bound)]
+        return [substitute(term, binding) for term in duration.terms()]
 
     def is_known(self, atom: Atom) -> bool:
         """Whether the states of the task without time tell its truth."""

@@ -83,7 +83,7 @@ class Timetable:
         raises: dict[Use, list[int]] = {}
         for variable, kinds in accesses.items():
             for first in kinds:
-                later = [(second, gap) for second in kinds if (gap := _gap_between(first, second)) is not None]
+                later = [(second, gap) for second in kinds if (gap := gap_between(first, second)) is not None]
                 raises[variable, first] = [
                     2 * slots.setdefault((variable, one), len(slots)) + gap for one, gap in later
                 ]
@@ -265,7 +265,7 @@ class Timetable:
                 self.ready[slot], self._setters[slot] = max(ready, self.ready[slot]), place
 
 
-def _gap_between(first: Access, second: Access) -> bool | None:
+def gap_between(first: Access, second: Access) -> bool | None:
     """Whether a gap must part two uses of a variable. None if their order is free."""
     if Access.ORDER in (first, second):
         return False if first is second else None
