@@ -80,6 +80,7 @@ class DomainPlugin(Protocol):
     An optional `heavy_imports` names the modules that it imports late; `bench` loads them before it times a run.
     With optional `suffixes`, such as (".pddl",), a command may name such a file and leave out the domain's name.
     Optional `recognizes(file)` allows that for a file with any suffix, by its content.
+    Optional `companions(*inputs)` lists the further files that the inputs name, so that `bench` sees them change.
     Optional `strategies` are its domains' own, and `default_strategy` is None if that depends on the problem.
     Optional `module_aliases` map a name that users' files import, and lack, to the module that stands in for it.
     """

@@ -134,9 +134,9 @@ def is_for_policies(strategy: object) -> bool:
     for_plans = [name for method in named_strategies().values() for name in (method.name, *method.aliases)]
     if not isinstance(strategy, str) or strategy.lower() in for_plans:  # they need not wait for the import
         return False
-    from plansearch.policies.solving import STRATEGIES
+    from plansearch.policies.solving import ALIASES, STRATEGIES
 
-    return strategy.lower() in STRATEGIES
+    return strategy.lower() in STRATEGIES | ALIASES
 
 
 def is_discounted(domain: Any) -> bool:

@@ -66,7 +66,7 @@ class Dynamics:
         if self.is_certain:
             if rules.claims.why_not_mapped or rules.objective.value_at is None:
                 raise InputError(
-                    "a policy needs the best plan to be a cheapest path, and here it need not be; use search"
+                    "a policy needs the best plan to be a cheapest path, and here it need not be; ask for a plan"
                 )
             if Traits(self.domain).is_backward:
                 raise InputError("a policy leads forward, but this domain is searched backward")

@@ -63,6 +63,7 @@ METHODS = {
     "lao*": Method("lao*", "expand the fringe of the best policy, and back up its states", Lao, "pass", 2000),
     "lrtdp": Method("lrtdp", "trials along the best policy, which label states as solved", Lrtdp, "trial", 2000),
 }
+ALIASES = {"laostar": "lao*", "lao": "lao*"}
 STRATEGIES = {name: method.summary for name, method in METHODS.items()}
 
 
@@ -276,7 +277,7 @@ def _method(options: Options) -> Method:
     if options.strategy is None:
         return DEFAULT
     name = str(options.strategy).lower()
-    if (method := METHODS.get({"laostar": "lao*", "lao": "lao*"}.get(name, name))) is None:
+    if (method := METHODS.get(ALIASES.get(name, name))) is None:
         choices = f"choose from {', '.join(METHODS)}, or leave it out"
         raise InputError(f"a policy has no strategy {brief(options.strategy)} ({choices}){did_you_mean(name, METHODS)}")
     return method

@@ -60,7 +60,7 @@ def find_first_plan(query: Query, heuristic: Heuristic) -> RecordingLoop:
 def _require_plain_costs(rules: Rules) -> None:
     require_certain(rules.domain)
     if rules.objective.has_rewards:
-        raise InputError("lists of plans and tables of costs cannot handle rewards (`maximize = True`); use search")
+        raise InputError("lists of plans and tables of costs cannot handle rewards; ask for the best plan alone")
     if rules.claims.why_not_mapped:
         raise InputError(rules.claims.why_not_mapped)
 

@@ -1,6 +1,7 @@
 cimport cython
 from plansearch.engine cimport costs
 from plansearch.engine.containers.buckets cimport BucketQueue
+from plansearch.engine.containers.groups cimport Groups
 from plansearch.engine.containers.nodes cimport Nodes
 from plansearch.engine.containers.vector cimport FloatVector, IntVector
 from plansearch.engine.limits cimport budget
@@ -28,7 +29,3 @@ cdef class Graph:
     cpdef list cheapest_into(self, goals, Nodes nodes)
     cdef void _cover(self, int state)
     cdef bint _merges(self, int first, int state, int action, int child, double cost) except -1
-
-@cython.final
-cdef class Arrivals:
-    cdef int[::1] starts, edges

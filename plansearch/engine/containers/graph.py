@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from plansearch.engine import costs
 from plansearch.engine.containers.buckets import BucketQueue
+from plansearch.engine.containers.groups import Groups
 from plansearch.engine.containers.nodes import Nodes
 from plansearch.engine.containers.vector import FloatVector, IntVector, ints
 from plansearch.engine.limits import budget
@@ -61,7 +62,7 @@ class Graph:
 
         In the table that it gives, `g` is a state's cost to a goal, and `action` the first edge on the way.
         """
-        nodes, queue, arrivals = Nodes([]), BucketQueue(), Arrivals(self)
+        nodes, queue, arrivals = Nodes([]), BucketQueue(), Groups(self.target, self.space.size())
         nodes.cover(self.space.size() - 1)
         for goal in goals:
             nodes.record(goal, -1, -1, 0.0)
@@ -72,7 +73,7 @@ class Graph:
                 continue
             nodes.close(state)
             for place in range(arrivals.starts[state], arrivals.starts[state + 1]):
-                edge = arrivals.edges[place]
+                edge = arrivals.members[place]
                 source, g = self.source.items[edge], nodes.g_via(state, self.cost.items[edge])
                 if costs.cheaper(g, nodes.g(source)):
                     nodes.record(source, state, edge, self.cost.items[edge])
@@ -87,13 +88,13 @@ class Graph:
 
     def cheapest_into(self, goals: Iterable[int], nodes: Nodes) -> list[int]:
         """The edges that lie on some cheapest way to one of `goals`, where `nodes` has each state's least cost."""
-        arrivals, found = Arrivals(self), []
+        arrivals, found = Groups(self.target, self.space.size()), []
         is_reached, waiting = ints(self.space.size()), list(goals)
         while waiting:
             budget.tick()
             state: int = waiting.pop()
             for place in range(arrivals.starts[state], arrivals.starts[state + 1]):
-                edge = arrivals.edges[place]
+                edge = arrivals.members[place]
                 source = self.source.items[edge]
                 if not costs.cheaper(nodes.g(state), nodes.g_via(source, self.cost.items[edge])):
                     found.append(edge)
@@ -119,20 +120,3 @@ class Graph:
                     self.action.items[edge], self.cost.items[edge] = action, cost
                 return True
         return False
-
-
-class Arrivals:
-    """The edges of a graph by their target: those into a state are `edges[starts[state] : starts[state + 1]]`."""
-
-    def __init__(self, graph: Graph) -> None:
-        size = graph.space.size()
-        self.starts, self.edges = ints(size + 2), ints(graph.target.size)
-        for edge in range(graph.target.size):
-            self.starts[graph.target.items[edge] + 2] += 1
-        for state in range(size):
-            self.starts[state + 2] += self.starts[state + 1]
-        for edge in range(graph.target.size):
-            budget.tick()
-            slot = graph.target.items[edge] + 1
-            self.edges[self.starts[slot]] = edge
-            self.starts[slot] += 1
