@@ -1,13 +1,14 @@
 cimport cython
 from plansearch.engine.containers.vector cimport IntVector
 from plansearch.engine.space cimport Evaluator
-from ..heuristics.numeric.relaxed cimport FactQueue
+from ..heuristics.relaxation.queue cimport CostQueue
 from ..heuristics.relaxation.relaxed cimport RelaxedTask
 from ..spaces.lists cimport Lists
 from ..spaces.temporal.space cimport TimetableSpace
 from ..spaces.temporal.timetable cimport Timetable, moment
 
-cdef double INFINITY
+cdef double INFINITY, MAX_DELAY
+cdef moment UNREACHED
 cdef int GOAL, WHOLE, START, END
 
 cdef class Estimate(Evaluator):
@@ -18,12 +19,12 @@ cdef class Estimate(Evaluator):
     cdef Timetable _table
     cdef RelaxedTask _relaxed
     cdef Lists _expiring
-    cdef FactQueue _queue
+    cdef CostQueue _queue
     cdef IntVector _wanted, _plan
     cdef double[::1] _fees, _works
     cdef unsigned char[::1] _is_early, _is_wanted, _is_planned, _is_overrun
     cdef int[::1] _timed, _need_counts, _missing, _supporters
-    cdef moment[::1] _times, _begins, _ends
+    cdef moment[::1] _times, _begins, _ends, _ranks, _unreached
     cdef int _inner
     cdef double _lateness
 
@@ -37,13 +38,13 @@ cdef class Estimate(Evaluator):
     @cython.locals(place=int, index=int, fact=int)
     cdef bint _explore(self) except -1
     @cython.final
-    @cython.locals(index=int, rule=int, floor=double, readers=Lists)
+    @cython.locals(index=int, rule=int, floor=moment, readers=Lists)
     cdef inline void _settle(self, int fact)
     @cython.final
     @cython.locals(index=int)
-    cdef inline bint _may_improve(self, int rule, double floor) noexcept
+    cdef inline bint _may_improve(self, int rule, moment floor) noexcept
     @cython.final
-    @cython.locals(index=int, operator=int, fact=int, begin=moment, end=moment, time=moment, work=double, rank=double)
+    @cython.locals(index=int, operator=int, fact=int, begin=moment, end=moment, time=moment, work=double, delay=moment, rank=moment)
     cdef void _fire(self, int rule)
     @cython.final
     @cython.locals(step=int)

@@ -16,12 +16,13 @@ from plansearch.engine.containers.vector import IntVector, filled, ints
 from plansearch.engine.space import Evaluator
 
 from ..grounding.temporal.footprints import Access
-from ..heuristics.numeric.relaxed import FactQueue
+from ..heuristics.relaxation.queue import CostQueue
 from ..heuristics.relaxation.relaxed import RelaxedTask
 from ..spaces.lists import Lists
 from ..spaces.temporal.space import TimetableSpace
 
 INFINITY = float("inf")
+UNREACHED, MAX_DELAY = 1 << 62, 1e18  # ranks, in the table's units
 GOAL = 1
 WHOLE, START, END = range(3)
 
@@ -46,7 +47,8 @@ class Estimate(Evaluator):
         self._expiring = Lists(_expiring(space))
         self._need_counts = array("i", [relaxed.needs.length(rule) for rule in range(relaxed.rule_count)])
         self._missing, self._supporters = ints(relaxed.rule_count), ints(relaxed.fact_count)
-        self._queue = FactQueue(relaxed.fact_count)
+        self._queue, self._ranks = CostQueue(len(self._is_early) + 1), filled("q", relaxed.fact_count)
+        self._unreached = filled("q", relaxed.fact_count, UNREACHED)
         self._times, self._works = filled("q", relaxed.fact_count), filled("d", relaxed.fact_count)
         self._begins = filled("q", relaxed.rule_count)
         self._ends = array("q", [space.table.now + least for least in space.table.least])  # by step, if it is running
@@ -86,33 +88,34 @@ class Estimate(Evaluator):
     def _explore(self) -> bool:
         """Dijkstra's algorithm on the times of the facts. Returns whether it has reached the goal."""
         relaxed, queue, table = self._relaxed, self._queue, self._table
-        self._space.inner.valuation.load(self._inner)
-        relaxed.load(self._space.inner.valuation)
-        queue.reset()
+        relaxed.load_state(self._space.inner, self._inner)
+        queue.clear()
+        self._ranks[:] = self._unreached
         self._missing[:] = self._need_counts
         for place in range(table.size):
             self._ends[table.step_of[table.events[place]]] = table.ends[place]
         for index in range(relaxed.source_count):
             fact = relaxed.sources[index]
-            queue.costs[fact], self._times[fact], self._works[fact], self._supporters[fact] = -1, table.now, 0, -1
+            self._ranks[fact], self._times[fact], self._works[fact], self._supporters[fact] = -1, table.now, 0, -1
         for index in range(relaxed.source_count):
             self._settle(relaxed.sources[index])
-        while queue.costs[GOAL] == INFINITY and (fact := queue.pop()) >= 0:
-            self._settle(fact)
-        return queue.costs[GOAL] < INFINITY
+        while self._ranks[GOAL] == UNREACHED and (fact := queue.pop()) >= 0:
+            if queue.cost == self._ranks[fact]:
+                self._settle(fact)
+        return self._ranks[GOAL] < UNREACHED
 
     def _settle(self, fact: int) -> None:
-        readers, floor = self._relaxed.readers, self._queue.costs[fact]
+        readers, floor = self._relaxed.readers, self._ranks[fact]
         for index in range(readers.starts[fact], readers.starts[fact + 1]):
             rule = readers.items[index]
             self._missing[rule] -= 1
             if self._missing[rule] == 0 and self._may_improve(rule, floor):
                 self._fire(rule)
 
-    def _may_improve(self, rule: int, floor: float) -> bool:
+    def _may_improve(self, rule: int, floor: int) -> bool:
         gives = self._relaxed.gives
         for index in range(gives.starts[rule], gives.starts[rule + 1]):
-            if floor < self._queue.costs[gives.items[index]]:
+            if floor < self._ranks[gives.items[index]]:
                 return True
         return False
 
@@ -127,13 +130,14 @@ class Estimate(Evaluator):
             if not self._fit(operator, begin):
                 return
             begin, end, work = self._table.begin, self._table.end, min(work + self._work(operator), 1e200)
-        self._begins[rule] = begin
+        self._begins[rule], delay = begin, int(min(self.thrift * work / self._space.scale, MAX_DELAY))
         for index in range(relaxed.gives.starts[rule], relaxed.gives.starts[rule + 1]):
             fact, time = relaxed.gives.items[index], begin if self._is_early[index] else end
-            rank = (time - self._table.now) * self._space.scale + self.thrift * work
-            if rank < self._queue.costs[fact]:
+            rank = time - self._table.now + delay
+            if rank < self._ranks[fact]:
                 self._times[fact], self._works[fact], self._supporters[fact] = time, work, rule
-                self._queue.lower(fact, rank)
+                self._ranks[fact] = rank
+                self._queue.push(fact, rank)
 
     def _fit(self, operator: int, time: int) -> bool:
         """Leave in the table the times of an operator that can come no sooner than that."""
