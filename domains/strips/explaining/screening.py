@@ -27,8 +27,8 @@ LEAST_STATIC = 0.5  # the score that a static guess needs in the first round, si
 MAX_ATOMS = 2000  # that one guessed effect may set
 MAX_INSTANCES = 150_000  # of guessed effects
 
-Step = tuple[list[int], list[int], list[tuple[int, int]]]
-"""The literals that an operator needs and gives, and those that it gives under some guesses, with their bits."""
+Step = tuple[Sequence[int], list[tuple[int, int]]]
+"""The literals that an operator needs, and each that it gives, with the bits of the guesses under which it does."""
 
 
 def screened(problem: LiftedProblem, guesses: Guesses, sorts: Sorts, trials: Trials) -> Guesses:
@@ -84,8 +84,11 @@ class Worlds:
             elif isinstance(change, AddEffect):
                 effects[change.action.name].append((change, bit))
         operators = operators_by_action(task, problem.domain)
-        steps = [step for operator in task.operators for step in _steps(operator)]
-        steps += [(list(axiom.body), [2 * axiom.head], []) for axiom in task.axioms]
+        certain = [(axiom.body, [2 * axiom.head]) for axiom in task.axioms]
+        for one in task.operators:
+            certain.append((one.preconditions, effect_literals(one)))
+            certain += [(one.preconditions + own.conditions, effect_literals(own)) for own in one.conditional_effects]
+        steps: list[Step] = [(needs, [(literal, self._all) for literal in gives]) for needs, gives in certain]
         self._spread(steps)
         share = MAX_INSTANCES // max(1, len(effects))
         for name, guessed in effects.items():
@@ -108,16 +111,12 @@ class Worlds:
                 number = self._numbers.get(substitute(change.literal.atom, binding))
                 if number is not None and not self._reached[number + change.literal.negated] & bit:
                     given.append((number + change.literal.negated, bit))
-            yield list(operator.preconditions), [], given
+            yield operator.preconditions, given
 
     def _spread(self, steps: list[Step]) -> None:
-        reached, everywhere = self._reached, self._all
+        reached = self._reached
         users: dict[int, list[int]] = defaultdict(list)
-        waiting = [
-            number
-            for number, (_, gives, guessed) in enumerate(steps)
-            if guessed or any(reached[literal] != everywhere for literal in gives)
-        ]
+        waiting = [number for number, (_, gives) in enumerate(steps) if any(own & ~reached[one] for one, own in gives)]
         for number in waiting:
             for literal in steps[number][0]:
                 users[literal].append(number)
@@ -127,19 +126,12 @@ class Worlds:
             self.work += len(waiting)
             grown = set()
             for number in waiting:
-                needs, gives, guessed = steps[number]
+                needs, gives = steps[number]
                 bits = self.all_of(needs)
                 if bits != applied[number]:
                     applied[number] = bits
-                    for literal, more in [(one, bits) for one in gives] + [(one, bits & bit) for one, bit in guessed]:
-                        if more & ~reached[literal]:
+                    for literal, own in gives:
+                        if more := bits & own & ~reached[literal]:
                             reached[literal] |= more
                             grown.add(literal)
             waiting = sorted({number for literal in grown for number in users[literal]})
-
-
-def _steps(operator: Operator) -> Iterator[Step]:
-    yield list(operator.preconditions), effect_literals(operator), []
-    for effect in operator.conditional_effects:
-        gives = [2 * atom for atom in effect.adds] + [2 * atom + 1 for atom in effect.deletes]
-        yield [*operator.preconditions, *effect.conditions], gives, []

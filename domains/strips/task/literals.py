@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..pddl.atoms import Atom, atom_text
-from .ground import Operator, Task
+from .ground import ConditionalEffect, Operator, Task
 
 NOT = "not"
 Literals = frozenset[Atom]
@@ -16,9 +16,9 @@ def initial_literals(task: Task) -> list[int]:
     return [2 * atom + (atom not in true) for atom in range(task.first_derived)]
 
 
-def effect_literals(operator: Operator) -> list[int]:
-    """What an operator without conditional effects makes true."""
-    return [2 * atom for atom in operator.adds] + [2 * atom + 1 for atom in operator.deletes]
+def effect_literals(effect: Operator | ConditionalEffect) -> list[int]:
+    """What it makes true. For an operator, that leaves out its conditional effects."""
+    return [2 * atom for atom in effect.adds] + [2 * atom + 1 for atom in effect.deletes]
 
 
 def named(task: Task, literals: Iterable[int]) -> Literals:

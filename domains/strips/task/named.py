@@ -32,9 +32,8 @@ class NamedOperator:
 
 def named_operators(task: Task) -> Iterator[NamedOperator]:
     def changes(effect: Operator | ConditionalEffect) -> tuple[Literals, Literals]:
-        return frozenset(map(task.atoms.__getitem__, effect.adds)), frozenset(
-            map(task.atoms.__getitem__, effect.deletes)
-        )
+        name = task.atoms.__getitem__
+        return frozenset(map(name, effect.adds)), frozenset(map(name, effect.deletes))
 
     for one in task.operators:
         if one.origin != NATURE:

@@ -28,14 +28,15 @@ class History(World):
 
     def apply(self, change: Change, step: int, time: Number | None = None) -> None:
         """Step 0 is what the problem itself sets, at that `time`."""
+        cause = step, time
         for atom in self.change(change.deletes, change.adds, change.values):
-            self._causes[atom, False] = step, time
-        self.credit(change.values, step, time)
+            self._causes[atom, False] = cause
+        for term in change.values:
+            self._causes[term, True] = cause
 
-    def credit(self, terms: Iterable[Atom], step: int, time: Number | None = None) -> None:
-        """Note that the step has changed these numbers."""
-        for term in terms:
-            self._causes[term, True] = step, time
+    def credit(self, terms: Iterable[Atom], step: int) -> None:
+        """Note that the step is changing these numbers."""
+        self._causes |= {(term, True): (step, None) for term in terms}
 
     def failure(self, role: str, condition: Condition, binding: Binding, moment: str = "") -> InvalidPlan:
         """The verdict on a false precondition, goal or the like."""

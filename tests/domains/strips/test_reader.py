@@ -1,5 +1,6 @@
 """What the PDDL reader accepts, and where it points when it does not."""
 
+import os
 import re
 from pathlib import Path
 
@@ -411,3 +412,11 @@ def test_numbers_beyond_action_costs_are_assignments_and_survive_writing(old, ne
 def test_a_domain_by_itself_lacks_its_problem():
     with pytest.raises(InputError, match="defines only a domain; the problem file is missing"):
         loads(DOMAIN)
+
+
+def test_one_pipe_may_hold_both_files():
+    reading, writing = os.pipe()
+    os.write(writing, (DOMAIN + PROBLEM).encode())
+    os.close(writing)
+    assert load(f"/dev/fd/{reading}").operators == loads(DOMAIN, PROBLEM).operators
+    os.close(reading)
