@@ -6,7 +6,6 @@ and so too whatever would make the queries too many or too wide. Instantiation l
 
 from ..pddl.lifted import Comparison, Condition, Exists, Forall, Literal, Or
 from ..pddl.rewriting import conjuncts, needs_of
-from ..pddl.rewriting import normal_form as normal_form
 from .database import Body, Database, Scope
 
 MAX_QUERIES = 16

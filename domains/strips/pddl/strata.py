@@ -3,14 +3,14 @@
 Importing a graph library would take longer than solving most tasks, so strata are raised until they fit.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from attrs import evolve
 
 from plansearch.engine.limits import budget
 
-from .lifted import Condition, Literal, Rule, atoms_in, leaves, literals_in
+from .lifted import Condition, Rule, atoms_in, literals_in
 
 T = TypeVar("T")
 Uses = Mapping[str, Sequence[tuple[str, bool]]]
@@ -75,8 +75,3 @@ def _uses(rules: Sequence[Rule]) -> Uses:
 
 def _closure(predicates: list[str], uses: Uses) -> set[str]:
     return closure(predicates, lambda predicate: [other for other, _ in uses[predicate]])
-
-
-def mentions(condition: Condition, negated: bool) -> Iterator[tuple[str, bool]]:
-    """The predicate of each literal in `condition`, and whether it counts as negated there."""
-    return ((leaf.atom[0], sign) for leaf, sign in leaves(condition, negated) if isinstance(leaf, Literal))
