@@ -28,6 +28,7 @@ from ..pddl.expressions import rounded
 from ..spaces.temporal.space import TimetableSpace
 from ..spaces.trajectory import Trajectory
 from ..task.origin import Origin, Part
+from ..task.temporal import HOPEFUL
 from .estimate import Estimate
 from .metric import best_value, value_at_start
 from .reordering import Reordering
@@ -42,7 +43,6 @@ LEEWAY = 0.1  # the share by which a rough value may be worse than the best, and
 DRIFT = 0.025  # the share by which the repairs let their plan get worse, on average
 CYCLE, REHEAT = 100, 0.25  # after so many repairs in vain, they begin again from the best plan and drift more
 MAX_RELEASED = 5  # goals that one repair takes away
-GRACE = 50_000_000  # the work for which beams on rough values wait, before they end the race
 MAX_DETOUR = 100  # the states that a repair may try for each step that it lacks
 
 
@@ -84,7 +84,6 @@ class Improvement:
         """First with only the operators that the relaxed plan suggests."""
         yield from self._whole_plans(widening, greed=1.5, is_focused=True)
         yield from self._whole_plans(widening, greed=1.5, is_focused=False)
-        yield GRACE * self._timetables.scheduler.may_fail
 
     def restarts(self) -> Turns:
         """Unlike a beam, these can back out of a dead end."""
@@ -124,7 +123,8 @@ class Improvement:
             yield ROUND_WORK + self._paid()
 
     def _whole_plans(self, search: Improver, greed: float, is_focused: bool) -> Turns:
-        estimate, found = self._timetables.estimate(space := self._timetables.space()), list[Plan]()
+        space = self._timetables.space(approved=self._timetables.scheduler.may_fail)
+        estimate, found = self._timetables.estimate(space), list[Plan]()
         estimate.greed = greed
         if is_focused:
             space.focus = estimate
@@ -181,11 +181,8 @@ class Improvement:
 
     def _offer(self, plan: list[int]) -> float:
         """Returns the plan's value. Where numbers depend on the times, a timetable may be off either way."""
-        value, is_rough = self._reordering.value(plan), self._timetables.scheduler.may_fail
-        if (
-            value + ROUNDING * abs(value) < self._value + is_rough * LEEWAY * abs(value)
-            and tuple(plan) not in self._tried
-        ):
+        value, leeway = self._reordering.value(plan), LEEWAY if self._timetables.scheduler.free else -ROUNDING
+        if value - leeway * abs(value) < self._value and tuple(plan) not in self._tried:
             try:
                 self._query.offer_plan(timed := self._timetables.plan_of(plan))
                 self._tried[tuple(plan)] = max(value, self._loss(timed))
@@ -230,7 +227,9 @@ def improve_schedule(query: Query, guides: Sequence[Heuristic]) -> Turns:
     for each in variants if root.ends.built_ins_apply else ():  # a goal that is a function has no heuristics
         improvement, prices = Improvement(query, each.timetables), each.timetables.prices
         timeless.is_decisive = not (prices.is_exact or (prices.profits and query.options.time_limit))
-        steady += [Entrant(improvement.repairs())] if prices.is_exact or prices.profits else []
+        if prices.is_exact or prices.profits:
+            is_long_shot = HOPEFUL in each.task.split and each is not variants[0]
+            (others if is_long_shot else steady).append(Entrant(improvement.repairs()))
         others.insert(0, Entrant(improvement.beams(), is_decisive=prices.is_exact and each is variants[-1]))
         others += [Entrant(improvement.annealing()), Entrant(improvement.restarts())]
         yield SETUP_WORK * len(each.task.operators)

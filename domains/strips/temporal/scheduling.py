@@ -42,8 +42,9 @@ class Scheduler:
     def __init__(self, steps: Steps, objective: Objective, certify: Certifier, has_goal_test: bool) -> None:
         self.steps, self._objective, self._certify, self._work = steps, objective, certify, 0
         domain = steps.problem.domain
-        self._free = {action.name for action in domain.durative_actions if Duration(action).is_free}
-        self.may_fail = bool(domain.flows() or self._free or has_goal_test)
+        self.free = {action.name for action in domain.durative_actions if Duration(action).is_free}
+        """The actions whose duration may turn out shorter than a timetable has it."""
+        self.may_fail = bool(domain.flows() or self.free or has_goal_test)
         """Whether a sequence with a timetable may still be no plan."""
 
     def plan(self, trajectory: Trajectory) -> Plan:
@@ -86,7 +87,7 @@ class Scheduler:
             yield self._certify(origins, self._lines(runs, earliest))
         except InvalidPlan as error:
             fault = (Unschedulable if self.may_fail else RuntimeError)(f"the search found an illegal plan: {error}")
-        if (fault and self.may_fail) or any(origin.schema in self._free for origin in origins):
+        if (fault and self.may_fail) or any(origin.schema in self.free for origin in origins):
             self._work += STRETCH_WORK * len(runs)
             if times := stretched(self.steps, runs, events, earliest):
                 with suppress(InvalidPlan):

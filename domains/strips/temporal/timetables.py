@@ -28,10 +28,10 @@ class Timetables:
         self._table, self._relaxed = timetable_for(scheduler.steps, self._origins), relaxation(self._task)
 
     def space(self, *, approved: bool = False) -> TimetableSpace:
-        """A new one. Unless it is `approved`, few of its plans may turn out to be none."""
+        """A new one. Unless it is `approved`, a plan in it may turn out to be none."""
         space = TimetableSpace(space_for(self._task), self.scheduler.steps, self._table)
         space.fee_weight, space.time_weight = self.prices.fee_weight, self.prices.time_weight
-        if approved or self.scheduler.may_fail:
+        if approved:
             space.approves = lambda operators: self.scheduler.approves(self._trajectory(operators))
         return space
 

@@ -213,8 +213,7 @@ def _breaks(event: Action, literal: Literal) -> Condition:
 
 def surely_broken(event: Action) -> list[Literal]:
     """The literals that are false after the event, whatever its objects and the state."""
-    plain = [effect for effect in event.effects if effect.condition == TRUE and not effect.parameters]
-    opposites = [Literal(one.atom, not one.negated) for effect in plain for one in effect.literals]
+    opposites = [one.opposite for effect in event.effects if effect.is_plain for one in effect.literals]
     return [one for one in opposites if one.negated or makes(event.effects, one) == FALSE]
 
 

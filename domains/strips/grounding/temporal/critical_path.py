@@ -10,14 +10,12 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Any, NamedTuple, cast
 
-from attrs import evolve
-
 from plansearch.engine.limits import budget
 
 from ...pddl.atoms import Atom
 from ...pddl.expressions import Number
 from ...pddl.lifted import DurativeAction, LiftedProblem, Literal
-from ...pddl.rewriting import conjuncts, substitute
+from ...pddl.rewriting import instance, needs_of, substitute
 from ...task.durations import Duration
 from ...task.origin import Origin, Part
 from ...task.temporal import moment_of
@@ -63,8 +61,7 @@ class CriticalPath:
     @cached_property
     def expired(self) -> list[Literal]:
         """The goals that are false after the last timed change, and that no action makes true."""
-        timed = [part for part in conjuncts(self._problem.goal) if isinstance(part, Literal)]
-        timed = [one for one in timed if self._calendar.is_timed(one)]
+        timed = [one for one in needs_of(self._problem.goal) if self._calendar.is_timed(one)]
         return [one for one in timed if all(end < inf for _, end in self._calendar.windows(one, joined=True))]
 
     @cached_property
@@ -81,10 +78,8 @@ class CriticalPath:
         task, rules, readers = self._task, [], defaultdict(list)
         for operator in task.operators:
             budget.tick()
-            for conditions, adds in [
-                ((), operator.adds),
-                *[(e.conditions, e.adds) for e in operator.conditional_effects],
-            ]:
+            effects = [(one.conditions, one.adds) for one in operator.conditional_effects]
+            for conditions, adds in [((), operator.adds), *effects]:
                 needs = self._basic((*operator.preconditions, *conditions)) or [()]
                 rules.append((operator.origin, needs, [task.atoms[atom] for atom in adds]))
                 for atom in needs:
@@ -116,13 +111,13 @@ class CriticalPath:
         if isinstance(action, DurativeAction):
             least = self._durations[action.name].shortest(self._problem.values, binding, self._changing)
         if isinstance(action, DurativeAction) and origin.part is Part.END:
-            literals = [one for one in conjuncts(action.invariant) if isinstance(one, Literal) and not one.negated]
+            literals = [one for one in needs_of(action.invariant) if not one.negated]
             held = {substitute(one.atom, binding) for one in (running(action), *(literals if least else ()))}
             begin = max([self.times[atom] for atom in needs if atom in held], default=self._moment.time)
         if least is None:
             return None
         conditions = [
-            (evolve(one, atom=substitute(one.atom, binding)), part)
+            (instance(one, binding), part)
             for one, part in self._windows[action.name]
             if least or part is not Part.WHOLE
         ]

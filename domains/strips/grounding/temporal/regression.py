@@ -87,7 +87,7 @@ class After:
         value: Expression = term
         for effect in self._event.effects:
             for one in effect.assignments:
-                if one.target == term and effect.condition == TRUE and not effect.parameters:
+                if one.target == term and effect.is_plain:
                     operation = ASSIGNMENTS[one.operator]
                     value = Arithmetic(operation, (value, one.value)) if operation else one.value
                 else:
@@ -109,9 +109,8 @@ def makes(effects: Iterable[Effect], literal: Literal) -> Condition:
 
 def changed_names(events: Iterable[Action]) -> set[str]:
     """The predicates and functions in the effects of these."""
-    effects = [effect for event in events for effect in event.effects]
-    predicates = {literal.atom[0] for effect in effects for literal in effect.literals}
-    return predicates.union(one.target[0] for effect in effects for one in effect.assignments)
+    names = [[one.atom[0] for one in event.literals] + [one.target[0] for one in event.assignments] for event in events]
+    return set().union(*names)
 
 
 def unifies(atom: Atom, other: Atom) -> Condition:
@@ -144,5 +143,5 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
 
 def negation(condition: Condition) -> Condition:
     if isinstance(condition, Literal):
-        return evolve(condition, negated=not condition.negated)
+        return condition.opposite
     return FALSE if condition == TRUE else TRUE if condition == FALSE else Not(condition)

@@ -15,7 +15,7 @@ from attrs import evolve
 from ...pddl.atoms import Atom
 from ...pddl.expressions import Number
 from ...pddl.lifted import Action, And, Condition, DurativeAction, Effect, LiftedProblem, Literal
-from ...pddl.rewriting import conjuncts
+from ...pddl.rewriting import conjuncts, needs_of
 from ...pddl.strata import names_in, supports
 from ...task.origin import Part
 from .regression import all_of, changed_names
@@ -37,19 +37,15 @@ class Calendar:
             for one in change.effect.assignments:
                 self._changes[one.target, True].append((change.time, Effect((), assignments=(one,))))
         self._predicates = {atom[0] for atom, is_term in self._changes if not is_term}
-        effects = [effect for event in problem.domain.events() for effect in event.effects]
-        self._made = {(one.atom[0], one.negated) for effect in effects for one in effect.literals}
+        self._made = {(one.atom[0], one.negated) for event in problem.domain.events() for one in event.literals}
 
-    def is_timed(self, condition: Condition) -> bool:
-        """Whether it is a literal that changes with time, and that no action can make true."""
-        if not isinstance(condition, Literal):
-            return False
-        return condition.atom[0] in self._predicates and (condition.atom[0], condition.negated) not in self._made
+    def is_timed(self, literal: Literal) -> bool:
+        """Whether it changes with time, and no action can make it true."""
+        return literal.atom[0] in self._predicates and (literal.atom[0], literal.negated) not in self._made
 
     def timed_conditions(self, action: Action | DurativeAction) -> list[tuple[Literal, Part]]:
         """Its literals of that kind, and for which part it needs each: `WHOLE` is over all."""
-        parts = [(part, when) for condition, when in _conditions(action) for part in conjuncts(condition)]
-        return [(part, when) for part, when in parts if isinstance(part, Literal) and self.is_timed(part)]
+        return [(one, when) for needs, when in _conditions(action) for one in needs_of(needs) if self.is_timed(one)]
 
     def windows(self, literal: Literal, *, joined: bool) -> list[Interval]:
         """When such a ground literal may hold. Unless they are `joined`, any change of its atom ends a window."""
