@@ -102,7 +102,7 @@ class Estimate(Evaluator):
         while self._ranks[GOAL] == UNREACHED and (fact := queue.pop()) >= 0:
             if queue.cost == self._ranks[fact]:
                 self._settle(fact)
-        return self._ranks[GOAL] < UNREACHED
+        return bool(self._ranks[GOAL] < UNREACHED)
 
     def _settle(self, fact: int) -> None:
         readers, floor = self._relaxed.readers, self._ranks[fact]

@@ -223,7 +223,8 @@ def improve_schedule(query: Query, guides: Sequence[Heuristic]) -> Turns:
     incumbent, root = query.incumbent, cast(Splitting, query.traits.domain)
     variants = root.variants(incumbent.plan)
     timeless = Entrant(_without_time(query, variants[0]), is_decisive=True)
-    steady, others = [], [timeless, Entrant(_bounding(query), clock=2 * SETUP_WORK * len(root.task.operators))]
+    steady: list[Entrant] = []
+    others = [timeless, Entrant(_bounding(query), clock=2 * SETUP_WORK * len(root.task.operators))]
     for each in variants if root.ends.built_ins_apply else ():  # a goal that is a function has no heuristics
         improvement, prices = Improvement(query, each.timetables), each.timetables.prices
         timeless.is_decisive = not (prices.is_exact or (prices.profits and query.options.time_limit))
