@@ -1,6 +1,7 @@
 """One of the user's functions as machine code, with the data that it reads."""
 
 from array import array
+from functools import cached_property
 from typing import Any
 
 from plansearch.native.machine import address_of
@@ -14,13 +15,16 @@ class Compiled:
 
     def __init__(self, role: Role, function: Any, extras: tuple[Any, ...], form: Form) -> None:
         self._program = program = Program(role, function, extras, form)
-        self._address = address_of(program.text)
         self.made = program.made
         self.makes_unknown = program.makes_unknown
         self.has_open_order = program.has_open_order
 
+    @cached_property
+    def _address(self) -> int:
+        return address_of(self._program.text)
+
     def is_current(self) -> bool:
-        return self._program.constants.are_current()
+        return self._program.is_current()
 
     def routine(self) -> Routine:
         return Routine(self._address, array("q", self._program.constants.words_of_block), self._program)

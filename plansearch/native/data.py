@@ -4,7 +4,7 @@ import operator
 import struct
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from itertools import chain, starmap
+from itertools import chain
 from types import MappingProxyType, ModuleType
 from typing import Any
 
@@ -117,15 +117,18 @@ def record_of(value: Any) -> tuple[Any, Sequence[Any]]:
     return cls, [getattr(value, name) for name in names]
 
 
+def is_same(items: Sequence[Any], before: Sequence[Any]) -> bool:
+    """Whether they are the same objects, or ints that are equal."""
+    if len(items) != len(before):
+        return False
+    return all(map(operator.is_, items, before)) or (set(map(type, [*items, *before])) == {int} and items == before)
+
+
 def snapshot(value: Any) -> Callable[[], bool]:
     """A test of whether all that was copied from `value` is still as it is now."""
     changeable = [(each, _contents(each)) for each in _containers(value) if type(each) not in (tuple, frozenset)]
 
-    def is_unchanged(container: Any, before: Sequence[Any]) -> bool:
-        now = _contents(container)
-        return now == before if is_array(container) else len(now) == len(before) and all(map(operator.is_, now, before))
-
-    return lambda: all(starmap(is_unchanged, changeable))
+    return lambda: all(is_same(_contents(each), before) for each, before in changeable)
 
 
 def _containers(value: Any) -> Iterator[Any]:
@@ -140,7 +143,7 @@ def _containers(value: Any) -> Iterator[Any]:
 def _contents(container: Any) -> Sequence[Any]:
     """An array's items are read where they are."""
     if is_array(container):
-        return container.ctypes.data, container.shape, container.strides, container.dtype
+        return [container.ctypes.data, *container.shape, *container.strides, hash(container.dtype)]
     if type(container) in DICTS:
         return [*container, *container.values()]
     return list(container) if type(container) in (list, *SETS) else record_of(container)[1]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from plansearch.engine.space import Space
 from plansearch.errors import DomainError, InputError
+from plansearch.native.equality import Equality
 from plansearch.native.objects import Objects
 from plansearch.native.plain import Plain
 from plansearch.native.routine import Role, Routine
@@ -18,6 +19,7 @@ from plansearch.problems.heuristics import extra_arguments
 from plansearch.problems.rules import Ends, Preserve, PythonRules, Rules, rules_of
 from plansearch.problems.uncertain import has_outcomes, is_uncertain
 from plansearch.result import Plan, Repair, Stats
+from plansearch.user_code.blame import users_code
 from plansearch.wording import brief
 
 if TYPE_CHECKING:
@@ -109,7 +111,7 @@ class Compiler:
 
         # The user's objects need not be hashable, and each `Compiled` keeps its own alive.
         parts = getattr(function, "__func__", function), getattr(function, "__self__", None), *extras
-        key = role, form.kind, form.merged, *map(id, parts)
+        key = role, form.kind, *map(id, parts)
         if key not in self._compiled or not self._compiled[key].is_current():
             if len(self._compiled) > MAX_REMEMBERED:
                 self._compiled.clear()
@@ -128,17 +130,17 @@ class Routines:
     ) -> None:
         self._compiler, self.plain, self._notes, self._goal = compiler, plain, notes, goal
         self.form = Form.of([plain.initial_state()], compiler.objects)
+        self._given = self.form.kind
+        self.is_in_use = False  # whether a heuristic or a dominance relies on the form
 
     def require_compiled(self) -> None:
         """This settles the form. The errors of both methods are raised together."""
         errors: list[InputError] = []
         try:
-            self._compile_successors([])
+            self._settle([self.plain.start()])
             if self._successors.makes_unknown:  # only examples tell what a helper in Python gives
-                self._compile_successors(self.plain.first_states())
-            elif not self._successors.made.holds(start := self.plain.start()):
-                self._compile_successors([start])
-            self.form = self._successors.made
+                self.form = Form.of(self.plain.first_states(), self.form.objects, self._given)
+                self._settle([])
         except DomainError as error:
             errors += error.errors
         try:
@@ -149,9 +151,23 @@ class Routines:
         if errors:
             raise DomainError.of(list({str(error): error for error in errors}.values()))
 
-    def _compile_successors(self, examples: list[Any]) -> None:
-        form = Form.of([self.plain.initial_state(), *examples], self.form.objects)
+    def widen_for_going_back(self, goals: list[Any]) -> None:
+        """The goals, and what `predecessors` makes, may be of other classes than the states that lie ahead."""
+        self._settle(goals)
+        while (backward := self._predecessors()) and backward.made.kind != self.form.kind:
+            self.form = backward.made
+            self._settle([])
+        self._given = self.form.kind
+        self.require_compiled()
+
+    def _settle(self, states: list[Any]) -> None:
+        form = Form.of([each for each in states if self.form.words(each) is None], self.form.objects, self.form.kind)
         self._successors = self._compiler.compiled(Role.SUCCESSORS, self.plain.domain.successors, form)
+        self.form = self._successors.made
+
+    def _predecessors(self) -> "Compiled | None":
+        function = getattr(self.plain.domain, "predecessors", None)
+        return self._compiler.compiled(Role.PREDECESSORS, function, self.form) if callable(function) else None
 
     @property
     def has_open_order(self) -> bool:
@@ -161,8 +177,15 @@ class Routines:
     def successors(self) -> Routine:
         return self._routine(self._successors)
 
-    def predecessors(self) -> Routine:
-        return self._routine(self._compiler.compiled(Role.PREDECESSORS, self.plain.domain.predecessors, self.form))
+    def predecessors(self) -> Routine | None:
+        compiled = self._predecessors()
+        return self._routine(compiled) if compiled and compiled.made.kind == self.form.kind else None
+
+    def equality(self, form: Form) -> Equality | None:
+        from plansearch.native.library.entries import digest_of, equals_other
+
+        routines = (self._compiler.compiled(Role.HEURISTIC, each, form).routine() for each in (digest_of, equals_other))
+        return Equality(form, *routines) if form.is_ambiguous else None
 
     def goal_test(self) -> Routine | None:
         if self._goal is None:
@@ -189,6 +212,7 @@ class Routines:
         return routine
 
     def _if_possible(self, role: Role, function: Any, extras: tuple[Any, ...] = ()) -> "Compiled | None":
+        self.is_in_use |= role is not Role.IS_GOAL
         try:
             return self._compiler.compiled(role, function, self.form, extras)
         except DomainError as error:
@@ -232,7 +256,14 @@ class NativeRules(Rules):
         return NativeRules(self._compiler, self.ends.start if start is None else start, goal)
 
     def backward_space(self, space: Any) -> Space | None:
-        return BackwardSpace(space) if callable(getattr(self.plain.domain, "predecessors", None)) else None
+        routines = space.routines
+        if not (space.size() or routines.is_in_use):
+            with users_code("goal_states()"):
+                goals = self.ends.goal or getattr(self.plain.domain, "goal_states", list)()
+                examples = [] if callable(goals) else list(goals)
+            routines.widen_for_going_back(examples)
+            space.__init__(routines)
+        return (routine := routines.predecessors()) and BackwardSpace(space, routine)
 
     def verify(self, plan: Plan) -> None:
         """Its steps were replayed as they got their names."""

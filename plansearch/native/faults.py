@@ -14,16 +14,12 @@ class Fault(IntEnum):
     WRAPPED = 2
     ARENA = 3  # the call is repeated with more memory
     LENGTH = 4  # or with longer rows
-    ROUNDED = 5  # Python would get the same state, which has lost a float's class
-    SIGN = 6  # or a zero's sign
 
 
 OVERFLOWS = {
     Fault.OVERFLOW: "integer overflow: under jit an int has 64 bits, so it must stay within ±2**63",
     Fault.WRAPPED: "integer overflow in the small type of a NumPy array; put int(...) around the array's value",
-    Fault.ROUNDED: "an int past ±2**53, where states hold both ints and floats in one place; keep to one class there",
 }
-LOST_SIGN = "this reads the sign of a zero, and under jit a state keeps -0.0 as 0.0; test for == 0 first"
 
 
 class Site(NamedTuple):

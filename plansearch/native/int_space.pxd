@@ -1,6 +1,7 @@
 cimport cython
 from plansearch.engine.limits cimport budget
 from plansearch.engine.space cimport PackedSpace
+from plansearch.native.equality cimport Equality
 from plansearch.native.packing cimport Packing, Rows
 
 cdef int CHUNK, NONE
@@ -9,6 +10,7 @@ cdef class IntSpace(PackedSpace):
     cdef object _form
     cdef int _length, _costly_repackings, _loaded
     cdef Packing _packing
+    cdef Equality _equality
     cdef Rows _scratch
 
     cpdef void truncate(self, int size)
@@ -24,4 +26,8 @@ cdef class IntSpace(PackedSpace):
     cdef Rows _load(self, int state)
     @cython.final
     cdef inline int _fit(self, Rows rows) except -1
+    @cython.final
     cdef int _intern(self, Rows rows, int row) except -1
+    cdef int _repack(self, Rows rows, int row) except -1
+    @cython.locals(state=int)
+    cdef int _first_equal(self, Rows rows, int row, int newest) except -1

@@ -4,8 +4,11 @@ from typing import Any
 
 from plansearch.engine.limits import budget
 from plansearch.engine.space import PackedSpace
+from plansearch.errors import DomainError
+from plansearch.native.equality import Equality
 from plansearch.native.packing import Rows, fitting
 from plansearch.native.states import Form, narrowed
+from plansearch.wording import brief
 
 CHEAP_REPACKING = 1 << 12  # states
 CHUNK = 1 << 12  # rows that NumPy handles at a time
@@ -13,10 +16,14 @@ NONE = -1
 
 
 class IntSpace(PackedSpace):
-    """It only stores states. That is all that a table from a file needs. Its rows grow to fit the longest."""
+    """It only stores states. That is all that a table from a file needs. Its rows grow to fit the longest.
 
-    def __init__(self, form: Form) -> None:
+    An ambiguous form needs an `equality`. Of equal states the first is kept, as in a dict.
+    """
+
+    def __init__(self, form: Form, equality: Equality | None = None) -> None:
         self._length, self._form = form.least_length, form
+        self._equality: Equality = equality  # type: ignore[assignment]
         self._packing = fitting([0] * self._length, [0] * self._length)
         self.store = self._packing.store
         self._costly_repackings = 0
@@ -27,11 +34,19 @@ class IntSpace(PackedSpace):
         if self._loaded >= size:
             self._loaded = NONE
         self.store.truncate(size)
+        if self._equality is not None:
+            self._equality.truncate(size)
 
     def encode(self, state: Any) -> int:
-        self._loaded = NONE
-        self._write(self._scratch, 0, state)
-        return self._intern(self._scratch, 0)
+        """A state of other classes than the form's can be found, but not added."""
+        self._loaded, size = NONE, self.store.size
+        words = self._form.words(state)
+        self._put(self._scratch, 0, self._form.words_of_equal(state) if words is None else words, state)
+        number = self._intern(self._scratch, 0)
+        if words is None and number == size:
+            self.truncate(size)
+            raise _misfit(state)
+        return number
 
     def decode(self, state: int) -> Any:
         return self._state(self._load(state), 0)
@@ -88,7 +103,12 @@ class IntSpace(PackedSpace):
         return self._form.read(iter(rows.read(row)))
 
     def _write(self, rows: Rows, row: int, state: Any) -> None:
-        self.lengthen(len(words := self._form.words(state)))
+        self._put(rows, row, self._form.words(state), state)
+
+    def _put(self, rows: Rows, row: int, words: list[int] | None, state: Any) -> None:
+        if words is None:
+            raise _misfit(state)
+        self.lengthen(len(words))
         self._fit(rows)
         rows.write(row, words)
 
@@ -106,11 +126,30 @@ class IntSpace(PackedSpace):
 
     def _intern(self, rows: Rows, row: int) -> int:
         self._fit(rows)
+        size = self.store.size
         state = self._packing.intern(rows, row)
         if state < 0:
-            # Many ints may outgrow their bits one after another, so the margin grows each time that it is costly.
-            self._packing = self._packing.widened(rows.read(row), self._costly_repackings // 2)
-            self._costly_repackings += self.store.size > CHEAP_REPACKING
-            self.store = self._packing.store
-            state = self._packing.intern(rows, row)
+            state = self._repack(rows, row)
+        return state if self._equality is None or state < size else self._first_equal(rows, row, state)
+
+    def _repack(self, rows: Rows, row: int) -> int:
+        # Many ints may outgrow their bits one after another, so the margin grows each time that it is costly.
+        self._packing = self._packing.widened(rows.read(row), self._costly_repackings // 2)
+        self._costly_repackings += self.store.size > CHEAP_REPACKING
+        self.store = self._packing.store
+        return self._packing.intern(rows, row)
+
+    def _first_equal(self, rows: Rows, row: int, newest: int) -> int:
+        state = NONE
+        try:
+            state = self._equality.first_equal(rows, row, self._packing)
+        finally:
+            if state != newest:
+                self.store.truncate(newest)
+                self._equality.truncate(newest)
         return state
+
+
+def _misfit(state: Any) -> DomainError:
+    cause = "its classes are unlike those of the initial state and of what successors makes, or an int has over 64 bits"
+    return DomainError(f"jit cannot hold the state {brief(state)}: {cause}")

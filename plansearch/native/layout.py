@@ -1,14 +1,14 @@
-"""Python's values as words, and back.
+"""Python's values as words, and back. A value keeps its classes, and a zero its sign.
 
-There are two forms. Compiled code works on values that may hold addresses (`Memory.lay_out`). A state, or a question to
-Python, is *flattened*: a length and the items stand in place of each address.
+A state, or a question to Python, is *flattened*: a length and the items stand for each tuple, string or set of any
+length. Compiled code works on values that hold an address there (`Memory`).
 """
 
 import numbers
 import struct
 from array import array
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -34,49 +34,94 @@ from plansearch.native.kinds import (
 from plansearch.native.objects import Objects, scattered
 
 
-class Memory:
-    """Lays values out, and keeps alive what their words point to. Arrays stay where they are; all else is copied."""
-
+class Flattener:
     def __init__(self, objects: Objects) -> None:
         self.objects = objects
-        self.size = 0  # in words
-        self._kept: list[object] = []
 
-    def address(self, words: Any) -> int:
-        self._kept.append(stored := array("q", words))
-        self.size += len(stored) + 12
-        return stored.buffer_info()[0]
-
-    def lay_out(self, value: Any, kind: Kind) -> list[int]:
-        """The words of `value`, which must be of the very classes that `kind` names."""
-        if isinstance(kind, Number) and type(value) is kind.cls:
-            return [_number_word(value, kind)]
+    def words(self, value: Any, kind: Kind) -> list[int]:
+        """Raises `Misfit` unless the value is of the very classes that `kind` names."""
+        if isinstance(kind, Number) and type(value) is kind.cls and (kind.is_float or int(value) in INT64):
+            return [bits_of(value) if kind.is_float else int(value)]
         if isinstance(kind, Object) and (type(value) is kind.cls or kind == ANY):
             return [self.objects.index(value)]
         if isinstance(kind, Fixed) and (value is kind.value or (is_code(value) and value == kind.value)):
             return []
         budget.tick()
         if isinstance(kind, Either):
-            options = sorted(enumerate(kind.options), key=lambda option: option[1] == ANY)
-            return _tagged(value, options, self.lay_out, kind.width)
+            for tag, option in sorted(enumerate(kind.options), key=lambda option: option[1] == ANY):
+                with suppress(Misfit):
+                    words = [tag, *self.words(value, option)]
+                    return words + [0] * (self._least_words(kind) - len(words))
         if isinstance(kind, Seq) and type(value) is kind.cls:
-            words = [self._run(sorted_set(value, self.objects) if kind.cls in SETS else value, kind.item), len(value)]
-            if kind.is_indexed:
-                slots = self._slots(value)
-                words += [self._run(value, kind.item), self.address(slots), len(slots)]
-            return words
+            return self._of_items(value, kind)
         if isinstance(kind, Record):
-            cls, parts = record_of(value)
+            cls, parts = self._record(value)
             if cls is kind.cls and len(parts) == len(kind.fields):
-                self._kept.append(value)
-                parts = [*parts[:2], self._slots(value)] if cls in DICTS else parts
-                return list(chain.from_iterable(map(self.lay_out, parts, kind.fields)))
+                return list(chain.from_iterable(map(self.words, parts, kind.fields)))
         raise Misfit
 
-    def _run(self, items: Collection[Any], kind: Kind) -> int:
+    def _least_words(self, kind: Either) -> int:
+        return kind.width if is_flat(kind) else 0
+
+    def _record(self, value: Any) -> tuple[Any, Any]:
+        return record_of(value)
+
+    def _of_items(self, items: Collection[Any], kind: Seq) -> list[int]:
+        return [len(items), *self._run(self._in_order(items), kind.item)]
+
+    def _in_order(self, items: Collection[Any]) -> Collection[Any]:
+        if type(items) not in SETS:
+            return items
+        by_digest = {self.objects.digest(item): item for item in items}
+        if len(by_digest) < len(items):
+            raise Misfit
+        return [by_digest[digest] for digest in sorted(by_digest)]
+
+    def _run(self, items: Collection[Any], kind: Kind) -> Collection[int]:
         if kind == INT and set(map(type, items)) == {int} and min(items) in INT64 and max(items) in INT64:
-            return self.address(items)
-        return self.address([word for item in items for word in self.lay_out(item, kind)])
+            return items
+        return [word for item in items for word in self.words(item, kind)]
+
+
+class Matcher(Flattener):
+    """For looking a state up: it gives the words of an equal value, as those of 1 for 1.0."""
+
+    def words(self, value: Any, kind: Kind) -> list[int]:
+        if is_tuple(kind) and isinstance(value, tuple):
+            value = tuple.__new__(kind.cls, value)
+        elif isinstance(kind, Number) and (is_number_class(type(value)) or isinstance(value, numbers.Real)):
+            with suppress(OverflowError, ValueError):
+                value = kind.cls(value) if kind.cls(value) == value else value
+        return super().words(value, kind)
+
+
+class Memory(Flattener):
+    """It keeps alive what the words point to. Arrays stay where they are; all else is copied."""
+
+    def __init__(self, objects: Objects) -> None:
+        super().__init__(objects)
+        self.size = 0  # in words
+        self._kept: list[object] = []
+
+    def address(self, words: Collection[int]) -> int:
+        self._kept.append(stored := array("q", words))
+        self.size += len(stored) + 12
+        return stored.buffer_info()[0]
+
+    def _least_words(self, kind: Either) -> int:
+        return kind.width
+
+    def _record(self, value: Any) -> tuple[Any, Any]:
+        self._kept.append(value)
+        cls, parts = record_of(value)
+        return cls, [*parts[:2], self._slots(value)] if cls in DICTS else parts
+
+    def _of_items(self, items: Collection[Any], kind: Seq) -> list[int]:
+        words = [self.address(self._run(self._in_order(items), kind.item)), len(items)]
+        if kind.is_indexed:
+            slots = self._slots(items)
+            words += [self.address(self._run(items, kind.item)), self.address(slots), len(slots)]
+        return words
 
     def _slots(self, keys: Collection[Any]) -> list[int]:
         """Open addressing, at most half full. A slot holds a key's position plus 1."""
@@ -88,57 +133,6 @@ class Memory:
                 at += 1
             slots[at % len(slots)] = position
         return slots
-
-
-def sorted_set(items: Collection[Any], objects: Objects) -> list[Any]:
-    by_digest = {objects.digest(item): item for item in items}
-    if len(by_digest) < len(items):
-        raise Misfit
-    return [by_digest[digest] for digest in sorted(by_digest)]
-
-
-def flattened(value: Any, kind: Kind, objects: Objects) -> list[int]:
-    """The words of a state. Equal states get the same, as 1 does with 1.0, or a NamedTuple with a tuple."""
-    if isinstance(kind, Number):
-        return [_number_word(value, kind) if value != 0 else 0]
-    if isinstance(kind, Object) and (type(value) is kind.cls or kind == ANY):
-        return [objects.index(value)]
-    if isinstance(kind, Fixed) and value is kind.value:
-        return []
-    if isinstance(kind, Either):
-        options = sorted(enumerate(kind.options), key=lambda option: getattr(option[1], "is_float", False))
-        return _tagged(value, options, partial(flattened, objects=objects), kind.width * is_flat(kind))
-    if isinstance(kind, Seq) and isinstance(value, kind.cls):
-        items = sorted_set(value, objects) if kind.cls is frozenset else value
-        return [len(items), *(word for item in items for word in flattened(item, kind.item, objects))]
-    is_alike = isinstance(value, tuple) if is_tuple(kind) else type(value) is kind.cls
-    if isinstance(kind, Record) and is_alike and len(parts := record_of(value)[1]) == len(kind.fields):
-        return list(chain.from_iterable(map(partial(flattened, objects=objects), parts, kind.fields)))
-    raise Misfit
-
-
-def _number_word(value: Any, kind: Number) -> int:
-    if type(value) is not kind.cls:
-        try:
-            if not (is_number_class(type(value)) or isinstance(value, numbers.Real)) or kind.cls(value) != value:
-                raise Misfit
-        except (OverflowError, ValueError):
-            raise Misfit from None
-    if kind.is_float:
-        return bits_of(value)
-    if int(value) not in INT64:
-        raise Misfit
-    return int(value)
-
-
-def _tagged(value: Any, options: Any, words_of: Callable[[Any, Kind], list[int]], width: int) -> list[int]:
-    for tag, option in options:
-        try:
-            words = [tag, *words_of(value, option)]
-        except Misfit:
-            continue
-        return words + [0] * (width - len(words))
-    raise Misfit
 
 
 def reader(kind: Kind, objects: Objects) -> Callable[[Iterator[int]], Any]:

@@ -37,7 +37,7 @@ def address_of(text: str) -> int:
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("PLANSEARCH_CACHE_DIR") or os.environ.get("NUMBA_CACHE_DIR"):
+    if chosen := os.environ.get("PLANSEARCH_CACHE_DIR"):
         return Path(chosen)
     home = os.path.expanduser("~")  # noqa: PTH111 (unlike pathlib, it does not raise where there is none)
     return Path(os.environ.get("XDG_CACHE_HOME") or f"{home}/.cache", "plansearch")

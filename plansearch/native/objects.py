@@ -9,10 +9,7 @@ from math import inf
 from typing import Any
 
 from plansearch.native.data import INT64, bits_of, is_number_class, record_of
-from plansearch.native.kinds import (
-    SETS,
-    field_names,
-)
+from plansearch.native.kinds import SETS, field_names
 
 MULTIPLIER = 0x9E3779B97F4A7C15 - 2**64  # 2^64 over the golden ratio
 OBJECT_WORDS = 4
@@ -36,8 +33,27 @@ def seed_of(cls: Any) -> int:
 
 
 def is_by_value(cls: type) -> bool:
-    """Whether equal objects of this class have one index."""
+    """Whether its objects never change, and are told apart by what they hold."""
     return issubclass(cls, str | bytes | numbers.Number | Enum | tuple | frozenset) or field_names(cls) is not None
+
+
+def has_one_index(cls: type) -> bool:
+    """Whether objects of this class are equal only if they have the same index."""
+    return cls is not object and (issubclass(cls, str | bytes | Enum | numbers.Rational) or cls.__eq__ is object.__eq__)
+
+
+def _exactly(value: Any) -> object:
+    """A key that also tells 1 from 1.0, and 0.0 from -0.0."""
+    cls = type(value)
+    if not is_by_value(cls):
+        return id(value)
+    if has_one_index(cls):
+        return cls, value
+    if isinstance(value, numbers.Number):
+        return cls, value, repr(value)
+    if isinstance(value, frozenset):
+        return cls, frozenset(map(_exactly, value))
+    return cls, *map(_exactly, record_of(value)[1])
 
 
 class Objects:
@@ -53,11 +69,7 @@ class Objects:
             self.index(chr(code_point))
 
     def index(self, value: Any) -> int:
-        key: object = (type(value), value) if is_by_value(type(value)) else id(value)
-        try:
-            index = self._indices.get(key)
-        except TypeError:  # a tuple that holds a list
-            index = self._indices.get(key := id(value))
+        index = self._indices.get(key := _exactly(value))
         if index is None:
             index = self._indices[key] = len(self.values)
             self.values.append(value)

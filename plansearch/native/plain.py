@@ -48,13 +48,15 @@ class Plain:
 
     def first_states(self) -> list[Any]:
         """The start, and some that are near it and some that are far."""
-        states, frontier = {(start := self.start()): None}, deque([start])
+        states = [self.start()]
+        frontier, known = deque(states), set(states)
         with suppress(Exception):  # the search will raise it, if it gets there
             for turn in range(EXAMPLES):
                 edges = self.edges(frontier.pop() if turn % 2 else frontier.popleft(), FloatVector())
-                frontier += [child for _, child, _ in edges if child not in states]
-                states |= dict.fromkeys(frontier)
-        return list(states)
+                states += [child for _, child, _ in edges]  # equal ones too, for their classes
+                frontier += [child for _, child, _ in edges if child not in known]
+                known.update(frontier)
+        return states
 
     def steps(self, state: Any, is_backward: bool = False) -> list[Any]:
         """The edges, with minus each reward as its cost."""

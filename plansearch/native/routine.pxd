@@ -2,8 +2,7 @@ cimport cython
 from plansearch.native cimport pointers as foreign
 from libc.math cimport NAN
 
-cdef Py_ssize_t ROWS, COSTS, ROOM, LENGTH, COUNT, ORDER, IS_FULL, BACKWARDS, THOROUGH_CALLS
-cdef double NOT_A_NUMBER
+cdef Py_ssize_t ROWS, COSTS, ROOM, LENGTH, COUNT, ORDER, IS_FULL, THOROUGH_CALLS
 
 @cython.final
 cdef class Routine:
@@ -14,8 +13,6 @@ cdef class Routine:
     cdef object _program, _answers, _callbacks, _arena, _takeovers
 
     cpdef double call(self, size_t state) except? NAN
-    @cython.locals(order=int)
-    cpdef double agreed(self, size_t state) except? NAN
     cpdef int other_orders(self) noexcept
     cpdef double call_in_order(self, int order, size_t state) except? NAN
     cpdef void aim(self, size_t rows, size_t costs, Py_ssize_t room, Py_ssize_t length) noexcept

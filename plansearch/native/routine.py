@@ -6,22 +6,19 @@ from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-from plansearch.engine import costs
 from plansearch.engine.containers.vector import filled
 from plansearch.engine.limits import budget
 from plansearch.errors import DomainError
 from plansearch.native import foreign, header
-from plansearch.native.answers import Answers
-from plansearch.native.faults import LOST_SIGN, OVERFLOWS, Fault, Site, raise_overflow
+from plansearch.native.faults import OVERFLOWS, Fault, Site, raise_overflow
 from plansearch.wording import brief
 
 if TYPE_CHECKING:
     from plansearch.native.translation.program import Program
 
 ROWS, COSTS, ROOM, LENGTH, COUNT = header.ROWS, header.COSTS, header.ROOM, header.LENGTH, header.COUNT
-ORDER, IS_FULL, BACKWARDS = header.ORDER, header.IS_FULL, header.BACKWARDS
+ORDER, IS_FULL = header.ORDER, header.IS_FULL
 FIRST_ARENA, MAX_ARENA = 1 << 11, 1 << 24  # words
-NOT_A_NUMBER = float("nan")
 NOTED_TAKEOVERS = 100
 THOROUGH_CALLS = 1 << 10
 
@@ -43,7 +40,7 @@ class Routine:
         self._code, self._program = code, program
         self._block = block
         self._block_address = block.buffer_info()[0]
-        self._answers = Answers(program.questions, program.constants.objects, block)
+        self._answers = program.answers(block)
         self._callbacks = budget.check, self._answers.answer
         block[header.CHECK], block[header.ASK] = map(id, self._callbacks)
         block[header.OBJECTS] = program.constants.objects.table_address.buffer_info()[0]
@@ -58,15 +55,6 @@ class Routine:
             self._answers.forget()
         answer = foreign.call(self._code, self._block_address, state)
         return self.call(state) if answer != answer and self._grow_arena() else answer
-
-    def agreed(self, state: int) -> float:
-        """The same, but NaN too if the order of a set matters."""
-        answer = self.call(state)
-        for order in range(self.other_orders() if self.is_order_sensitive and answer == answer else 0):
-            other = self.call_in_order(BACKWARDS + order, state)
-            if other != answer and (other != other or costs.differ(answer, other)):
-                return NOT_A_NUMBER
-        return answer
 
     def other_orders(self) -> int:
         """How many to try now. Backwards, each pair of a set's items is swapped; rotated, the middle one moves too."""
@@ -101,8 +89,6 @@ class Routine:
         self._block[header.FAULT] = self._block[header.SITE] = 0
         if fault in OVERFLOWS:
             raise_overflow(fault, site, culprit, state)
-        if fault is Fault.SIGN:
-            raise DomainError(f"{LOST_SIGN} ({culprit}, at the state {brief(state)})", site.file, site.line)
         self._takeovers[site] += 1
         try:
             return in_python(state)

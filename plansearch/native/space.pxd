@@ -10,7 +10,7 @@ from plansearch.native.routine cimport Routine
 from plansearch.user_code.adapters cimport PythonEvaluator
 
 cdef double INFINITY, MAX_COST
-cdef int NONE
+cdef int NONE, BACKWARDS
 
 cdef class NativeSpace(IntSpace):
     cdef readonly object plain, routines
@@ -28,6 +28,8 @@ cdef class NativeSpace(IntSpace):
     cpdef void truncate(self, int size)
     @cython.final
     cdef inline bint _is_goal(self, Rows rows, int row) except -1
+    @cython.locals(test=Routine, order=int, other=double)
+    cdef double _in_other_orders(self, Rows rows, int row, double answer) except? -1
     @cython.final
     cdef inline int _list_children(self, int state) except -1
 

@@ -10,6 +10,7 @@ from plansearch.engine.containers.vector import IntVector
 from plansearch.engine.edges import EdgeStack
 from plansearch.engine.limits import budget
 from plansearch.engine.space import Dominance, Evaluator, Space
+from plansearch.native import header
 from plansearch.native.expanding import Expander, NativeDominance
 from plansearch.native.int_space import IntSpace
 from plansearch.native.packing import Rows
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 INFINITY = float("inf")
 MAX_COST = costs.MAX_COST
 NONE = -1
+BACKWARDS = header.BACKWARDS
 
 
 class NativeSpace(IntSpace):
@@ -31,7 +33,7 @@ class NativeSpace(IntSpace):
     """
 
     def __init__(self, routines: "Routines") -> None:
-        IntSpace.__init__(self, routines.form)
+        IntSpace.__init__(self, routines.form, routines.equality(routines.form))
         self.plain, self.routines = routines.plain, routines
         self._successors = Expander(routines.successors(), "successors()", self.plain.edges, self.plain.has_rewards)
         self._goal_test = routines.goal_test()
@@ -71,7 +73,7 @@ class NativeSpace(IntSpace):
             return None
         if (compiled := self.routines.dominance()) is None:
             return PythonDominance(function, self)
-        return NativeDominance(compiled[0], function, self, IntSpace(compiled[1]))
+        return NativeDominance(compiled[0], function, self, IntSpace(compiled[1], self.routines.equality(compiled[1])))
 
     def truncate(self, size: int) -> None:
         if self._source >= size:
@@ -101,10 +103,23 @@ class NativeSpace(IntSpace):
     def _is_goal(self, rows: Rows, row: int) -> bool:
         if self._goal_test is None:
             return self.plain.is_goal(self._state(rows, row))
-        answer = self._goal_test.agreed(rows.address(row))
+        answer = self._goal_test.call(rows.address(row))
+        if self._goal_test.is_order_sensitive:
+            answer = self._in_other_orders(rows, row, answer)
         if answer != answer:
             return bool(self._goal_test.hand_over("is_goal()", self.plain.is_goal, self._state(rows, row)))
         return answer != 0
+
+    def _in_other_orders(self, rows: Rows, row: int, answer: float) -> float:
+        """The goal test's answer again; NaN after a fault."""
+        test = self._goal_test
+        assert test is not None
+        for order in range(test.other_orders() if answer == answer else 0):
+            if (other := test.call_in_order(BACKWARDS + order, rows.address(row))) != other:
+                return other
+            if other != answer:
+                test.refuse_order("is_goal()", self._state(rows, row))
+        return answer
 
     def _list_children(self, state: int) -> int:
         """Leave them in `_children`. Returns their number."""
@@ -118,11 +133,9 @@ class NativeSpace(IntSpace):
 class BackwardSpace(Space):
     """The states of `forward`, with compiled `predecessors` for their edges."""
 
-    def __init__(self, forward: NativeSpace) -> None:
+    def __init__(self, forward: NativeSpace, routine: Routine) -> None:
         self._forward = forward
-        self._predecessors = Expander(
-            forward.routines.predecessors(), "predecessors()", forward.plain.edges_into, False
-        )
+        self._predecessors = Expander(routine, "predecessors()", forward.plain.edges_into, False)
         self._parents = Rows(forward.row_length())
         self._count, self._target = 0, NONE
 
@@ -167,7 +180,7 @@ class NativeEvaluator(Evaluator):
         return self._estimate(self._space._load(state), 0)
 
     def _estimate(self, rows: Rows, row: int) -> float:
-        estimate = self._routine.agreed(rows.address(row))
+        estimate = self._routine.call(rows.address(row))
         if estimate != estimate:
             estimate = self._routine.hand_over("heuristic", self._plain.estimate, self._space._state(rows, row))
         return max(estimate, self._floor)
@@ -200,7 +213,9 @@ class NativeEdges(EdgeStack):
         return self._space._is_goal(self._rows, edge)
 
     def meet(self, edge: int, other: int) -> bool:
-        return self._rows.are_equal(edge, other)
+        if self._space._equality is None:
+            return self._rows.are_equal(edge, other)
+        return self._space._equality.holds(self._rows, edge, self._rows, other)
 
     def intern(self, edge: int) -> int:
         return self._space._intern(self._rows, edge)

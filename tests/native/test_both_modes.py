@@ -78,7 +78,7 @@ def test_a_planner_takes_other_ends():
     for ends in [{}, {"start": path[1]}, {"goal": path[2]}, {"goal": path[1:3]}, {"goal": lambda s: s[1] != 0}]:
         result = planner.search(**ends)
         assert (outcome(result), result.notes) == (outcome(search(plain, **ends)), search(plain, **ends).notes)
-    assert outcome(planner.search(start=(0.0, False, 0))) == outcome(search(plain))
+    assert outcome(planner.search(start=(0, False, 0))) == outcome(search(plain))
 
 
 def test_a_changed_attribute_is_noticed():

@@ -43,7 +43,7 @@ def domain_with(tmp_path, line="pass", start="1, 2"):
         ("yield 0, [1, 2], 1", "a state or a key that holds a list; use tuples"),
         ("state[0] = 1", "use replaced(state, i, value)"),
         ("x = state is state", "compare them with =="),
-        ("import math", "move it to the top of the file"),
+        ("import nowhere", "No module named"),
     ],
 )
 def test_a_construct_is_refused_at_its_line(tmp_path, line, message):

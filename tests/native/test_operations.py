@@ -36,7 +36,7 @@ def shown(value):
         return shown(dataclasses.astuple(value))
     if isinstance(value, (tuple, list, deque, dict)):
         return type(value).__name__ + str(list(map(shown, value.items() if isinstance(value, dict) else value)))
-    return repr(value + 0 if isinstance(value, complex) else value)
+    return repr(value)
 
 def checksum(value):
     return zlib.crc32(shown(value).encode())
@@ -119,6 +119,7 @@ LINES = [
     "sum(p); sum(F); sum((p, q), ()); math.prod(p); any(p); all(p); functools.reduce(operator.sub, p)",
     "np.maximum(m, 1); np.abs(m); np.uint8(i); np.sqrt(abs(i))",
     "x == y; x is None; x and i; not x; isinstance(x, (int, tuple)); type(x) is str; x in (1, 'a'); x in E; {x, y}",
+    "{x, 1} & {y, 1.0}; {x, 1}.intersection([y, True, 5]); {x, 1} | {1.0}; {1, x} ^ {y}",
     "p[i]; p[i:]; p[i:j]; p[::i]; p[i:j:-1]; u[i]; u[::-1]; p + q; u + p; p * i; u * 2; (*p, i, *u); len(p)",
     "p < q; p >= u; u <= v; p == u; (s, i) < (t, j); list(p) > list(q); p == list(p); [p] == [q]",
     "i in p; p.index(i); p.index(i, j); p.count(i); replaced(p, i, s); replaced(u, -1, s); tuple(s); list(u)",

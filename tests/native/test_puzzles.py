@@ -1,18 +1,28 @@
 """Classes as people write them compile unchanged."""
 
+import heapq
 import math
 import pickle
+import random
+import time
 import zlib
+from collections import defaultdict, namedtuple
 from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache
 from itertools import count
+from queue import Queue
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
 import pytest
 
-from plansearch import DomainError, ExploredGraph, distances, jit, policy, search
+from plansearch import DomainError, ExploredGraph, distances, estimator, jit, policy, search
 from plansearch.native import compare
+from plansearch.problems.heuristics import from_function
+from plansearch.problems.rules import space_of
 from tests.native.puzzles import PUZZLES, Courier, Deliveries
 
 pytest.importorskip("llvmlite")
@@ -85,6 +95,27 @@ def test_code_that_depends_on_the_order_of_a_set_is_an_error():
         search(jit(Walk(frozenset("abc"), lambda members: [frozenset(list(members)[1:2])])))
 
 
+def test_a_goal_test_that_depends_on_the_order_of_a_set_is_an_error():
+    with pytest.raises(DomainError, match=r"is_goal\(\) depends on the order of a set"):
+        search(jit(Walk(frozenset([0, 8]), lambda members: [])), goal=lambda members: next(iter(members)) == 8)
+
+
+def in_order(members):
+    code = 0
+    for member in members:
+        code = (31 * code + checksum(member)) % 10**9
+    return code
+
+
+@pytest.mark.parametrize("item", [int, str, lambda n: (n % 7 - 3, n), lambda n: n / 8])
+def test_where_the_order_of_a_set_may_matter_it_is_pythons(item):
+    sets = [frozenset(map(item, random.Random(size).sample(range(-999, 999), size))) for size in range(1, 99, 3)]
+    space = space_of(domain := jit(Walk(sets[0], lambda members: [])))
+    assert type(from_function(in_order).build(domain, space)).__name__ == "NativeEvaluator"
+    rebuilt = [space.decode(space.encode(each)) for each in sets]
+    assert list(map(estimator(domain, in_order), sets)) == list(map(in_order, rebuilt))
+
+
 SCATTERED = {8, 0, 16, 3}
 
 
@@ -127,52 +158,89 @@ def test_a_helper_in_python_may_give_states_unlike_the_first():
     assert same_tables((), lambda row: [grown(row)])
 
 
-def test_a_test_of_a_class_is_refused_where_a_state_holds_equal_values_as_one():
-    with pytest.raises(DomainError, match="such as True and 1"):
-        jit(Walk((5, True), lambda s: [tuple(reversed(s))] if s[1] is True else []))
+FLAGS, ZEROS, SINGLES = np.array([True]), np.array([0]), np.array([0.25], np.float32)
+Cell = namedtuple("Cell", "x y")
 
 
-FLAGS, ZEROS = np.array([True]), np.array([0])
+def as_text(value):
+    """Only Python runs this."""
+    return zlib.crc32(repr(value).encode()) % 5
+
+
+def thirds(value):
+    return [float(value) / 3 + zlib.crc32(b"")]
 
 
 @pytest.mark.parametrize(
-    ("start", "moves", "cause"),
+    ("start", "step"),
     [
-        ((0, 0), lambda s: [(len(f"{s[1]}"), 1.0)], "a number as text"),
-        ((0, 0), lambda s: [(int(s[1] + s[1]), FLAGS[0])], "NumPy's bool in place of a number"),
-        ((0, True), lambda s: [(int(s[1] + s[1]), FLAGS[0])], "of bools"),
-        ((0, ZEROS[0]), lambda s: [(int((s[1] == 0) + (s[1] < 1)), ZEROS[0])], "of bools"),
-        ((0, ZEROS[0]), lambda s: [(1, ZEROS[0])] if ~(s[1] == 0) else [], "of bools"),
-        ((0, ZEROS[0]), lambda s: [(1, ZEROS[0])] if isinstance(s[1], int) else [], "a test of a class"),
+        ((5, True), lambda s: [tuple(reversed(s))] if s[1] is True else [(s[0], 1), (7, s[1] is True)]),
+        ((0, 0), lambda s: [(len(f"{s[1]}"), 1.0), (as_text(s), 2.0), (s[0], 1), (s[0], 2)]),
+        ((0, True), lambda s: [(int(s[1] + s[1]), FLAGS[0])]),
+        ((0, 0), lambda s: [(int((s[1] == 0) + (s[1] < 1)), ZEROS[0]), (3 + isinstance(s[1], int), ZEROS[0])]),
+        ((0, 0), lambda s: [(s[1] + 1 - s[1], 2.0**53)]),
+        (0, lambda x: [SINGLES[0], x + 0.1]),
+        (-0.0, lambda x: [math.atan2(x, -1), math.copysign(1, x), as_text(x), 0.0]),
+        (0j, lambda z: [-z, z * -1j, complex(as_text(z), -0.0), as_text(z)]),
+        ((0, 0), lambda s: [Cell(s[0], 1), (isinstance(s, Cell) + 1, 1), (as_text(s), 0)]),
+        (frozenset([1]), lambda s: [frozenset([1.0]), frozenset([2.0, as_text(sorted(s))]), s | {2}]),
+        (Decimal(1), lambda x: [x * Decimal("1.0") + 1, Fraction(as_text(x)) // 1 + Decimal(0)]),
+        (Fraction(1), lambda x: [x / 2, 1, 0.5, as_text(x)]),
     ],
 )
-def test_what_would_show_that_a_state_changed_a_numbers_class_is_refused(start, moves, cause):
-    with pytest.raises(DomainError, match=cause):
-        jit(Walk(start, moves))
+def test_the_first_of_equal_states_keeps_its_classes_and_signs(start, step):
+    domain = Walk(start, step)
+    ours, pythons = (distances(each, max_cost=3) for each in (jit(domain), domain))
+    assert repr(list(ours.items())) == repr(list(pythons.items()))
+    ours, pythons = (search(each, "idastar", max_expansions=40).stats for each in (jit(domain), domain))
+    assert (ours.generated, ours.stored) == (pythons.generated, pythons.stored)
 
 
-@pytest.mark.parametrize("step", [lambda s: [(s[0] + 1 - s[0], 2.0**53)], lambda s: [(sum([s[0], 1]) % 2, 2.0**53)]])
-def test_an_int_that_may_stand_for_a_float_must_stay_exact(step):
-    with pytest.raises(OverflowError, match="both ints and floats"):
-        distances(jit(Walk((0, 0), lambda s: step(s[::-1]))))
+def test_a_heuristic_and_a_goal_test_in_python_get_the_very_states():
+    def seen_in(domain):
+        seen = []
+        search(domain, "a*", heuristic=lambda s: seen.append(repr(s)) or 0, goal=lambda s: seen.append(repr(s)))
+        return seen
+
+    domain = Walk((0, 0.0), lambda s: [(min(s[0] + 0.5, 2), -s[1]), (True, s[1])])
+    assert seen_in(jit(domain)) == seen_in(domain)
 
 
-@pytest.mark.parametrize("start", [0.5, 0])
-def test_a_float32_shares_its_place_with_no_other_number(start):
-    singles = np.array([0.25], np.float32)
-    with pytest.raises(DomainError, match="float32 in place of another"):
-        jit(Walk(start, lambda x: [singles[0]]))
-    assert same_tables(singles[0], lambda x: [x + 0.1])
+def test_a_state_that_python_makes_is_not_taken_as_an_equal_one_of_another_class():
+    with pytest.raises(DomainError, match=r"cannot hold the state 1\.0"):
+        distances(jit(Walk(2, lambda n: [(n - 1) ** -1])))  # Python takes the negative power over
+    domain = Walk(SINGLES[0], thirds)
+    assert repr(list(distances(jit(domain), max_cost=3))) == repr(list(distances(domain, max_cost=3)))
 
 
-@pytest.mark.parametrize("read", [lambda x: math.atan2(x, -1), lambda x: math.copysign(1, x), lambda x: np.signbit(x)])
-def test_the_sign_of_a_zero_is_not_read_where_states_hold_floats(read):
-    with pytest.raises(DomainError, match="the sign of a zero"):
-        distances(jit(Walk(-0.0, lambda x: [float(read(x))])), max_cost=2)
-    assert same_tables(-2.0, lambda x: [float(read(x)) + 5])
+def test_an_equal_state_of_another_class_is_found_in_a_table():
+    table = distances(jit(Walk((0, 0.5), lambda s: [(1, -0.0)])))
+    assert (table[True, 0], table[Cell(0.0, SINGLES[0] * 2)], (2.0, 0) in table, len(table)) == (1, 0, False, 2)
 
 
-TICKETS, LOG = count(), []
+def test_a_state_with_nan_is_an_error():
+    with pytest.raises(DomainError, match="does not equal itself"):
+        distances(jit(Walk(math.inf, lambda x: [x - x])))
+
+
+class Halves(Walk):
+    def predecessors(self, state):
+        yield 0, state - 1.0, 1
+
+    def goal_states(self):
+        return [np.int64(5)]
+
+    def is_goal(self, state):
+        return state == 5
+
+
+def test_goals_and_predecessors_may_be_of_other_classes_than_successors():
+    domain = Halves(0, lambda n: [n + 1])
+    assert repr(search(jit(domain), "bidirectional").states) == repr(search(domain, "bidirectional").states)
+
+
+TICKETS, LOG, QUEUE, HEAP = count(), [], Queue(), [[3, 4, 5] * 9]
+SHARED = SimpleNamespace(rng=random.Random(0), items=iter(range(99)))
 
 
 def ticket():
@@ -189,20 +257,85 @@ def logged_finally():
         LOG.append(1)
 
 
-def logged_otherwise():
-    try:
-        size = len(LOG)
-    except TypeError:
-        return 0
-    else:
-        LOG.append(1)
-    return size
+def imported():
+    from random import getrandbits
+
+    return getrandbits(2)
 
 
-@pytest.mark.parametrize("helper", [ticket, logged_finally, logged_otherwise])
-def test_a_change_behind_try_is_not_taken_as_pure(helper):
+def in_a_lambda():
+    return heapq.nsmallest(1, [1, 2], key=lambda _: SHARED.rng.random())[0]
+
+
+def through_an_answer():
+    return heapq.nlargest(1, HEAP)[0].pop()
+
+
+def popped_from_a_copy():
+    return heapq.heappop(HEAP[0])
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        *(ticket, logged_finally, imported, in_a_lambda, through_an_answer, popped_from_a_copy),
+        *(lambda: QUEUE.get_nowait(), lambda: max(zip([1], SHARED.items, strict=False))[1], lambda: time.time_ns()),
+        *(lambda: np.random.randint(9), lambda: popped(HEAP[0])),
+    ],
+)
+def test_a_helper_that_may_change_something_is_not_remembered(helper):
     with pytest.raises(DomainError, match="keep what changes in the state"):
-        jit(Walk(0, lambda n: [helper()]))
+        distances(jit(Walk(0, lambda n: [helper() % 7])))
+
+
+class Tally:
+    def __init__(self):
+        self.count = 0
+
+    def next(self):
+        self.count += 1
+        return self.count
+
+
+def new_tally():
+    return Tally()
+
+
+def test_an_answer_that_changes_is_left_to_python():
+    assert same_tables(0, lambda n: [n + (tally := new_tally()).next(), n + 2 * tally.next()])
+    assert same_tables(0, lambda n: [n + sum(items := merged(2)) + sum(items), n + 10 * sum(merged(2))])
+
+
+def merged(n):
+    return heapq.merge([n], [1])
+
+
+ROADS = defaultdict(list, {0: [(1, 4), (2, 1)], 2: [(1, 1)]})
+
+
+def shortest(source, target):
+    frontier = [(0, source)]
+    while frontier:
+        length, town = heapq.heappop(frontier)
+        if town == target:
+            return length
+        for other, step in ROADS[town]:
+            heapq.heappush(frontier, (length + step, other))
+    return 9
+
+
+def test_a_helper_may_change_what_it_made():
+    assert same_tables(0, lambda n: [shortest(n, 1), shortest(n, 5)])
+
+
+def test_a_method_may_import():
+    def step(n):
+        import os.path
+        from string import digits as letters
+
+        return [(n + len(letters) + len(os.path.sep)) % 17]
+
+    assert same_tables(0, step, depth=20)
 
 
 @cache

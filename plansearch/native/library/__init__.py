@@ -20,6 +20,7 @@ from plansearch.native.library import (
 from plansearch.native.library.functions import bound, is_among
 from plansearch.native.library.primitives import evolved, joined
 from plansearch.native.library.registry import FIELDS, FUNCTIONS, ORDER_FREE, Primitive, is_numpys, is_pure, member
+from plansearch.native.library.sets import in_pythons_order
 
 __all__ = [
     "FIELDS",
@@ -32,6 +33,7 @@ __all__ = [
     "entries",
     "evolved",
     "functions",
+    "in_pythons_order",
     "is_among",
     "is_numpys",
     "is_pure",

@@ -1,15 +1,17 @@
 """Complex numbers with small whole parts, which puzzles use for places and headings."""
 
+import sys
 from typing import Any
 
 from plansearch.native.library.primitives import make
 from plansearch.native.library.registry import stands_for
 
 EXACT = 2**26  # up to here products are exact, so it does not matter how Python rounds them
+ARE_REALS_WIDENED = sys.version_info < (3, 14)  # which decides the signs of zeros
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) is complex or type(value) is int or type(value) is float
+    return type(value) is complex or (ARE_REALS_WIDENED and (type(value) is int or type(value) is float))
 
 
 def _parts(number: Any) -> tuple[float, float]:

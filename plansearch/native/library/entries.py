@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 from plansearch.native import header
 from plansearch.native.faults import Fault
 from plansearch.native.kinds import ANY, FLOAT, Unsupported, is_flat, join, parts_of
+from plansearch.native.library.primitives import digest
 from plansearch.native.library.registry import primitive
-from plansearch.native.states import merges, stored
-from plansearch.native.translation.flow import UNKNOWN, Obstacle, Value, integer
+from plansearch.native.states import stored
+from plansearch.native.translation.flow import UNKNOWN, Obstacle, Value, boolean, integer
+from plansearch.native.translation.rows import flat_size, flatten, unflatten
 
 if TYPE_CHECKING:
     from plansearch.native.translation.operators import Operators
@@ -41,9 +43,35 @@ def dominance(function: Any, state: Any) -> float:
     return 0.0
 
 
+def digest_of(state: Any) -> float:
+    """This and `equals_other` are compiled like heuristics."""
+    assert is_equal(state, state)
+    set_count(digest(state) & (2**63 - 1))
+    return 0.0
+
+
+def equals_other(state: Any) -> float:
+    return float(is_equal(state, other_state()))
+
+
 def number(value: Any) -> float:
     assert not isinstance(value, (str, bytes))
     return float(value)
+
+
+@primitive(kept=2)
+def is_equal(code: "Operators", left: Value, right: Value) -> Value:
+    return boolean(code.equal(left, right))
+
+
+@primitive()
+def other_state(code: "Operators") -> Value:
+    return unflatten(code, code.state_kind, code.variable(code.header(header.ROWS)))
+
+
+@primitive()
+def set_count(code: "Operators", count: Value) -> None:
+    code.put(code.count, count.word)
 
 
 @primitive()
@@ -58,23 +86,21 @@ def counted(code: "Operators", cost: Value) -> Value:
 
 @primitive(kept=1)
 def write_row(code: "Operators", position: Value, value: Value) -> None:
-    if code.may_widen:
-        if UNKNOWN.kind in parts_of(value.kind):
-            raise Obstacle
-        code.makes_unknown |= ANY in parts_of(value.kind)
-        try:
-            code.learned.made = stored(joined := join(code.learned.made, value.kind))
-            code.learned.merged |= merges(joined)
-        except Unsupported as error:
-            cause, _, advice = str(error).partition("; ")
-            raise Obstacle(f"a state or a key that {cause}", advice) from None
+    if UNKNOWN.kind in parts_of(value.kind):
+        raise Obstacle
+    code.makes_unknown |= ANY in parts_of(value.kind)
+    try:
+        code.learned.made = stored(join(code.learned.made, value.kind))
+    except Unsupported as error:
+        cause, _, advice = str(error).partition("; ")
+        raise Obstacle(f"a state or a key that {cause}", advice) from None
     value = code.convert(value, code.learned.made)
-    size, length, index = code.flat_size(value), code.header(header.LENGTH), code.index(position)
+    size, length, index = flat_size(code, value), code.header(header.LENGTH), code.index(position)
     with code.only_if(code.compare("sgt", size, length), is_rare=True):
         code.store("%block", [size], header.COUNT)
         code.fail(Fault.LENGTH)
     with code.only_if(code.compare("slt", index, code.header(header.ROOM))):
         row = code.offset(code.header(header.ROWS), code.compute("mul", index, length))
-        code.flatten(value, cursor := code.variable(row), is_state=True)
+        flatten(code, value, cursor := code.variable(row))
         with code.repeat(0 if is_flat(value.kind) and size else code.compute("sub", length, size)) as spare:
             code.store(code.offset(code.get(cursor), spare), [0])

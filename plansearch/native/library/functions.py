@@ -7,6 +7,8 @@ import sys
 from collections import deque
 from typing import Any
 
+import numpy as np
+
 from plansearch.native.library.primitives import (
     fetch,
     for_fields,
@@ -16,6 +18,7 @@ from plansearch.native.library.primitives import (
     is_record,
     joined,
     new,
+    order_matters,
     push,
     push_all,
     put,
@@ -85,6 +88,8 @@ def sum_(iterable: Any, /, start: Any = 0) -> Any:
 def _sum(iterable: Any, start: Any) -> Any:
     total, error = start, 0.0
     for item in iterable:
+        if not isinstance(item, (int, np.integer, np.bool_)):
+            order_matters()  # to the rounding
         if IS_SUM_COMPENSATED and type(item) is float and type(total) is float:  # after Neumaier, as Python does
             error += (total - (total + item)) + item if abs(total) >= abs(item) else (item - (total + item)) + total
         elif IS_SUM_COMPENSATED and type(total) is not int:
@@ -94,7 +99,6 @@ def _sum(iterable: Any, start: Any) -> Any:
 
 
 @stands_for(math.prod)
-@order_free
 def prod(iterable: Any, /, *, start: Any = 1) -> Any:
     for item in iterable:
         start = start * item

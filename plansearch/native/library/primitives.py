@@ -62,9 +62,6 @@ def make(code: "Operators", cls: Value, *fields: Value) -> Value:
 def is_instance(code: "Operators", value: Value, classes: Value) -> Value:
     kind = plain(value.kind)
     wanted = tuple(map(known, fields_of(classes))) if isinstance(classes.kind, Record) else known(classes)
-    classes_asked = wanted if isinstance(wanted, tuple) else (wanted,)
-    if any(each in (bool, int, float) or hasattr(each, "_fields") for each in classes_asked):
-        code.require_own_class(kind)
     if kind == ANY:
         return code.ask(isinstance, [value, classes], BOOL)
     if isinstance(kind, Fixed):
@@ -78,7 +75,6 @@ def is_instance(code: "Operators", value: Value, classes: Value) -> Value:
 @primitive()
 def type_(code: "Operators", value: Value) -> Value:
     kind = plain(value.kind)
-    code.require_own_class(kind)
     is_known = isinstance(kind.cls, type) and kind.cls not in (object, dict)
     code.fail_if(int(not (is_known or code.place.frame.definition.is_library)))
     return Value(data.fixed_code(kind.cls if is_known else object))
@@ -288,6 +284,17 @@ def read_early(code: "Operators", iterable: Value) -> Value:
 @primitive(kept=1)
 def digest(code: "Operators", value: Value) -> Value:
     return integer(code.digest(value))
+
+
+@primitive(kept=1)
+def hash_of(code: "Operators", value: Value) -> Value:
+    return code.ask(hash, [value], INT)
+
+
+@primitive()
+def order_matters(code: "Operators") -> None:
+    """To the loops over sets that this is in."""
+    code.effects.append(0)
 
 
 @primitive()

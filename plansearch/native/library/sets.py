@@ -6,10 +6,12 @@ from plansearch.native.library.functions import insert
 from plansearch.native.library.primitives import (
     digest,
     fetch,
+    hash_of,
     index_of,
     new,
     push,
     push_all,
+    put,
     splice,
     view,
 )
@@ -51,6 +53,32 @@ def _add(members: Any, item: Any) -> None:
         assert fetch(items, position) == item
     else:
         insert(members, position, item)
+
+
+@order_free
+def in_pythons_order(items: Any) -> Any:
+    """As `tuple(frozenset(items))`. Python gives the hashes; this is the layout of its table."""
+    slots, hashes = [-1] * 8, [hash_of(item) for item in items]
+    for position in range(len(items)):
+        _enter(slots, position, fetch(hashes, position))
+        if 5 * (position + 1) >= 3 * (len(slots) - 1):
+            old, slots = slots, [-1] * (1 << ((2 if position >= 50000 else 4) * (position + 1)).bit_length())
+            for each in old:
+                if each >= 0:
+                    _enter(slots, each, fetch(hashes, each))
+    return tuple(fetch(items, each) for each in slots if each >= 0)
+
+
+@order_free
+def _enter(slots: Any, position: int, code: int) -> None:
+    at = code & len(slots) - 1
+    while True:
+        for slot in range(at, at + 10 if at + 10 <= len(slots) else at + 1):
+            if fetch(slots, slot) < 0:
+                put(slots, slot, position)
+                return
+        code = code >> 5 & (2**59 - 1)
+        at = (5 * at + 1 + code) & len(slots) - 1
 
 
 def _like(original: Any, members: Any) -> Any:
@@ -113,10 +141,8 @@ class FrozenSets:
     def __and__(self: Any, other: Any) -> Any:
         if not _is_set(other):
             return NotImplemented
-        result = new(set)
-        return _like(
-            self, _kept(result, self, other, True) if len(self) <= len(other) else _kept(result, other, self, True)
-        )
+        smaller, larger = (self, other) if len(self) < len(other) else (other, self)  # of 1 and 1.0, as Python chooses
+        return _like(self, _kept(new(set), smaller, larger, True))
 
     def __xor__(self: Any, other: Any) -> Any:
         if not _is_set(other):
@@ -146,7 +172,7 @@ class FrozenSets:
         return self - _as_set(other)
 
     def intersection(self: Any, other: Any, /) -> Any:
-        return self & _as_set(other)
+        return self & other if _is_set(other) else _like(self, _kept(new(set), set(other), self, True))
 
     def symmetric_difference(self: Any, other: Any, /) -> Any:
         return self ^ _as_set(other)

@@ -102,28 +102,6 @@ def is_whole(code: Code, number: Value) -> Word:
     return code.compute("and", is_small, compare_floats(code, "oeq", whole, number.word))
 
 
-def exactly(code: Code, number: Value, kind: Number) -> Value:
-    """An equal number of another kind."""
-    if kind.is_float:
-        result = Value(kind, (code.bits(_rounded(code, to_double(code, number), kind)),))
-        code.fail_if(
-            compare(
-                code, "ne", Value(FLOAT, result.words), Value(FLOAT if is_float(number) else INT, number.words)
-            ).word
-        )
-        return result
-    if is_float(number):
-        code.fail_if(code.compare("eq", is_whole(code, number), 0))
-    return Value(kind, (_require_range(code, to_int(code, number, "trunc").word, kind),))
-
-
-def require_exact(code: Code, *numbers: Value) -> None:
-    """Of ints that may stand for floats: so far, both classes compute the same."""
-    for number in numbers:
-        if not is_float(number):
-            code.fail_if(_is_inexact(code, number.word), Fault.ROUNDED)
-
-
 def truth(code: Code, number: Value) -> Value:
     if number.kind.cls in (bool, np.bool_):
         return boolean(number.word)

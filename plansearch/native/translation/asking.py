@@ -28,7 +28,6 @@ from plansearch.native.kinds import (
     field_names,
     is_tuple,
     join_all,
-    may_change,
     options_of,
     parts_of,
 )
@@ -36,6 +35,7 @@ from plansearch.native.layout import built
 from plansearch.native.library import tables
 from plansearch.native.objects import Objects, is_by_value
 from plansearch.native.translation.flow import UNKNOWN, Obstacle, Value, record
+from plansearch.native.translation.rows import flat_size, flatten
 
 if TYPE_CHECKING:
     from plansearch.native.translation.calls import Calls
@@ -49,10 +49,10 @@ def ask(code: "Calls", function: Any, arguments: Sequence[Value], result: Kind |
     require_pythons(given.kind)
     result = result or _guess(function, [each.kind for each in arguments], code.constants.objects)
     code.fail_if(int(result == NEVER))
-    code.questions.append(Question(function, given.kind, result, may_change(given.kind)))
+    code.questions.append(Question(function, given.kind, result, code.place.site))
     key = record(tuple, [Value(INT, (len(code.questions) - 1,)), given])
-    top, size = code.get(code.top), code.flat_size(key)
-    code.flatten(key, code.variable(address := code.allocate(size)), is_state=False)
+    top, size = code.get(code.top), flat_size(code, key)
+    flatten(code, key, code.variable(address := code.allocate(size)))
     answer = code.call_function(tables.recall, Value(Seq(tuple, INT), (address, size)))
     code.put(code.top, top)
     return Value(result, code.read(answer.word, result.width))

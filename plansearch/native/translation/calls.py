@@ -8,17 +8,16 @@ from enum import EnumMeta
 from functools import partial
 from inspect import Parameter
 from itertools import groupby
-from math import atan2, copysign, inf
+from math import inf
 from types import BuiltinMethodType, FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import attrs
-import numpy as np
 from attrs import frozen
 
 from plansearch.engine.limits import budget
 from plansearch.native import library
-from plansearch.native.answers import Question
+from plansearch.native.answers import Call, Question
 from plansearch.native.data import fixed_code, is_code
 from plansearch.native.kinds import (
     ANY,
@@ -31,7 +30,6 @@ from plansearch.native.kinds import (
     Seq,
     field_names,
     is_generated,
-    options_of,
     plain,
     unchanging,
 )
@@ -55,12 +53,6 @@ from plansearch.native.translation.values import Values
 Keywords = Mapping[str, Value]
 Consumer = Callable[[Value], object]
 MAX_INSTRUCTIONS = 100_000
-IMPURE = "random", "_random", "secrets", "time", "os", "posix", "io", "_io", "logging", "numpy.random"
-SIGN_READERS: dict[Any, tuple[int, slice]] = {  # how many arguments each takes, and those for `require_own_sign`
-    **dict.fromkeys([atan2, np.arctan2], (2, slice(2))),
-    **dict.fromkeys([copysign, np.copysign], (2, slice(1, 2))),
-    np.signbit: (1, slice(1)),
-}
 
 
 class Scope(NamedTuple):
@@ -150,7 +142,6 @@ class Calls(Values):
             return self.method(arguments[0], function.__name__, arguments[1:], keywords)
         if isinstance(function, BuiltinMethodType) and not isinstance(function.__self__, ModuleType | type | None):
             return self.method(self._given(function.__self__), function.__name__, arguments, keywords)
-        self._guard(function, arguments)
         function = library.FUNCTIONS.get(function, function)
         if isinstance(function, library.Primitive):
             return function.write(self, self._spread(arguments, function.arity), keywords)
@@ -168,16 +159,6 @@ class Calls(Values):
             return self._construct(function, arguments, keywords)
         return self._ask_library(function, [*arguments, *keywords.values()], tuple(keywords))
 
-    def _guard(self, function: Any, arguments: Sequence[Value]) -> None:
-        """Stop the calls of Python's own functions that would give another answer than without jit."""
-        if function in SIGN_READERS:
-            count, read = SIGN_READERS[function]
-            if numbers := self._spread(arguments, count)[read]:
-                self.each(self.require_own_sign, *numbers)
-        for kind in options_of(arguments[0].kind) if function is next and arguments else ():
-            if isinstance(kind, Fixed | Object) and hasattr(plain(kind).cls, "__next__"):
-                raise Obstacle("next of an outer iterator", "keep what changes in the state", is_pure=False)
-
     def _kind_of(self, write: Callable[[], Value]) -> Kind:
         """Of what Python would give in place of these instructions, which are written where no path leads."""
         block, variables = self.block, dict(self.variables)
@@ -193,11 +174,11 @@ class Calls(Values):
         given = [self.each(lambda value: value, each) for each in (*self._spread(arguments, 1), *keywords.values())]
         call = Call(callee, tuple(keywords))
         if inspect.isgeneratorfunction(function):
-            return self.call_function(iter, self.ask(lambda *values: tuple(call(*values)), given, Seq(tuple, ANY)))
+            return self.call_function(iter, self.ask(call, given, Seq(tuple, ANY)))
         return self.ask(call, given, ANY)
 
     def _ask_library(self, function: Any, values: Sequence[Value], names: tuple[str, ...]) -> Value:
-        name, module = getattr(function, "__name__", "this"), str(getattr(function, "__module__", ""))
+        name = getattr(function, "__name__", "this")
 
         def ask(*values: Value) -> Value:
             if library.is_numpys(function) and not all(isinstance(plain(each.kind), Number) for each in values):
@@ -206,7 +187,7 @@ class Calls(Values):
 
         if isinstance(function, EnumMeta) or library.is_pure(function):
             return self.each(ask, *values)
-        if function in (print, input, open) or module.startswith(IMPURE):
+        if function in (print, input, open):
             raise Obstacle(f"this call of {name}", "remove it: a domain's methods only compute", is_pure=False)
         if isinstance(function, type) and not library.is_numpys(function):
             raise Obstacle(f"a new {name}", "use a tuple, a list, a NamedTuple or a frozen dataclass")
@@ -374,21 +355,6 @@ class Functions:
         if function not in self._definitions:
             self._definitions[function] = definition_of(function)
         return self._definitions[function]
-
-
-@frozen
-class Call:
-    """A function, or a method by its name. It takes the values of `keywords` after the other arguments."""
-
-    function: Any
-    keywords: tuple[str, ...]
-
-    def __call__(self, *values: Any) -> Any:
-        count = len(values) - len(self.keywords)
-        arguments, keywords = values[:count], dict(zip(self.keywords, values[count:], strict=True))
-        if isinstance(self.function, str):
-            return getattr(arguments[0], self.function)(*arguments[1:], **keywords)
-        return self.function(*arguments, **keywords)
 
 
 def _is_plainly_made(cls: Any) -> bool:

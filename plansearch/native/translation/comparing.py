@@ -8,7 +8,6 @@ from plansearch.native import objects
 from plansearch.native.kinds import (
     ANY,
     BOOL,
-    INT,
     SETS,
     SYMBOL,
     Box,
@@ -40,7 +39,7 @@ def _equal(code: "Operators", left: Value, right: Value) -> Word:
     first, second = plain(left.kind), plain(right.kind)
     if isinstance(first, Number) and isinstance(second, Number):
         return arithmetic.compare(code, "eq", code.loaded(left), code.loaded(right)).word
-    if first == second and isinstance(first, Object) and (objects.is_by_value(first.cls) or _is_unique(first)):
+    if first == second and isinstance(first, Object) and objects.has_one_index(first.cls):
         return code.compare("eq", code.loaded(left).word, code.loaded(right).word)
     if any(isinstance(each, Object) and each != SYMBOL and not _is_unique(each) for each in (first, second)):
         return code.truth(code.ask(operator.eq, [left, right], BOOL))
@@ -99,8 +98,6 @@ def identical(code: "Operators", left: Value, right: Value) -> Word:
     first, second = plain(left.kind), plain(right.kind)
     if ANY in (first, second):
         return code.ask(operator.is_, [left, right], BOOL).word
-    if {first, second} == {BOOL, INT}:
-        code.require_own_class(INT)
     if isinstance(first, Fixed) or first.cls != second.cls:
         return int(first == second)
     is_one_object = isinstance(first, Object) and (issubclass(first.cls, Enum) or not objects.is_by_value(first.cls))

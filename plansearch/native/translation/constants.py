@@ -57,10 +57,10 @@ class Constants:
         value = fixed.value
         try:
             if fixed.is_literal and _is_immediate(value, kind):
-                return tuple(self.memory.lay_out(value, kind))
+                return tuple(self.memory.words(value, kind))
             if (fixed, kind) not in self._places:
                 self._places[fixed, kind] = None
-                words = self.memory.lay_out(value, kind)
+                words = self.memory.words(value, kind)
                 self._places[fixed, kind] = len(self.words_of_block)
                 self.words_of_block += words
         except Misfit:

@@ -8,11 +8,12 @@ from functools import lru_cache, partial, reduce
 from types import FunctionType
 from typing import Any
 
+from plansearch.native.answers import Call
 from plansearch.native.data import fixed_code, is_code
 from plansearch.native.faults import Site
 from plansearch.native.kinds import TEXT, Either, Record, plain
 from plansearch.native.translation import comparing
-from plansearch.native.translation.calls import Call, Closure, Scope, Spread
+from plansearch.native.translation.calls import Closure, Scope, Spread
 from plansearch.native.translation.code import Word
 from plansearch.native.translation.flow import NOTHING, UNBOUND, Obstacle, Value, Variable, boolean, fields_of, record
 from plansearch.native.translation.members import Super
@@ -27,7 +28,7 @@ BINARY = {
 UNARY = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}
 RELATIONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 COLLECTED = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}
-FORMAT = Call("format", ())
+FORMAT = Call("format")
 LITERAL = ast.Constant, ast.Tuple, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load
 
 

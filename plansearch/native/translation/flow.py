@@ -76,20 +76,18 @@ class Place(NamedTuple):
 class Learned:
     """What one translation hands to the next."""
 
-    def __init__(self, made: Kind, merged: frozenset[type]) -> None:
-        self.merged = merged  # as in `Form`
+    def __init__(self, made: Kind) -> None:
         self.made = made  # of the states or keys that the program hands to the engine
         self.paths: dict[object, int] = {}
         self.carried: dict[tuple[object, Variable], Kind] = {}  # by loop: the variables that it changes
         self.contents: dict[object, Contents] = {}
         self.unbound: set[Variable] = set()  # those that may be read before they are assigned
-        self.obstacles: dict[
-            tuple[Site, str], tuple[DomainError, Any]
-        ] = {}  # each with the function that may run as Python
+        self.ordered: set[int] = set()  # the loops over sets to which the order may matter
+        self.obstacles: dict[tuple[Site, str], tuple[DomainError, Any]] = {}  # with the function that may be asked
 
     def summary(self) -> object:
         lists = [(each.item, len(each.linked)) for each in self.contents.values() if each.item != NEVER]
-        return self.made, self.merged, dict(self.carried), lists, len(self.unbound)
+        return self.made, dict(self.carried), lists, len(self.unbound), len(self.ordered)
 
 
 class Label:

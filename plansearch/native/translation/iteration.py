@@ -3,7 +3,7 @@
 from enum import EnumMeta
 from typing import Any
 
-from plansearch.native import header
+from plansearch.native import header, library
 from plansearch.native.kinds import (
     ANY,
     INT,
@@ -63,13 +63,20 @@ class Iteration(Members):
             self.iterate(self.ask(tuple, [iterable], Seq(tuple, ANY)), consumer)
 
     def _iterate_set(self, members: Value, consumer: Consumer) -> None:
-        """A constant has Python's order. If that of another may matter, the code is run in several to find out."""
-        items = self.view(members)
+        """A constant has Python's order. So has another, as if it were built anew, where the order may matter.
+
+        That is where a turn has an effect on a later one, or ends the loop. The engine then also tries other orders.
+        """
+        items, loop = self.view(members), self.path_to(Iteration)
         self._burn_for(items)
-        count, began, first_effect, site = items.words[1], self._count, len(self.effects), self.place.site
+        count, site = items.words[1], self.place.site
         if isinstance(members.kind, Seq) and members.kind.is_indexed:
             self.iterate(Value(Seq(tuple, item_of(items.kind)), (members.words[2], count)), consumer)
             return
+        if loop in self.learned.ordered:
+            run = Value(Seq(tuple, item_of(items.kind)), items.words)
+            items = self.view(self.call_function(library.in_pythons_order, run))
+        began, first_effect = self._count, len(self.effects)
 
         def turn(index: Word) -> None:
             order, following = self.header(header.ORDER), self.compute("add", index, 1)
@@ -84,7 +91,9 @@ class Iteration(Members):
         try:
             self._count_to(lambda: self._still(members, count), turn)
         finally:
-            self.unordered += [site] * (min(self.effects[first_effect:], default=began + 1) <= began)
+            if min(self.effects[first_effect:], default=began + 1) <= began:
+                self.unordered.append(site)
+                self.learned.ordered.add(loop)
 
     def _still(self, items: Value, count: Word) -> Word:
         """Python raises if a set or a deque changes its size in a loop over it."""

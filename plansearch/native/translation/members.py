@@ -1,8 +1,6 @@
 """Attributes and methods: the user's, the library's, or those that Python is asked for."""
 
 import inspect
-import operator
-from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -10,6 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from plansearch.native import library
+from plansearch.native.answers import Attribute, Call
 from plansearch.native.data import fixed_code
 from plansearch.native.kinds import (
     ANY,
@@ -28,12 +27,11 @@ from plansearch.native.kinds import (
     plain,
 )
 from plansearch.native.objects import is_by_value
-from plansearch.native.translation.calls import IMPURE, Call, Calls, Keywords
+from plansearch.native.purity import CHANGING
+from plansearch.native.translation.calls import Calls, Keywords
 from plansearch.native.translation.flow import Obstacle, Value, fields_of, record
 from plansearch.native.translation.source import is_compiled, library_definition, unwrapped
 
-CHANGING = {name for cls in (list, set, dict, deque) for name in dir(cls)} - {*dir(tuple), *dir(frozenset)}
-CHANGING -= {"get", "items", "keys", "values"}
 NOT_IMPLEMENTED = Value(fixed_code(NotImplemented))
 
 
@@ -100,7 +98,7 @@ class Members(Calls):
             return self._fetched(kind.value, name, shown)
         if isinstance(kind, Record) and field_names(cls) is not None and hasattr(cls, name):
             return self._fetched(cls, name, shown)
-        return self.ask(operator.attrgetter(name), [value])
+        return self.ask(Attribute(name), [value])
 
     def _fetched(self, owner: Any, name: str, shown: str) -> Value:
         if not hasattr(owner, name):
@@ -149,7 +147,7 @@ class Members(Calls):
         is_value = kind == ANY or self._is_builtin(receiver) or is_by_value(kind.cls)
         changes = name in CHANGING and not is_by_value(kind.cls) if isinstance(kind.cls, type) else False
         if name == "__call__" or changes or not is_value or kind.cls.__name__ == "ndarray":
-            is_pure = isinstance(kind, Box) or not (changes or str(kind.cls.__module__).startswith(IMPURE))
+            is_pure = isinstance(kind, Box) or not changes
             raise Obstacle(f"this call of .{name}", "write it out with loops, or move it to __init__", is_pure)
         call, values = Call(name, tuple(keywords)), [receiver, *arguments, *keywords.values()]
         if name == "format" and kind.cls is str:

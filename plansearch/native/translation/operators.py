@@ -35,14 +35,11 @@ from plansearch.native.translation.iteration import Iteration
 from plansearch.native.translation.values import CHANGE
 
 MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-ROUNDING = "add", "sub", "mul", "truediv", "floordiv", "mod", "pow"
-HASHING = "plansearch.native.library.tables", "plansearch.native.library.sets"
 MAX_REPEATED = 8  # fields of a record that `*` makes
 
 
 class Operators(Iteration):
     makes_unknown = False  # whether a part of a state is whatever Python gives
-    may_widen = False  # whether the kind that the program makes does
     count: str  # the variable that counts the successors or the amounts
 
     def binary(self, name: str, left: Value, right: Value) -> Value:
@@ -53,9 +50,7 @@ class Operators(Iteration):
         if first == second == INT and name in ("add", "sub") and self.place.frame.definition.counts_positions:
             return integer(self.compute(name, self.loaded(left).word, self.loaded(right).word))
         if isinstance(first, Number) and isinstance(second, Number):
-            if name == "add":
-                self.require_own_bools(first, second)
-            result = self._of_numbers(name, self.loaded(left), self.loaded(right))
+            result = arithmetic.binary(self, name, self.loaded(left), self.loaded(right))
         elif self.users(right, f"__r{stem}__") and not self.users(left, f"__{stem}__"):
             result = self.special(f"__r{stem}__", right, left)
         elif name == "mod" and first.cls is str:
@@ -64,15 +59,6 @@ class Operators(Iteration):
             result = self._of_records(name, left, right) or self.special(f"__{stem}__", left, right)
             result = result or (self.special(f"__{name}__", right, left) if _commutes(name, first, second) else None)
         return result or self.each(self._own_copy, self.ask(getattr(operator, name), [left, right]))
-
-    def _of_numbers(self, name: str, left: Value, right: Value) -> Value | None:
-        is_of_digests = self.place.frame.definition.function.__module__ in HASHING
-        if not self.ints_may_be_floats() or name not in ROUNDING or is_of_digests:
-            return arithmetic.binary(self, name, left, right)
-        arithmetic.require_exact(self, left, right)
-        if result := arithmetic.binary(self, name, left, right):
-            arithmetic.require_exact(self, result)
-        return result
 
     def _of_records(self, name: str, left: Value, right: Value) -> Value | None:
         """Tuples whose lengths are known stay so."""
@@ -106,8 +92,6 @@ class Operators(Iteration):
     def unary(self, name: str, operand: Value) -> Value:
         def write(operand: Value) -> Value:
             if isinstance(plain(operand.kind), Number):
-                if name == "invert":
-                    self.require_own_bools(plain(operand.kind))
                 result = arithmetic.unary(self, name, self.loaded(operand))
             else:
                 result = self.special(f"__{name}__", operand)
@@ -156,7 +140,7 @@ class Operators(Iteration):
                 return integer(len(kind.fields))
             if isinstance(kind, Seq | Box) or kind == SYMBOL:
                 return integer(self.view(value).words[1])
-        return self.convert(self.special("__len__", value) or self.ask(len, [value], INT), INT)
+        return integer(self.index(self.special("__len__", value) or self.ask(len, [value], INT)))
 
     def contains(self, container: Value, item: Value) -> Word:
         def write(container: Value) -> Value:
@@ -245,6 +229,9 @@ class Operators(Iteration):
                 raise Obstacle(*CHANGE, is_pure=False)
 
         self.each(write, container)
+
+    def equal(self, left: Value, right: Value) -> Word:
+        return comparing.equal(self, left, right)
 
     def digest(self, value: Value) -> Word:
         return comparing.digest(self, value)

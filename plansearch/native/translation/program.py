@@ -1,6 +1,7 @@
 """A program: one of the user's functions with all that it calls, translated until its kinds are settled."""
 
 import sys
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any
 from plansearch.engine.limits import budget
 from plansearch.errors import DomainError
 from plansearch.native import header
+from plansearch.native.answers import Answers, reach_of
 from plansearch.native.faults import Site
 from plansearch.native.kinds import FLOAT, NEVER
 from plansearch.native.library import entries
@@ -19,6 +21,7 @@ from plansearch.native.translation.calls import Frame, Functions, Scope
 from plansearch.native.translation.code import Unreachable
 from plansearch.native.translation.constants import Constants
 from plansearch.native.translation.flow import Learned, Place, Value
+from plansearch.native.translation.rows import unflatten
 from plansearch.native.translation.source import is_compiled, library_definition, unwrapped
 from plansearch.native.translation.statements import Statements
 from plansearch.wording import brief
@@ -31,24 +34,30 @@ GROWS = "its values nest ever deeper; keep a list or a flat tuple in place of ne
 class Program:
     """`callee(state, *extras)` as `text` in LLVM's language. `made` is the form of what it writes to rows.
 
-    It takes states of `form`; `successors` takes all that it makes, and those may be of a wider kind.
+    It takes states of `form`; `successors` and `predecessors` take all that they make, which may be of a wider kind.
     """
 
     def __init__(self, role: Role, callee: Any, extras: tuple[Any, ...], form: Form) -> None:
         self._role, self._given, self._functions = role, (callee, *extras), Functions()
         self.constants, self._state = Constants(form.objects), form.kind
-        self._merged = form.merged
         self._root = _function_in(callee)
         if not is_compiled(self._root):
             raise DomainError(f"jit cannot compile {brief(callee)}; write it as a function or a method")
         self._site = Site(self._root.__code__.co_filename, self._root.__code__.co_firstlineno, self._root.__name__)
         with _deep_stack(self._site):
             code = self._without_obstacles()
-        self.made = Form(code.learned.made, form.objects, code.learned.merged)
-        self.text, self.questions = code.text(), code.questions
+        self.made = Form(code.learned.made, form.objects)
+        self.text, self._questions = code.text(), code.questions
+        self._reach = reach_of(code.questions, form.objects)
         self.sites, self.unordered = list(code.sites) or [self._site], code.unordered
         self.has_open_order, self.makes_unknown = code.has_open_order, code.makes_unknown
         self.notes = [f"{each.__name__} runs as Python: {why}." for each, why in self._functions.in_python.items()]
+
+    def is_current(self) -> bool:
+        return self.constants.are_current() and self._reach.is_unchanged()
+
+    def answers(self, block: "array[int]") -> Answers:
+        return Answers(self._questions, self._reach, self.constants.objects, block)
 
     def _without_obstacles(self) -> Statements:
         """Each pure helper that holds an obstacle is left to Python. Any other obstacles are raised together."""
@@ -67,7 +76,7 @@ class Program:
         return all(site.function != function.__code__.co_name for site in code.unordered)
 
     def _settled(self) -> Statements:
-        learned = Learned(NEVER if self._role is Role.DOMINANCE else self._state, self._merged)
+        learned = Learned(NEVER if self._role is Role.DOMINANCE else self._state)
         for _ in range(MAX_ROUNDS):
             budget.check()
             before, code = learned.summary(), self._translated(learned)
@@ -79,13 +88,12 @@ class Program:
         code = Statements(learned, self.constants, self._functions)
         entry = library_definition(getattr(entries, self._role.value))
         code.place = Place(Frame(entry, Scope(0, frozenset(), None), None, None), 0, entry.node, self._site, self._root)
-        code.may_widen = self._role is not Role.PREDECESSORS
-        code.state_kind = learned.made if self._role is Role.SUCCESSORS else self._state
+        code.state_kind = learned.made if self._role in (Role.SUCCESSORS, Role.PREDECESSORS) else self._state
         code.count = code.variable(0)
 
         def write() -> None:
             callee, *extras = (Value(self.constants.given(each)) for each in self._given)
-            state = code.unflatten(code.state_kind, code.variable("%state"))
+            state = unflatten(code, code.state_kind, code.variable("%state"))
             answer = code.convert(code.call_function(entry.function, callee, state, *extras), FLOAT)
             code.store("%block", [code.get(code.count)], header.COUNT)
             code.block.append(f"ret double {code.double(answer.word)}")

@@ -39,7 +39,8 @@ class Definition:
         self.outer_names = {name for each in own if isinstance(each, ast.Nonlocal | ast.Global) for name in each.names}
         self.used_names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
         names = {each.id for each in own if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load)}
-        names |= {name for each in own if (name := getattr(each, "name", None))}  # of def, and of patterns
+        given = (getattr(each, "asname", None) or getattr(each, "name", None) for each in own)
+        names |= {name.partition(".")[0] for name in given if name}  # by def, import and patterns
         if isinstance(node, Comprehension):  # := assigns to a variable of the function around it
             self.outer_names = _assigned_by_walrus(node)
         else:
@@ -84,9 +85,19 @@ def is_compiled(function: Any) -> bool:
     """Whether `function` is to be translated: it is the user's, or written for that."""
     if not isinstance(function, FunctionType) or is_generated(function):
         return False
-    package, file = _module(function).partition(".")[0], function.__code__.co_filename
+    module = _module(function)
+    return module.startswith("plansearch.native") or _is_users(module, function.__code__.co_filename)
+
+
+@lru_cache(maxsize=1024)
+def is_users(cls: type) -> bool:
+    return _is_users(cls.__module__, getattr(sys.modules.get(cls.__module__), "__file__", None) or "<frozen")
+
+
+def _is_users(module: str, file: str) -> bool:
+    package = module.partition(".")[0]
     is_standard = package in sys.stdlib_module_names and file.startswith((sysconfig.get_path("stdlib"), "<frozen"))
-    return _module(function).startswith("plansearch.native") or not (is_standard or package in NOT_COMPILED)
+    return not (is_standard or package in NOT_COMPILED)
 
 
 def unwrapped(function: Any) -> Any:
@@ -172,16 +183,16 @@ def _parsed(text: str) -> tuple[dict[Key, list[Function]], dict[Key, list[CodeTy
         elif isinstance(node, ast.Lambda):
             nodes.setdefault(("<lambda>", node.lineno), []).append(node)
     codes: dict[Key, list[CodeType]] = {}
-    for code in _nested(module):
+    for code in nested(module):
         codes.setdefault((code.co_name, code.co_firstlineno), []).append(code)
     return nodes, codes
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested(constant)
 
 
 def _instructions(code: CodeType) -> list[object]:
@@ -190,7 +201,7 @@ def _instructions(code: CodeType) -> list[object]:
             each.opname.replace("LOAD_METHOD", "LOAD_ATTR"),
             None if each.opcode in dis.hasjrel else _argument(each.argval),
         )
-        for part in _nested(code)
+        for part in nested(code)
         for each in dis.get_instructions(part)
         if each.opname not in INCIDENTAL
     ]

@@ -22,12 +22,8 @@ class Statements(Expressions):
         if not isinstance(node, ast.stmt):
             return super()._refuse(node)
         word = ast.unparse(node).split()[0].rstrip(":")
-        advice = {"try": "test with `if` first", "import": "move it to the top of the file"}
-        self.guarded(
-            partial(_raise, Obstacle(f"`{word}`", advice.get(word.replace("from", "import"), "move it to __init__")))
-        )
-        for name in getattr(node, "names", ()):
-            self.variables[self.place.frame.scope.path, name.asname or name.name] = UNKNOWN
+        advice = "test with `if` first" if word == "try" else "move it to __init__"
+        self.guarded(partial(_raise, Obstacle(f"`{word}`", advice)))
         bodies = [getattr(node, "body", []), *(each.body for each in getattr(node, "handlers", ()))]
         bodies += [getattr(node, "orelse", []), getattr(node, "finalbody", [])]
         for body in bodies[: None if isinstance(node, ast.Try | ast.With) else 0]:
@@ -38,6 +34,18 @@ class Statements(Expressions):
         pass
 
     _on_nonlocal = _on_global = _on_pass
+
+    def _on_import(self, node: ast.Import | ast.ImportFrom) -> None:
+        """It is done now. The names are fetched like globals."""
+        names = vars(node).setdefault("names_given", {})
+        try:
+            exec(ast.unparse(node), self.place.frame.definition.function.__globals__, names)
+        except ImportError as error:
+            raise Obstacle("this import", str(error), is_pure=False) from None
+        for name in names:
+            self.assign_to(name, Value(self.constants.fetched(names, name, partial(names.get, name), name, True)))
+
+    _on_importfrom = _on_import
 
     def _on_expr(self, node: ast.Expr) -> None:
         consumer: Any = self.place.frame.consumer
