@@ -8,7 +8,7 @@ cdef int CHUNK, NONE
 
 cdef class IntSpace(PackedSpace):
     cdef object _form
-    cdef int _length, _costly_repackings, _loaded
+    cdef int _length, _costly_repackings, _review, _loaded
     cdef Packing _packing
     cdef Equality _equality
     cdef Rows _scratch

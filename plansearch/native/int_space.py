@@ -6,11 +6,10 @@ from plansearch.engine.limits import budget
 from plansearch.engine.space import PackedSpace
 from plansearch.errors import DomainError
 from plansearch.native.equality import Equality
-from plansearch.native.packing import Rows, fitting
+from plansearch.native.packing import FEW_BITS, MANY_STATES, Rows, fitting
 from plansearch.native.states import Form, narrowed
 from plansearch.wording import brief
 
-CHEAP_REPACKING = 1 << 12  # states
 CHUNK = 1 << 12  # rows that NumPy handles at a time
 NONE = -1
 
@@ -26,7 +25,7 @@ class IntSpace(PackedSpace):
         self._equality: Equality = equality  # type: ignore[assignment]
         self._packing = fitting([0] * self._length, [0] * self._length)
         self.store = self._packing.store
-        self._costly_repackings = 0
+        self._costly_repackings, self._review = 0, MANY_STATES  # the size at which to see if few bits will do
         self._scratch = Rows(self._length)
         self._loaded = NONE  # the state in `_scratch`
 
@@ -85,7 +84,7 @@ class IntSpace(PackedSpace):
 
     def lengthen(self, length: int) -> None:
         if length > self._length:
-            is_costly = self.store.size > CHEAP_REPACKING
+            is_costly = self.store.size > MANY_STATES
             self._length = length + is_costly * (length // 4)
             first = self._first_row()
             self._packing = self._packing.widened(
@@ -128,15 +127,17 @@ class IntSpace(PackedSpace):
         self._fit(rows)
         size = self.store.size
         state = self._packing.intern(rows, row)
-        if state < 0:
+        if state < 0 or (state == self._review and self.store.width == 1):
             state = self._repack(rows, row)
         return state if self._equality is None or state < size else self._first_equal(rows, row, state)
 
     def _repack(self, rows: Rows, row: int) -> int:
         # Many ints may outgrow their bits one after another, so the margin grows each time that it is costly.
         self._packing = self._packing.widened(rows.read(row), self._costly_repackings // 2)
-        self._costly_repackings += self.store.size > CHEAP_REPACKING
         self.store = self._packing.store
+        if self.store.size > MANY_STATES:
+            self._costly_repackings += self.store.size != self._review + 1 and self._packing.bits > FEW_BITS
+            self._review = NONE
         return self._packing.intern(rows, row)
 
     def _first_equal(self, rows: Rows, row: int, newest: int) -> int:

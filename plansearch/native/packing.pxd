@@ -24,6 +24,7 @@ cdef class Rows:
 @cython.final
 cdef class Packing:
     cdef readonly StateStore store
+    cdef readonly int bits
     cdef Py_ssize_t _length
     cdef long long[::1] _least
     cdef word_t[::1] _masks

@@ -1,18 +1,20 @@
 """States as rows of ints, which compiled code reads and writes, and as the few words that the store keeps.
 
 Nobody says in advance how large a state's ints will get. So each gets the bits that the states so far need, and a
-share of the bits that are left over. When a state does not fit, all are packed anew, and keep their ids.
+share of the bits that are left over. When a state does not fit, all are packed anew, and keep their ids. Many states
+that need few bits get none to spare, as the store then finds them without hashing.
 """
 
 from array import array
 from collections.abc import Sequence
-from itertools import count
 
 from plansearch.engine.containers.store import StateStore
 from plansearch.engine.containers.vector import filled, ints
 from plansearch.engine.limits import budget
 
 WORD_BITS = 64
+MANY_STATES = 1 << 12  # fewer are soon packed anew
+FEW_BITS = 22
 NEAR_BITS = 4  # the first int is often a coordinate, and neighbours then share a cache line
 
 
@@ -70,14 +72,14 @@ class Packing:
     """A store, and where each int lies in its words. An int is kept as its distance from the least that fits."""
 
     def __init__(self, bits: Sequence[int], least: Sequence[int]) -> None:
-        self._length = len(bits)
+        self._length, self.bits = len(bits), sum(bits)
         self._least, self._masks = filled("q", len(bits)), filled("Q", len(bits))
         self._shifts, self._ends = ints(len(bits)), ints(_word_count(bits))  # ends: of each word's fields
         for field, (word, shift) in enumerate(_places(bits)):
             self._least[field] = least[field]
             self._masks[field] = (1 << bits[field]) - 1
             self._shifts[field], self._ends[word] = shift, field + 1
-        self.store = StateStore(len(self._ends), NEAR_BITS)
+        self.store = StateStore(len(self._ends), NEAR_BITS, self.bits)
 
     def intern(self, rows: Rows, row: int) -> int:
         """The id of the state in a row; -1 if it does not fit."""
@@ -87,10 +89,12 @@ class Packing:
             while field < self._ends[word]:
                 offset = rows.items[row * self._length + field] - self._least[field]
                 excess |= offset & ~self._masks[field]
-                packed |= (offset & self._masks[field]) << self._shifts[field]
+                packed |= offset << self._shifts[field]
                 field += 1
+            if excess:
+                return -1
             self.store.key[word] = packed
-        return -1 if excess else self.store.intern()
+        return self.store.intern()
 
     def unpack(self, state: int, rows: Rows, row: int) -> None:
         field = 0
@@ -112,7 +116,7 @@ class Packing:
             for field in range(rows.length):
                 lowest.items[field] = min(lowest.items[field], rows.items[field])
                 highest.items[field] = max(highest.items[field], rows.items[field])
-        packing = fitting(lowest.read(0), highest.read(0), margin)
+        packing = fitting(lowest.read(0), highest.read(0), margin, self.store.size >= MANY_STATES)
         for state in range(self.store.size):
             budget.tick()
             self.unpack(state, rows, 0)
@@ -120,21 +124,28 @@ class Packing:
         return packing
 
 
-def fitting(lowest: Sequence[int], highest: Sequence[int], margin: int = 0) -> Packing:
+def fitting(lowest: Sequence[int], highest: Sequence[int], margin: int = 0, are_many: bool = False) -> Packing:
     """An empty packing for ints between these."""
+    signed, bits = _needed(lowest, highest, 0)
+    if not are_many or sum(bits) > FEW_BITS:
+        signed, bits = _needed(lowest, highest, margin)
+        words = _word_count(bits)
+        for least in range(1, WORD_BITS + 1):
+            wider = [each and max(each, least) for each in bits]
+            if _word_count(wider) > words:
+                break
+            bits = wider
+    bases = [-(1 << each) // 2 if sign or each == WORD_BITS else 0 for sign, each in zip(signed, bits, strict=True)]
+    return Packing(bits, bases if bits[0] else [lowest[0], *bases[1:]])
+
+
+def _needed(lowest: Sequence[int], highest: Sequence[int], margin: int) -> tuple[list[bool], list[int]]:
+    """Whether each int is signed, and its bits."""
     signed = [low < 0 or margin > 1 for low in lowest]
     needs = [max(~low, high, 1).bit_length() + sign for low, high, sign in zip(lowest, highest, signed, strict=True)]
     bits = [min(need + margin, WORD_BITS) for need in needs]
     is_counted = len(bits) > 1 and lowest[0] == highest[0] == len(bits) - 1  # as in tuples that are all as long
-    bits[0] *= not is_counted
-    words = _word_count(bits)
-    for least in count(1):
-        wider = [each and max(each, least) for each in bits]
-        if least > WORD_BITS or _word_count(wider) > words:
-            break
-        bits = wider
-    bases = [-(1 << each) // 2 if sign or each == WORD_BITS else 0 for sign, each in zip(signed, bits, strict=True)]
-    return Packing(bits, [lowest[0], *bases[1:]] if is_counted else bases)
+    return signed, [0, *bits[1:]] if is_counted else bits
 
 
 def _word_count(bits: Sequence[int]) -> int:

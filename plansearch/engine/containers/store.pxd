@@ -12,6 +12,8 @@ cdef class StateStore:
     cdef readonly word[::1] key
     cdef readonly WordVector words
     cdef unsigned int[::1] _slots
+    cdef bint _is_direct
+    cdef long long _direct_slots
     cdef word _mask, _near_mask, _step
 
     cpdef void load(self, Py_ssize_t state) noexcept

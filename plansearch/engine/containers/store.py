@@ -10,6 +10,9 @@ old one is freed before the larger one is made.
 A large search mostly waits for this table's cache misses. A space can spare it many by packing so that
 successors of one state tend to differ only in the lowest `near_bits` bits of the first word. Those bits are not
 hashed but added to the position, so such states share a cache line; probes step over the whole group.
+
+If a state is known to be a single word of few `bits`, and the table would be nearly that large anyway, the word itself
+is the position. Then nothing is hashed or compared.
 """
 
 from plansearch.engine.containers.vector import WordVector, filled
@@ -19,10 +22,12 @@ from plansearch.engine.limits.budget import LimitReached
 ALL_BITS = 0xFFFFFFFFFFFFFFFF
 MULTIPLIER = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
 MAX_SLOTS = 1 << 31
+DIRECT_SPARSENESS = 16  # how many times larger than a hash table a direct one may be
 
 
 class StateStore:
-    def __init__(self, width: int, near_bits: int = 0) -> None:
+    def __init__(self, width: int, near_bits: int = 0, bits: int = 64) -> None:
+        self._direct_slots = 1 << min(bits, 62)
         self.width = max(width, 1)
         self._near_mask = (1 << near_bits) - 1
         self._step = (1 << near_bits) | 1
@@ -38,6 +43,9 @@ class StateStore:
 
     def intern(self) -> int:
         """The id of the state in `key`; the next unused one if the state is new."""
+        if self._is_direct:
+            position = self.key[0]
+            return self._slots[position] - 1 if self._slots[position] else self._add(position, 0)
         code = self._mix(0, self.key[0] | self._near_mask)
         for index in range(1, self.width):
             code = self._mix(code, self.key[index])
@@ -72,13 +80,16 @@ class StateStore:
         return self.size - 1
 
     def _rebuild(self, slots: int) -> None:
+        self._is_direct = self._direct_slots <= min(DIRECT_SPARSENESS * slots, MAX_SLOTS // 2)
+        slots = self._direct_slots if self._is_direct else slots
         if slots > MAX_SLOTS:
             raise LimitReached("memory-limit")
         self._slots = filled("I", 1)
         self._slots = filled("I", slots)
-        self._mask = slots - 1
+        self._mask = 2 * slots - 1 if self._is_direct else slots - 1  # a direct table may fill up
         for state in range(self.size):
-            budget.tick()
+            if state & 255 == 0:
+                budget.tick()
             code = self._code(state)
             position = code & self._mask
             while self._slots[position]:
@@ -93,6 +104,8 @@ class StateStore:
 
     def _code(self, state: int) -> int:
         first = self.words.items[state * self.width]
+        if self._is_direct:
+            return first
         code = self._mix(0, first | self._near_mask)
         for index in range(1, self.width):
             code = self._mix(code, self.words.items[state * self.width + index])

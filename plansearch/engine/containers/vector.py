@@ -1,7 +1,7 @@
 """Growing arrays of C numbers.
 
 A compiled memoryview cannot grow, so a vector lets go of its view, extends the array behind it, and takes a
-new view. It grows by a 32nd, through `realloc`, which moves the pages of a large block without copying
+new view. A large one grows by a 32nd, through `realloc`, which moves the pages of a large block without copying
 them: the peak never doubles. Reach `items` through the vector every time; a kept view blocks growth.
 """
 
@@ -11,6 +11,7 @@ from typing import Any
 from plansearch.engine.limits import budget
 
 MIN_GROWTH = 64
+SMALL = 1 << 15  # items; so far a vector doubles
 _FIRST_BLOCKS = {code: array(code, [0]) * MIN_GROWTH for code in "BiQd"}  # a copy is the quickest way to a new array
 
 
@@ -47,7 +48,7 @@ class Vector:
         return self._storage[: self.size]
 
     def _grow(self, needed: int) -> None:
-        extra = max(needed - self.capacity, self.capacity // 32 + MIN_GROWTH)
+        extra = max(needed - self.capacity, self.capacity // 32 + min(self.capacity, SMALL))
         budget.charge(extra * self._storage.itemsize)
         self._view(array(self._storage.typecode))
         try:

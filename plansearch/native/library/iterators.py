@@ -15,8 +15,10 @@ from plansearch.native.library.primitives import (
     position_of,
     read_early,
     undefined,
+    view,
 )
 from plansearch.native.library.registry import stands_for
+from plansearch.native.library.sequences import backwards
 
 
 @stands_for(range)
@@ -61,6 +63,8 @@ def enumerate_(iterable: Any, start: Any = 0) -> Any:
 def reversed_(sequence: Any, /) -> Any:
     assert not is_iterator(sequence)
     assert not isinstance(sequence, (set, frozenset))
+    if isinstance(sequence, (tuple, str)) and has_view(sequence):
+        return backwards(view(sequence, tuple))
     items = _indexable(sequence)
     return (items[position] for position in range(len(items) - 1, -1, -1))
 

@@ -81,6 +81,13 @@ def find(items: Any, wanted: Any, start: int, stop: int) -> int:
     return -1
 
 
+def backwards(items: Any) -> Any:
+    position = len(items)
+    for _ in items:
+        position -= 1
+        yield fetch(items, position)
+
+
 @stands_for(replaced)
 def replaced_(state: Any, index: Any, value: Any) -> Any:
     return with_item(tuple(state), index, value)

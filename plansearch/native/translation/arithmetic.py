@@ -56,8 +56,12 @@ def unary(code: Code, name: str, operand: Value) -> Value | None:
         return Value(kind, (word,))
     if kind.is_float:
         return Value(kind, (code.compute("xor", word, LEAST) if name == "neg" else code.compute("and", word, ~LEAST),))
-    result = code.compute("xor", word, -1) if name == "invert" else _of_ints(code, "sub", 0, word)
-    result = code.select(code.compare("slt", word, 0), result, word) if name == "abs" else result
+    if name == "invert":
+        result = code.compute("xor", word, -1)
+    else:
+        code.fail_if(code.compare("eq", word, LEAST), Fault.OVERFLOW)
+        negated = code.compute("sub", 0, word)
+        result = code.select(code.compare("slt", word, 0), negated, word) if name == "abs" else negated
     return Value(kind, (_require_range(code, result, kind),))
 
 
