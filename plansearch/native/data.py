@@ -71,7 +71,7 @@ def _common_kind(values: Collection[Any]) -> Kind:
     budget.tick()
     [cls], first = classes, next(iter(values))
     if cls is int and not (min(values) in INT64 and max(values) in INT64):
-        raise Unsupported("holds an int of more than 64 bits, an overflow under jit; use a frozenset or a tuple")
+        raise Unsupported("holds an int past ±2**63, an overflow under jit; use a frozenset, a tuple or 63 bits")
     if is_number_class(cls):
         return Number(cls)
     if first is None or is_code(first):

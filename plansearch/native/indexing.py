@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from plansearch.engine.limits import budget
+from plansearch.native.objects import MULTIPLIER
 from plansearch.native.states import narrowed
 
-MULTIPLIER = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio
 MAX_SPARSENESS = 24  # places in the box for each state; up to here the array is about as small as a hash table
 # The words of an index. LENGTH is -1 if states are ints, and SHIFT is 0 if there is no hash table.
 LENGTH, SHIFT, SLOTS, ROWS, ROW_BYTES, CODES, CODE_BYTES, COSTS, BOX = range(9)
@@ -56,7 +56,7 @@ def _hashed(rows: Any) -> tuple[int, Any]:
     bits = len(rows).bit_length() + 1
     mixed = np.zeros(len(rows), np.uint64)
     for column in rows.T:
-        mixed = (mixed ^ (mixed >> np.uint64(32)) ^ column.astype(np.uint64)) * np.uint64(MULTIPLIER)
+        mixed = (mixed ^ (mixed >> np.uint64(32)) ^ column.astype(np.uint64)) * np.uint64(MULTIPLIER % 2**64)
     slots, waiting = np.zeros(1 << bits, np.uint32), np.arange(1, len(rows) + 1, dtype=np.uint32)
     positions = (mixed >> np.uint64(64 - bits)).astype(np.int64)
     while len(waiting):

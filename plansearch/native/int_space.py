@@ -152,5 +152,5 @@ class IntSpace(PackedSpace):
 
 
 def _misfit(state: Any) -> DomainError:
-    cause = "its classes are unlike those of the initial state and of what successors makes, or an int has over 64 bits"
+    cause = "its classes are unlike those of the initial state and of what successors makes, or an int is past ±2**63"
     return DomainError(f"jit cannot hold the state {brief(state)}: {cause}")

@@ -5,6 +5,7 @@ the walk goes on. A queue, a file, an iterator or a source of random numbers is 
 the code is able to change something, the data is compared with what it was after each call.
 """
 
+import builtins
 import dis
 import importlib
 import inspect
@@ -29,14 +30,7 @@ LISTED = {  # modules whose functions and classes only compute
     *("numbers", "numpy", "operator", "re", "reprlib", "statistics", "string", "struct", "types", "typing", "zlib"),
 }
 LEFT_OUT = {"print", "input", "open", "breakpoint", "id", "eval", "exec", "setattr", "delattr"}
-LEFT_OUT |= {
-    "getattr",
-    "attrgetter",
-    "methodcaller",
-    "globals",
-    "vars",
-    "__import__",
-}  # they evade the walk
+LEFT_OUT |= {"getattr", "attrgetter", "methodcaller", "globals", "vars", "__import__"}  # they evade the walk
 CHANGING = {name for cls in (list, set, OrderedDict, deque) for name in dir(cls) if not name.startswith("_")}
 CHANGING -= {*dir(tuple), *dir(frozenset), *dir(MappingProxyType)}
 CHANGING |= {"subtract", "__setitem__", "__setattr__"}
@@ -58,7 +52,8 @@ class Reach:
     def __init__(self, outer: "Reach | None" = None) -> None:
         self.names: set[str] = outer.names if outer else set()
         self.may_change = False
-        self._outer, self._seen = outer._seen if outer else {}, dict[int, Any]()
+        self._seen: dict[int, Any] = {}
+        self._outer: dict[int, Any] = outer._seen if outer else {}
         self._owners: dict[int, tuple[Any, set[str]]] = {}  # each with the names that were followed
         self._waiting: list[Any] = []
         self._watched: list[tuple[Callable[[], list[Any]], list[Any]]] = []
@@ -124,7 +119,7 @@ class Reach:
             self.may_change |= step.opname.startswith(STORING) or (step.opname == "BINARY_OP" and "=" in step.argrepr)
 
     def _visit_global(self, function: FunctionType, name: str, is_only_owner: bool) -> None:
-        space = function.__globals__ if name in function.__globals__ else function.__builtins__
+        space = function.__globals__ if name in function.__globals__ else vars(builtins)
         if is_only_owner and isinstance(space.get(name), type) and is_users(space[name]):  # it is not made anew
             self._own(space[name])
         else:

@@ -14,7 +14,8 @@ from plansearch.native.faults import OVERFLOWS, Fault, Site, raise_overflow
 from plansearch.wording import brief
 
 if TYPE_CHECKING:
-    from plansearch.native.translation.program import Program
+    from plansearch.native.answers import Answers
+    from plansearch.native.compiling import Compiled
 
 ROWS, COSTS, ROOM, LENGTH, COUNT = header.ROWS, header.COSTS, header.ROOM, header.LENGTH, header.COUNT
 ORDER, IS_FULL = header.ORDER, header.IS_FULL
@@ -36,11 +37,11 @@ class Role(Enum):
 class Routine:
     """`code` is an address, and `block` holds addresses that `program` keeps alive."""
 
-    def __init__(self, code: int, block: "array[int]", program: "Program") -> None:
+    def __init__(self, code: int, block: "array[int]", answers: "Answers", program: "Compiled") -> None:
         self._code, self._program = code, program
         self._block = block
         self._block_address = block.buffer_info()[0]
-        self._answers = program.answers(block)
+        self._answers = answers
         self._callbacks = budget.check, self._answers.answer
         block[header.CHECK], block[header.ASK] = map(id, self._callbacks)
         block[header.OBJECTS] = program.constants.objects.table_address.buffer_info()[0]

@@ -35,7 +35,7 @@ def domain_with(tmp_path, line="pass", start="1, 2"):
         ("rows = self.rows; rows += [1]", "a change to an attribute or a global"),
         ("self.array[0] = 1", "a change to an attribute or a global"),
         ("x = self.missing", "no such attribute"),
-        ("x = self.huge", "self.huge, which holds an int of more than 64 bits"),
+        ("x = self.huge", "self.huge, which holds an int past ±2**63"),
         ("print(state)", "this call of print; remove it"),
         ("x = random.random()", "this call of .random"),
         ("x = np.argsort(self.array)", "this call of argsort; write it out with loops"),

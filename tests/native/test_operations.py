@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 
 pytest.importorskip("llvmlite")
-from plansearch.native import library
 from plansearch.native.compiling import Compiled
-from plansearch.native.library.registry import CLASSES
+from plansearch.native.library.registry import CLASSES, FUNCTIONS
 from plansearch.native.objects import Objects
 from plansearch.native.routine import Role
 from plansearch.native.states import Form
@@ -218,6 +217,6 @@ def test_an_operation_gives_pythons_answer_or_none(line, cases, tmp_path):
 
 def test_all_of_the_library_is_listed():
     words = set(re.findall(r"\w+", " ".join([*LINES, *CHANGED.values()]))) | set(vars(operator))
-    functions = {function.__name__ for function in library.FUNCTIONS}
+    functions = {function.__name__ for function in FUNCTIONS}
     members = {name for cls in CLASSES.values() for name in dir(cls) if not name.startswith("_")}
     assert (functions | members) - words == set()

@@ -5,44 +5,4 @@ method that returns `NotImplemented`, or is not here, Python is asked if it is p
 `assert` lets Python take the whole call over. `isinstance`, and a record's length, are known as the code is written.
 """
 
-from plansearch.native.library import (
-    arrays,
-    complexes,
-    entries,
-    functions,
-    iterators,
-    numbers,
-    sequences,
-    sets,
-    strings,
-    tables,
-)
-from plansearch.native.library.functions import bound, is_among
-from plansearch.native.library.primitives import evolved, joined
-from plansearch.native.library.registry import FIELDS, FUNCTIONS, ORDER_FREE, Primitive, is_numpys, is_pure, member
-from plansearch.native.library.sets import in_pythons_order
-
-__all__ = [
-    "FIELDS",
-    "FUNCTIONS",
-    "ORDER_FREE",
-    "Primitive",
-    "arrays",
-    "bound",
-    "complexes",
-    "entries",
-    "evolved",
-    "functions",
-    "in_pythons_order",
-    "is_among",
-    "is_numpys",
-    "is_pure",
-    "iterators",
-    "joined",
-    "member",
-    "numbers",
-    "sequences",
-    "sets",
-    "strings",
-    "tables",
-]
+from . import arrays, complexes, functions, iterators, numbers, sequences, sets, strings, tables  # noqa: F401

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from plansearch.native.kinds import plain
-from plansearch.native.library.primitives import as_record, is_record, make, number_at, position_of, refuse
+from plansearch.native.library.memory import number_at, position_of
+from plansearch.native.library.primitives import as_record, is_record, make, refuse
 from plansearch.native.library.registry import FUNCTIONS, primitive, stands_for
 from plansearch.native.library.sequences import positions
 from plansearch.native.translation.flow import Obstacle

@@ -9,23 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from plansearch.native.library.memory import fetch, joined, new, push, push_all, put, scratch, splice, view
 from plansearch.native.library.primitives import (
-    fetch,
     for_fields,
     has_view,
     holds_sets,
     is_iterator,
     is_record,
-    joined,
-    new,
     order_matters,
-    push,
-    push_all,
-    put,
-    scratch,
-    splice,
     undefined,
-    view,
 )
 from plansearch.native.library.registry import order_free, stands_for
 

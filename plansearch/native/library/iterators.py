@@ -5,17 +5,15 @@ import operator
 from typing import Any
 
 from plansearch.native.library.functions import Missing
+from plansearch.native.library.memory import fetch, position_of, view
 from plansearch.native.library.primitives import (
-    fetch,
     for_fields,
     has_view,
     is_iterator,
     is_record,
     make,
-    position_of,
     read_early,
     undefined,
-    view,
 )
 from plansearch.native.library.registry import stands_for
 from plansearch.native.library.sequences import backwards

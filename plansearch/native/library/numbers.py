@@ -10,6 +10,7 @@ from plansearch.native.library.primitives import is_record
 from plansearch.native.library.registry import FUNCTIONS, primitive, stands_for
 from plansearch.native.translation import arithmetic
 from plansearch.native.translation.flow import Value, boolean, integer
+from plansearch.native.translation.values import MAX_FLOATS
 
 if TYPE_CHECKING:
     from plansearch.native.translation.operators import Operators
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 ROUNDINGS = {int: "trunc", math.trunc: "trunc", math.floor: "floor", math.ceil: "ceil", round: "rint"}
 # Python's own code computes these, at each call: their arguments seldom come twice.
 OF_FLOATS = "hypot exp log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh pow fmod fabs copysign"
-MAX_FLOATS = 8
 
 
 def _is_number(value: Value) -> bool:
@@ -41,16 +41,8 @@ def _of_floats(function: Any) -> Any:
     def computed(code: "Operators", *numbers: Value) -> Value:
         if not (all(map(_is_number, numbers)) and 0 < len(numbers) <= MAX_FLOATS):
             return code.ask(function, numbers, FLOAT)
-        doubles = "".join(f", double {arithmetic.to_double(code, code.loaded(each))}" for each in numbers)
-        callee = code.pointer(code.loaded(Value(code.constants.address(function))).word)
-        letters = code.emit(f"getelementptr i8, ptr @doubles, i64 {MAX_FLOATS - len(numbers)}")
-        answer = code.emit(f"call ptr (ptr, ptr, ...) @PyObject_CallFunction(ptr {callee}, ptr {letters}{doubles})")
-        with code.only_if(code.word_of(code.emit(f"icmp eq ptr {answer}, null")), is_rare=True):
-            code.block.append("call void @PyErr_Clear()")
-            code.fail()
-        result = code.bits(code.emit(f"call double @PyFloat_AsDouble(ptr {answer})"))
-        code.block.append(f"call void @Py_DecRef(ptr {answer})")
-        return Value(FLOAT, (result,))
+        doubles = [arithmetic.to_double(code, code.loaded(each)) for each in numbers]
+        return Value(FLOAT, (code.call_on_doubles(function, doubles),))
 
     return primitive()(computed)
 

@@ -5,12 +5,10 @@ from collections import deque
 from typing import Any
 
 from plansearch.native.library.functions import filled, insert
-from plansearch.native.library.primitives import (
+from plansearch.native.library.memory import (
     drop_first,
     fetch,
-    is_record,
     joined,
-    make,
     new,
     position_of,
     push,
@@ -23,6 +21,7 @@ from plansearch.native.library.primitives import (
     window,
     with_item,
 )
+from plansearch.native.library.primitives import is_record, make
 from plansearch.native.library.registry import stands_for
 from plansearch.native.states import replaced
 

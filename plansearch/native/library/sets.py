@@ -3,18 +3,8 @@
 from typing import Any
 
 from plansearch.native.library.functions import insert
-from plansearch.native.library.primitives import (
-    digest,
-    fetch,
-    hash_of,
-    index_of,
-    new,
-    push,
-    push_all,
-    put,
-    splice,
-    view,
-)
+from plansearch.native.library.memory import fetch, index_of, new, push, push_all, put, splice, view
+from plansearch.native.library.primitives import digest, hash_of
 from plansearch.native.library.registry import order_free, stands_for
 from plansearch.native.library.sequences import find
 from plansearch.native.library.tables import probe

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from plansearch.native.library.primitives import fetch, push, push_all, scratch, view, window
+from plansearch.native.library.memory import fetch, push, push_all, scratch, view, window
 from plansearch.native.library.registry import stands_for
 from plansearch.native.library.sequences import Sequences, clamped, find
 

@@ -9,12 +9,10 @@ import numpy as np
 from plansearch.native import header, indexing
 from plansearch.native.data import Table
 from plansearch.native.library.functions import Missing
-from plansearch.native.library.primitives import (
+from plansearch.native.library.memory import (
     ask_python,
-    digest,
     fetch,
     header_at,
-    make,
     new,
     number_at,
     push,
@@ -22,8 +20,8 @@ from plansearch.native.library.primitives import (
     splice,
     view,
     word_at,
-    wrapping_product,
 )
+from plansearch.native.library.primitives import digest, make, wrapping_product
 from plansearch.native.library.registry import FIELDS, itself, stands_for
 from plansearch.native.objects import MULTIPLIER
 

@@ -12,6 +12,7 @@ from plansearch.native.faults import Fault
 from plansearch.native.kinds import FLOAT, INT, Number
 from plansearch.native.translation.code import Code, Word
 from plansearch.native.translation.flow import Value, boolean
+from plansearch.native.translation.values import Values
 
 EXACT = 2**53  # up to here a double holds every int
 LEAST = -(2**63)
@@ -36,7 +37,7 @@ def is_float(value: Value) -> bool:
     return isinstance(value.kind, Number) and value.kind.is_float
 
 
-def binary(code: Code, name: str, left: Value, right: Value) -> Value | None:
+def binary(code: Values, name: str, left: Value, right: Value) -> Value | None:
     kind = result_of(name, left.kind, right.kind)
     if kind is None or (kind.cls is np.bool_ and name not in BITWISE):
         return None
@@ -160,36 +161,22 @@ def _power(code: Code, base: Word, exponent: Word) -> Word:
     return code.get(result)
 
 
-def _of_floats(code: Code, name: str, left: Value, right: Value, kind: Number) -> Value | None:
+def _of_floats(code: Values, name: str, left: Value, right: Value, kind: Number) -> Value | None:
     if kind.cls is np.float32 and name not in OF_FLOATS:
         return None
     if kind == FLOAT and not (is_float(left) or is_float(right)):  # Python divides ints without rounding them first
         code.fail_if(code.compute("or", _is_inexact(code, left.word), _is_inexact(code, right.word)))
     first, second = (_rounded(code, to_double(code, each), kind) for each in (left, right))
-    if name in ("truediv", "floordiv", "mod"):
+    if name in ("floordiv", "mod"):
+        return Value(kind, (code.call_on_doubles(getattr(operator, name), [first, second]),))
+    if name == "truediv":
         code.fail_if(compare_floats(code, "oeq", code.bits(second), 0))
-    if name in OF_FLOATS:
-        result = _rounded(code, code.emit(f"{OF_FLOATS[name]} double {first}, {second}"), kind)
-    else:
-        power = f"call double @pow(double {first}, double {second})"
-        result = code.emit(power) if name == "pow" else _floored(code, name, first, second)
+    if name == "pow":
+        result = code.emit(f"call double @pow(double {first}, double {second})")
         code.fail_if(code.compare("eq", _is_finite(code, code.bits(result)), 0))
+    else:
+        result = _rounded(code, code.emit(f"{OF_FLOATS[name]} double {first}, {second}"), kind)
     return Value(kind, (code.bits(result),))
-
-
-def _floored(code: Code, name: str, left: str, right: str) -> str:
-    """The quotient or the rest. A negative divisor is left to Python."""
-    code.fail_if(code.compare("slt", code.bits(right), 0))
-    rest = code.emit(f"frem double {left}, {right}")
-    is_off = code.emit(f"fcmp olt double {rest}, 0.0")
-    if name == "mod":
-        return code.emit(f"fadd double {rest}, {code.emit(f'select i1 {is_off}, double {right}, double 0.0')}")
-    quotient = code.emit(f"fdiv double {code.emit(f'fsub double {left}, {rest}')}, {right}")
-    code.fail_if(code.compare("eq", code.bits(left), LEAST))  # -0.0
-    quotient = code.emit(f"fsub double {quotient}, {code.emit(f'uitofp i1 {is_off} to double')}")
-    whole = code.emit(f"call double @llvm.floor.f64(double {quotient})")
-    is_low = code.emit(f"fcmp ogt double {code.emit(f'fsub double {quotient}, {whole}')}, 0.5")
-    return code.emit(f"fadd double {whole}, {code.emit(f'uitofp i1 {is_low} to double')}")
 
 
 def _rounded(code: Code, double: str, kind: Number) -> str:

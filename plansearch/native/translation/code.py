@@ -26,7 +26,6 @@ declare void @Py_DecRef(ptr)
 declare void @PyErr_Clear()
 declare double @pow(double, double) nobuiltin
 declare double @llvm.sqrt.f64(double)
-declare double @llvm.fabs.f64(double)
 declare double @llvm.floor.f64(double)
 declare double @llvm.ceil.f64(double)
 declare double @llvm.trunc.f64(double)

@@ -13,9 +13,9 @@ from plansearch.native.data import fixed_code, is_code
 from plansearch.native.faults import Site
 from plansearch.native.kinds import TEXT, Either, Record, plain
 from plansearch.native.translation import comparing
-from plansearch.native.translation.calls import Closure, Scope, Spread
 from plansearch.native.translation.code import Word
 from plansearch.native.translation.flow import NOTHING, UNBOUND, Obstacle, Value, Variable, boolean, fields_of, record
+from plansearch.native.translation.inlining import Closure, Scope, Spread
 from plansearch.native.translation.members import Super
 from plansearch.native.translation.operators import Operators
 from plansearch.native.translation.source import Comprehension, Function

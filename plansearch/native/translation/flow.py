@@ -16,7 +16,7 @@ from plansearch.native.kinds import BOOL, INT, NEVER, NONE, Contents, Fixed, Kin
 from plansearch.native.translation.code import Block, Code, Unreachable, Word
 
 if TYPE_CHECKING:
-    from plansearch.native.translation.calls import Frame
+    from plansearch.native.translation.inlining import Frame
 
 
 class Value(NamedTuple):

@@ -3,23 +3,12 @@
 from enum import EnumMeta
 from typing import Any
 
-from plansearch.native import header, library
-from plansearch.native.kinds import (
-    ANY,
-    INT,
-    SETS,
-    SYMBOL,
-    Box,
-    Fixed,
-    Object,
-    Seq,
-    is_tuple,
-    item_of,
-    plain,
-)
-from plansearch.native.translation.calls import Closure, Consumer
+from plansearch.native import header
+from plansearch.native.kinds import ANY, INT, SETS, SYMBOL, Box, Fixed, Object, Seq, is_tuple, item_of, plain
+from plansearch.native.library import sets
 from plansearch.native.translation.code import Word
 from plansearch.native.translation.flow import Label, Value, fields_of, integer
+from plansearch.native.translation.inlining import Closure, Consumer
 from plansearch.native.translation.members import Members
 
 
@@ -75,7 +64,7 @@ class Iteration(Members):
             return
         if loop in self.learned.ordered:
             run = Value(Seq(tuple, item_of(items.kind)), items.words)
-            items = self.view(self.call_function(library.in_pythons_order, run))
+            items = self.view(self.call_function(sets.in_pythons_order, run))
         began, first_effect = self._count, len(self.effects)
 
         def turn(index: Word) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import frozen
 
-from plansearch.native import library
 from plansearch.native.answers import Attribute, Call
 from plansearch.native.data import fixed_code
 from plansearch.native.kinds import (
@@ -26,10 +25,12 @@ from plansearch.native.kinds import (
     options_of,
     plain,
 )
+from plansearch.native.library import functions, primitives, registry
 from plansearch.native.objects import is_by_value
 from plansearch.native.purity import CHANGING
-from plansearch.native.translation.calls import Calls, Keywords
+from plansearch.native.translation.calls import Calls
 from plansearch.native.translation.flow import Obstacle, Value, fields_of, record
+from plansearch.native.translation.inlining import Keywords
 from plansearch.native.translation.source import is_compiled, library_definition, unwrapped
 
 NOT_IMPLEMENTED = Value(fixed_code(NotImplemented))
@@ -68,7 +69,7 @@ class Members(Calls):
                 lambda result: self.fail() if result == NOT_IMPLEMENTED else result,
                 self.call_function(function, receiver, *arguments),
             )
-        function = library.member(plain(receiver.kind).cls, name)
+        function = registry.member(plain(receiver.kind).cls, name)
         result = function and self.call_function(function, receiver, *arguments)
         return None if result == NOT_IMPLEMENTED else result
 
@@ -85,11 +86,11 @@ class Members(Calls):
                 return self.call_function(found.fget, receiver)
             if not inspect.isfunction(unwrapped(found)):
                 raise Obstacle(shown, "use self")
-            return self.call_function(library.bound, Value(fixed_code(found)), receiver)
-        found = self.users(value, name) or library.member(cls, name)
+            return self.call_function(functions.bound, Value(fixed_code(found)), receiver)
+        found = self.users(value, name) or registry.member(cls, name)
         if isinstance(found, property):
             return self.call_function(found.fget, value)
-        names = library.FIELDS.get(cls) or (isinstance(kind, Record) and field_names(cls)) or ()
+        names = registry.FIELDS.get(cls) or (isinstance(kind, Record) and field_names(cls)) or ()
         if name in names:
             return fields_of(self.loaded(value))[names.index(name)]
         if found or (self._is_builtin(value) and callable(getattr(cls, name, None))):
@@ -119,7 +120,7 @@ class Members(Calls):
         if isinstance(kind.cls, Method):
             return self.method(fields_of(receiver)[0], kind.cls.name, arguments, keywords)
         if name == "_replace" and is_tuple(kind):
-            return self.call_function(library.evolved, receiver, **keywords)
+            return self.call_function(primitives.evolved, receiver, **keywords)
         if inspect.isfunction(unwrapped(function := self.users(receiver, name))):
             return self.call_function(function, receiver, *arguments, **keywords)
 
@@ -127,7 +128,7 @@ class Members(Calls):
             return self._foreign_method(receiver, name, arguments, keywords)
 
         if not (
-            inspect.isfunction(function := library.member(kind.cls, name)) and _takes(function, arguments, keywords)
+            inspect.isfunction(function := registry.member(kind.cls, name)) and _takes(function, arguments, keywords)
         ):
             return otherwise()
         result = self.call_function(function, receiver, *arguments, **keywords)

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from plansearch.native import library
 from plansearch.native.kinds import (
     ANY,
     BOOL,
@@ -27,10 +26,11 @@ from plansearch.native.kinds import (
     is_tuple,
     plain,
 )
+from plansearch.native.library import functions, registry
 from plansearch.native.translation import arithmetic, comparing
-from plansearch.native.translation.calls import Closure
 from plansearch.native.translation.code import Word
 from plansearch.native.translation.flow import Obstacle, Value, boolean, fields_of, integer, record
+from plansearch.native.translation.inlining import Closure
 from plansearch.native.translation.iteration import Iteration
 from plansearch.native.translation.values import CHANGE
 
@@ -130,7 +130,7 @@ class Operators(Iteration):
             return boolean(self.truth(self.method(value, "__bool__", [], {})))
         if kind == ANY or (hasattr(kind.cls, "__bool__") and kind.cls is not range):
             return self.ask(bool, [value], BOOL)
-        has_length = hasattr(kind.cls, "__len__") or library.member(kind.cls, "__len__")
+        has_length = hasattr(kind.cls, "__len__") or registry.member(kind.cls, "__len__")
         return boolean(self.compare("ne", self.length(value).word, 0) if has_length else 1)
 
     def length(self, value: Value) -> Value:
@@ -151,7 +151,7 @@ class Operators(Iteration):
                     found = self.compute("or", found, comparing.equal(self, item, each))
                 return boolean(found)
             if isinstance(kind.cls, Closure):
-                return self.call_function(library.is_among, item, container)
+                return self.call_function(functions.is_among, item, container)
             result = self.each(
                 lambda item: (
                     self.special("__contains__", container, item)

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 CHANGE = "a change to an attribute or a global", "keep what changes in the state, or change a copy"
 MIN_CAPACITY = 8
+MAX_FLOATS = 8  # as arguments of `call_on_doubles`
 
 
 class Values(Flow):
@@ -50,6 +51,19 @@ class Values(Flow):
 
     def ask(self, function: Any, arguments: Sequence[Value], result: Kind | None = None) -> Value:
         raise NotImplementedError
+
+    def call_on_doubles(self, function: Any, doubles: Sequence[str]) -> Word:
+        """The float that a function of Python's gives. It is not remembered, as floats seldom come twice."""
+        callee = self.pointer(self.loaded(Value(self.constants.address(function))).word)
+        letters = self.emit(f"getelementptr i8, ptr @doubles, i64 {MAX_FLOATS - len(doubles)}")
+        arguments = ", ".join([f"ptr {callee}", f"ptr {letters}", *(f"double {each}" for each in doubles)])
+        answer = self.emit(f"call ptr (ptr, ptr, ...) @PyObject_CallFunction({arguments})")
+        with self.only_if(self.word_of(self.emit(f"icmp eq ptr {answer}, null")), is_rare=True):
+            self.block.append("call void @PyErr_Clear()")
+            self.fail()
+        result = self.bits(self.emit(f"call double @PyFloat_AsDouble(ptr {answer})"))
+        self.block.append(f"call void @Py_DecRef(ptr {answer})")
+        return result
 
     def literal(self, value: Any) -> Value:
         return Value(self.constants.literal(value))
