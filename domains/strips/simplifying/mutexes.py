@@ -109,7 +109,7 @@ def _clique(seed: int, rivals: dict[int, int], free: int) -> list[int]:
     """
     budget.check()
     clique, candidates = [seed], rivals[seed] & free
-    degrees = {literal: (rivals[literal] & candidates).bit_count() for literal in _members(candidates)}
+    degrees = {literal: (rivals[literal] & candidates).bit_count() for literal in members(candidates)}
     for literal in sorted(degrees, key=degrees.__getitem__, reverse=True):
         if candidates >> literal & 1:
             clique.append(literal)
@@ -117,10 +117,11 @@ def _clique(seed: int, rivals: dict[int, int], free: int) -> list[int]:
     return clique
 
 
-def _members(bits: int) -> Iterator[int]:
-    while bits:
-        yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1
+def members(bits: int) -> Iterator[int]:
+    """Those of a set that is the bits of a number, in order."""
+    digits, place = f"{bits:b}"[::-1], -1
+    while (place := digits.find("1", place + 1)) >= 0:
+        yield place
 
 
 def _with_none(task: Task, groups: Groups) -> Groups:

@@ -49,8 +49,7 @@ def errand(*extra):
 
 def landmarks_of(task):
     space, relaxed = ProgressionSpace(task), RelaxedTask(task)
-    space.valuation.load(space.start())
-    relaxed.load(space.valuation)
+    relaxed.load_state(space, space.start())
     return LandmarkFinder(relaxed).landmarks(task)
 
 

@@ -223,6 +223,26 @@ def test_the_heuristics_count_repetitions():
     assert [estimator(domain, name)(domain.initial_state()) for name in names] == [4, 6, 8, 6, 15]
 
 
+def test_bounds_hold_where_a_cheaper_action_takes_over():
+    actions = [
+        ("dear", "", "(and (increase (x) 1) (increase (z) 2))"),
+        ("cheap", "(>= (x) 5)", "(and (increase (x) 1) (increase (z) 1))"),
+    ]
+    domain = Progression(task_of(actions, {"x": 0, "z": 0}, "(>= (x) 10)", "minimize (z)"))
+    assert [estimator(domain, name)(domain.initial_state()) for name in ("hmax", "lmcut")] == [10, 15]
+    assert search(domain).cost == 15
+
+
+@pytest.mark.parametrize("name", ["hmax", "lmcut", "hadd", "hff"])
+@pytest.mark.parametrize("price", [1, 10**9])
+def test_countless_repetitions_give_a_large_and_finite_estimate(name, price):
+    names = [f"c{number}" for number in range(20)]
+    actions = [(f"up-{c}", "", f"(and (increase (v {c}) 1) (increase (z) {price + n}))") for n, c in enumerate(names)]
+    initial, goal = {"z": 0} | {f"v {c}": 0 for c in names}, f"(forall (?o) (>= (v ?o) {10**14}))"
+    domain = Progression(task_of(actions, initial, goal, "minimize (z)", " ".join(names)))
+    assert 10**12 < estimator(domain, name)(domain.initial_state()) <= 1.001 * 20 * 10**14 * (price + 10)
+
+
 def test_looking_ahead_sorts_counters_without_a_search():
     names = [f"c{number}" for number in range(12)]
     actions = [(f"up-{c}", f"(< (v {c}) 15)", f"(increase (v {c}) 1)") for c in names]
@@ -243,7 +263,7 @@ def test_novelty_finds_a_trade_that_first_costs_money():
 
 
 def test_the_default_and_fast_keep_their_strength(tanker):
-    assert counts(tanker) == [(8.5, 18, 43), (23.3, 4, 7)]
+    assert counts(tanker) == [(8.5, 18, 43), (22.3, 6, 11)]
 
 
 @pytest.mark.parametrize("strategy", ["uc", "ida*", "anytime", "lazy", "gbf", "beam", "wastar"])

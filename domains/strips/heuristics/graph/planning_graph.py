@@ -13,6 +13,7 @@ from plansearch.wording import brief
 
 from ...grounding.grounder import whole
 from ...pddl.atoms import Atom
+from ...simplifying.mutexes import members
 from ...task.features import require_strips
 from ...task.ground import Task
 from ...task.literals import NOT, Literals, effect_literals, holds, initial_literals, named, numbers
@@ -58,7 +59,7 @@ class Expander:
             # A pair that is not mutex never becomes so.
             doubtful = layer.mutexes[literal] | literals & ~layer.literals if literal in layer.mutexes else literals
             allowed &= present
-            mutexes[literal] = _bits(other for other in _members(doubtful) if not allowed & self._givers[other])
+            mutexes[literal] = _bits(other for other in members(doubtful) if not allowed & self._givers[other])
         return Layer(literals, mutexes, present)
 
     def _friends(self, layer: Layer, steps: list[int]) -> dict[int, int]:
@@ -67,7 +68,7 @@ class Expander:
         against = {}  # for each need, the steps that negate it or compete with it
         for need, others in layer.mutexes.items():
             budget.check()
-            against[need] = reduce(or_, map(readers.__getitem__, _members(others)), givers[need ^ 1])
+            against[need] = reduce(or_, map(readers.__getitem__, members(others)), givers[need ^ 1])
         friends: dict[int, int] = {}
         for step in steps:
             budget.tick()
@@ -126,8 +127,8 @@ class PlanningGraph:
 
     def _level(self, layer: Layer) -> Level:
         task = self._task
-        pairs = [(one, other) for one, others in layer.mutexes.items() for other in _members(others) if one < other]
-        names = [task.operators[step].name for step in _members(layer.steps) if step < len(task.operators)]
+        pairs = [(one, other) for one, others in layer.mutexes.items() for other in members(others) if one < other]
+        names = [task.operators[step].name for step in members(layer.steps) if step < len(task.operators)]
         literals = named(task, layer.mutexes) | task.static_facts
         return Level(literals, frozenset(named(task, pair) for pair in pairs), tuple(dict.fromkeys(names)))
 
@@ -141,14 +142,8 @@ def _by_literal(rows: Sequence[Sequence[int]], literal_count: int) -> list[int]:
     return steps
 
 
-def _bits(members: Iterable[int]) -> int:
+def _bits(places: Iterable[int]) -> int:
     bits = 0
-    for member in members:
-        bits |= 1 << member
+    for place in places:
+        bits |= 1 << place
     return bits
-
-
-def _members(bits: int) -> Iterator[int]:
-    digits, place = f"{bits:b}"[::-1], -1
-    while (place := digits.find("1", place + 1)) >= 0:
-        yield place

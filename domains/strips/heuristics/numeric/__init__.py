@@ -25,7 +25,7 @@ def _relaxing(
     """One whose estimate takes about so many passes through the relaxed task."""
 
     def build(domain: object, space: Any) -> Evaluator:
-        return kind(space, relaxed=NumericRelaxation(space, step_cost))
+        return kind(space, relaxed=NumericRelaxation(space, step_cost, claims.get("admissible", False)))
 
     def work(space: Any) -> float:
         return passes * (500 + 20 * len(space.task.atoms) + 60 * len(space.task.operators))

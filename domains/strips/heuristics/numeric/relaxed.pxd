@@ -31,15 +31,3 @@ cdef class NumericRelaxation(RelaxedTask):
     @cython.locals(index=int, least=double)
     cdef double least_cost(self, int fact) noexcept
     cdef double rounded(self, double estimate) noexcept
-
-@cython.final
-cdef class FactQueue:
-    cdef readonly double[::1] costs
-    cdef int[::1] _facts, _places
-    cdef int _size
-
-    cdef void reset(self) noexcept
-    cdef void lower(self, int fact, double cost) noexcept
-    @cython.locals(hole=int, child=int)
-    cdef int pop(self) noexcept
-    cdef inline void _put(self, int place, int fact) noexcept

@@ -23,15 +23,16 @@ SLACK = 1 - 1e-11  # keeps a quotient that rounding has pushed past a whole numb
 class NumericRelaxation(RelaxedTask):
     """The rules of `Subgoals`. In the loaded state, an inequality that does not hold has a `deficit`."""
 
-    def __init__(self, space: NumericSpace, step_cost: float | None = None) -> None:
-        space.subgoals = subgoals = space.subgoals or Subgoals(space.task)
-        task, rules = space.task, subgoals.rules
+    def __init__(self, space: NumericSpace, step_cost: float | None = None, is_bound: bool = False) -> None:
+        """One that `is_bound` serves an admissible heuristic."""
+        subgoals = Subgoals(task := space.task, is_bound)
+        rules = subgoals.rules
         steps = [step for rule in rules for step in rule.steps]
         self._space, self.fact_count, self.repeats = space, subgoals.fact_count, True
         gives = [[step.fact for step in rule.steps] for rule in rules]
         self._set_rules([rule.owner for rule in rules], [rule.needs for rule in rules], gives)
         self._set_costs(task, step_cost)
-        if step_cost is None:
+        if is_bound:
             parts = min(PARTS, MAX_UNITS // max(1, *self.costs))
             self.costs, self.unit = array("q", [cost * parts for cost in self.costs]), self.unit / parts
         unit = cost_unit(task)
@@ -104,49 +105,3 @@ class NumericRelaxation(RelaxedTask):
         if self._denominator == 0 or estimate == INFINITY:
             return estimate * SLACK
         return math.ceil(estimate * SLACK * self._denominator / self._numerator) * self._numerator / self._denominator
-
-
-class FactQueue:
-    """A binary heap of facts by their `costs`, each at most once."""
-
-    def __init__(self, size: int) -> None:
-        self.costs: array[float] = filled("d", size)
-        self._facts, self._places = ints(size + 1), ints(size, -1)
-        self._size = 0
-
-    def reset(self) -> None:
-        """Empty the queue, and make each cost infinite."""
-        self._size = 0
-        for fact in range(len(self.costs)):
-            self.costs[fact], self._places[fact] = INFINITY, -1
-
-    def lower(self, fact: int, cost: float) -> None:
-        """Give a fact a lower cost, and queue it."""
-        self.costs[fact], hole = cost, self._places[fact]
-        if hole < 0:
-            hole = self._size
-            self._size += 1
-        while hole > 0 and self.costs[self._facts[(hole - 1) >> 1]] > cost:
-            self._put(hole, self._facts[(hole - 1) >> 1])
-            hole = (hole - 1) >> 1
-        self._put(hole, fact)
-
-    def pop(self) -> int:
-        """The cheapest fact, or -1."""
-        if self._size == 0:
-            return -1
-        self._size -= 1
-        top, last = self._facts[0], self._facts[self._size]
-        hole, child = 0, 1
-        while child < self._size:
-            child += self.costs[self._facts[child + 1]] < self.costs[self._facts[child]]
-            if self.costs[self._facts[child]] >= self.costs[last]:
-                break
-            self._put(hole, self._facts[child])
-            hole, child = child, 2 * child + 1
-        self._put(hole, last)
-        self._places[top] = -1
-        return top
-
-    def _put(self, place: int, fact: int) -> None:
-        self._facts[place], self._places[fact] = fact, place

@@ -5,7 +5,8 @@ is mostly a constant. Where it depends on the state, the operator can only help 
 one more precondition (Li et al. 2018), and the interval relaxation says how large the gain can be.
 
 Inequalities that are wanted together get company: the sum of two in which a variable cancels. It holds whenever they
-do, and shows what they cost together. `b >= a + 1` and `c >= b + 1` give `c >= a + 2`.
+do, and shows what they cost together. `b >= a + 1` and `c >= b + 1` give `c >= a + 2`. Sums of
+preconditions serve only a bound: a search that heads for them takes detours.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,13 +53,14 @@ class Subgoals:
     """The `rules` of a task, over facts. After `TRUE` and `GOAL`, a fact is a literal or an inequality."""
 
     @collector_paused()
-    def __init__(self, task: NumericTask) -> None:
+    def __init__(self, task: NumericTask, is_bound: bool) -> None:
         self._task, self._bounds = task, Bounds(task)
         self.literals: dict[int, int] = {}
         self.inequalities: dict[Inequality, int] = {}
         self.rules: list[Rule] = []
-        self.goals = self._facts(task.goal, MAX_GOAL_SUMS)
-        self.preconditions = [self._facts(one.preconditions, MAX_PRECONDITION_SUMS) for one in task.operators]
+        goals = self._facts(task.goal, MAX_GOAL_SUMS)
+        max_sums = MAX_PRECONDITION_SUMS if is_bound else 0
+        self.preconditions = [self._facts(one.preconditions, max_sums) for one in task.operators]
         guards = [effect.conditions for one in task.operators for effect in one.conditional_effects]
         guards += [amount.conditions for one in task.operators for _, amount in one.updates]
         for literals in guards:
@@ -66,7 +68,7 @@ class Subgoals:
         self._add_axioms()
         self._add_effects()
         self._add_updates()
-        self.rules.append(Rule(len(task.operators), self.goals, (Step(GOAL),)))
+        self.rules.append(Rule(len(task.operators), goals, (Step(GOAL),)))
 
     @property
     def fact_count(self) -> int:

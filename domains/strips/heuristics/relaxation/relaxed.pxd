@@ -13,8 +13,8 @@ cdef class RelaxedTask:
     cdef readonly bint repeats
     cdef int[::1] _negations
 
+    @cython.locals(valuation=Valuation, count=int)
     cpdef void load_state(self, ProgressionSpace space, int state)
-    cpdef void load(self, Valuation valuation) noexcept
     cdef double fewest(self, int step) noexcept
     cdef double expected(self, int step) noexcept
     cdef double least_cost(self, int fact) noexcept

@@ -8,7 +8,6 @@ from plansearch.engine.limits import budget
 
 from ...spaces.lists import Lists
 from ...spaces.progression import ProgressionSpace
-from ...spaces.states import Valuation
 from ...task.ground import Task
 from .negation import negation_rules
 from .units import whole_costs
@@ -54,11 +53,8 @@ class RelaxedTask:
 
     def load_state(self, space: ProgressionSpace, state: int) -> None:
         """Make `sources[:source_count]` the facts that hold in a state."""
-        space.valuation.load(state)
-        self.load(space.valuation)
-
-    def load(self, valuation: Valuation) -> None:
-        count = 1
+        valuation, count = space.valuation, 1
+        valuation.load(state)
         for index in range(valuation.atoms.size):
             fact = self.fact_of[2 * valuation.atoms.items[index]]
             if fact >= 0:

@@ -44,11 +44,8 @@ class Lookahead:
         self._exploration.finish()
         space.begin(state)
         for _ in range(TRIES * relaxed.needs.length(goals)):
-            before, length = space.here, space.length()
             goal = self._unmet(goals, -1)
             if goal < 0 or not self._reach(goal, 0):
-                if length > 0:
-                    space.go_back(before, length)
                 break
         return space.record()
 

@@ -23,9 +23,7 @@ cdef class MacroSpace(Space):
     cdef void begin(self, int state)
     @cython.locals(child=int)
     cdef bint step(self, int operator) except -1
-    cdef int length(self) noexcept
-    cdef void go_back(self, int state, int length) noexcept
     cdef int record(self) except -2
-    cdef void _jump(self, int state, int operator)
+    cdef int _jump(self, int state, int operator) except -1
     @cython.locals(store=StateStore)
     cdef int _settle(self) except -1

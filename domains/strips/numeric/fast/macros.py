@@ -71,15 +71,6 @@ class MacroSpace(Space):
         self._steps.append(operator)
         return True
 
-    def length(self) -> int:
-        """That of the walk."""
-        return self._steps.size - self._starts.items[self._starts.size - 1]
-
-    def go_back(self, state: int, length: int) -> None:
-        """To a state that the walk was in after so many steps."""
-        self.here = state
-        self._steps.size = self._starts.items[self._starts.size - 1] + length
-
     def record(self) -> int:
         """End the walk. Returns its action, or -1 if it leads to no new state."""
         if self._settle() < self._oldest:
@@ -93,15 +84,17 @@ class MacroSpace(Space):
         if action < self._count:
             return [action]
         if action < 2 * self._count:
-            self._jump(state, action - self._count)
-            return [action - self._count] * self.length()
+            return [action - self._count] * self._jump(state, action - self._count)
         walk = action - 2 * self._count
         return [self._steps.items[index] for index in range(self._starts.items[walk], self._starts.items[walk + 1])]
 
-    def _jump(self, state: int, operator: int) -> None:
+    def _jump(self, state: int, operator: int) -> int:
+        """Returns the number of steps."""
         self.begin(state)
-        while self.length() < MAX_JUMP and self.step(operator) and not self.inner.is_goal(self.here):
-            pass
+        for steps in range(MAX_JUMP):
+            if (steps and self.inner.is_goal(self.here)) or not self.step(operator):
+                return steps
+        return MAX_JUMP
 
     def _settle(self) -> int:
         """Forget the states of the walk but the last."""

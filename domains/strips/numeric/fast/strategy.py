@@ -78,7 +78,7 @@ def _single_steps(macros: MacroSpace, states: list[int], actions: list[int]) -> 
 
 
 @frozen(kw_only=True)
-class Lookahead(Method):
+class TwoGreedySearches(Method):
     """The race. Macros hide their steps and costs, so with an observer or `max_cost` it is plain lazy search."""
 
     def turns(self, query: Query, heuristics: Sequence[Heuristic]) -> Turns:
@@ -96,7 +96,7 @@ class Lookahead(Method):
         return first_path(query, cast(NumericSpace, query.space), plan, report)
 
 
-LOOKAHEAD = Lookahead(
+LOOKAHEAD = TwoGreedySearches(
     name="lookahead",
     summary="as lazy, with walks along relaxed plans, in turns with a search by novelty",
     preserves=Preserve.SOME_PLAN,

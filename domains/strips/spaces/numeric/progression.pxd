@@ -19,7 +19,6 @@ cdef class Sums:
 
 cdef class NumericSpace(ProgressionSpace):
     cdef readonly Numbers numbers
-    cdef public object subgoals
     cdef readonly Lists targets
     cdef Numbers _old
     cdef Packing _packing

@@ -79,7 +79,6 @@ class NumericSpace(ProgressionSpace):
         self._denominator, charges = _whole_charges(task)
         self._charges = Sums(charges)
         self.step_work = 30 + len(task.atoms) + len(task.variables)  # roughly, of `result` and `unpack`
-        self.subgoals: Any = None  # the relaxation, once a heuristic has made it
 
     def restart(self, task: NumericTask) -> bool:
         if task.comparisons is not self.assumptions.task.comparisons or not self.assumptions.hold_for(task):
