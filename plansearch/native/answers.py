@@ -1,10 +1,10 @@
 """Python's side of the questions that compiled code asks. library/tables.py looks an answer up before it asks."""
 
 import ctypes
-import inspect
 from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from attrs import frozen
@@ -13,6 +13,7 @@ from plansearch.engine.containers.vector import filled
 from plansearch.engine.limits import budget
 from plansearch.errors import DomainError
 from plansearch.native import header
+from plansearch.native.data import Misfit
 from plansearch.native.faults import Site
 from plansearch.native.kinds import ANY, Fixed, Kind, Object, Seq, field_names, may_change, parts_of
 from plansearch.native.layout import Memory, reader
@@ -21,6 +22,7 @@ from plansearch.native.purity import ATOMS, Foreign, Reach
 from plansearch.native.translation.source import is_compiled, is_users, unwrapped
 
 MAX_WORDS = 1 << 23  # past these, all is forgotten between two calls
+MAX_ITEMS = 1 << 16  # an iterator with more may be endless, so Python loops over it
 PLAIN = ATOMS | {tuple, frozenset, list, set, dict, slice}
 KEEP = "keep what changes in the state"
 
@@ -46,6 +48,7 @@ class Call:
 
     function: Any
     keywords: tuple[str, ...] = ()
+    is_listed: bool = False  # whether the answer is an iterator, of which all items are taken
 
     def __call__(self, *values: Any) -> Any:
         count = len(values) - len(self.keywords)
@@ -53,7 +56,9 @@ class Call:
         if isinstance(self.function, str):
             return getattr(arguments[0], self.function)(*arguments[1:], **keywords)
         answer = self.function(*arguments, **keywords)
-        return tuple(answer) if inspect.isgeneratorfunction(unwrapped(self.function)) else answer
+        if self.is_listed and len(answer := tuple(islice(answer, MAX_ITEMS))) == MAX_ITEMS:
+            raise Misfit
+        return answer
 
 
 @frozen

@@ -259,7 +259,7 @@ class NativeRules(Rules):
         routines = space.routines
         if not (space.size() or routines.is_in_use):
             with users_code("goal_states()"):
-                goals: Any = self.ends.goal or getattr(self.plain.domain, "goal_states", list)()
+                goals: Any = self.ends.goal or (getattr(self.plain.domain, "goal_states", None) or list)()
                 examples = [] if callable(goals) else list(goals)
             routines.widen_for_going_back(examples)
             space.__init__(routines)

@@ -89,10 +89,15 @@ class Matcher(Flattener):
     def words(self, value: Any, kind: Kind) -> list[int]:
         if is_tuple(kind) and isinstance(value, tuple):
             value = tuple.__new__(kind.cls, value)
-        elif isinstance(kind, Number) and (is_number_class(type(value)) or isinstance(value, numbers.Real)):
-            with suppress(OverflowError, ValueError):
-                value = kind.cls(value) if kind.cls(value) == value else value
+        elif _is_numeric(type(value)) and _is_numeric(kind.cls):
+            with suppress(ArithmeticError, TypeError, ValueError):
+                other = kind.cls(value if kind.cls is complex else value.real)
+                value = other if other == value else value
         return super().words(value, kind)
+
+
+def _is_numeric(cls: type) -> bool:
+    return issubclass(cls, numbers.Number) or is_number_class(cls)
 
 
 class Memory(Flattener):

@@ -91,7 +91,7 @@ class Reach:
         elif isinstance(value, MethodType):
             self._waiting += [value.__func__, value.__self__]
         elif isinstance(value, property | cached_property | staticmethod | classmethod):
-            self._waiting += [getattr(value, name, None) for name in ("fget", "fset", "func", "__func__")]
+            self._waiting += [getattr(value, name, None) for name in ("fget", "func", "__func__")]
         elif isinstance(value, ModuleType):
             self._own(value)
         elif inspect.isroutine(value):
@@ -110,18 +110,21 @@ class Reach:
         for step, following in pairwise(_steps(function.__code__)):
             if step.opname in ATTRIBUTES:
                 self.names.add(step.argval)
+                self.names |= {step.argval + "="} if step.opname == "STORE_ATTR" else set()
                 self.may_change |= step.argval in CHANGING
             elif step.opname == "IMPORT_NAME":
                 with suppress(ImportError, ValueError):
                     self._waiting += [importlib.import_module(step.argval), sys.modules[step.argval.split(".")[0]]]
             elif step.opname == "LOAD_GLOBAL":
-                self._visit_global(function, step.argval, following.opname in ATTRIBUTES)
+                self._visit_global(function, step.argval, following.argval if following.opname in ATTRIBUTES else None)
             self.may_change |= step.opname.startswith(STORING) or (step.opname == "BINARY_OP" and "=" in step.argrepr)
 
-    def _visit_global(self, function: FunctionType, name: str, is_only_owner: bool) -> None:
+    def _visit_global(self, function: FunctionType, name: str, attribute: str | None) -> None:
+        """Of `module.attribute` or `Class.attribute`, only the attribute is reached."""
         space = function.__globals__ if name in function.__globals__ else vars(builtins)
-        if is_only_owner and isinstance(space.get(name), type) and is_users(space[name]):  # it is not made anew
-            self._own(space[name])
+        value = space.get(name)
+        if attribute and (isinstance(value, ModuleType) or (isinstance(value, type) and is_users(value))):
+            self._follow(value, attribute)
         else:
             self._watch(lambda: [space.get(name)])
 
@@ -160,7 +163,7 @@ class Reach:
             self._watch(lambda: value.flat)
         elif is_array(value) or isinstance(value, bytearray | array):
             self._watch(lambda: [zlib.crc32(value.tobytes() if is_array(value) else value)])
-        if type(value).__module__ != "builtins" or isinstance(value, type):
+        if is_users(value) if isinstance(value, type) else type(value).__module__ != "builtins":
             self._own(value)
 
     def _own(self, owner: Any) -> None:
@@ -170,9 +173,11 @@ class Reach:
         if isinstance(owner, ModuleType) and name in dir(owner):
             getattr(owner, name, None)  # it may be imported only now, as numpy.random is
         for space in [getattr(owner, "__dict__", {}), *map(vars, filter(is_users, _class_of(owner).__mro__))]:
-            if inspect.ismemberdescriptor(found := space.get(name)):
+            if name.endswith("="):  # it is assigned to
+                self._waiting.append(getattr(space.get(name[:-1]), "fset", None))
+            elif inspect.ismemberdescriptor(found := space.get(name)):
                 self._watch(lambda: [getattr(owner, name, None)])
-            elif name == "__dict__":
+            elif name == "__dict__" and not isinstance(owner, type | ModuleType):
                 self._waiting.append(getattr(owner, name, None))
             elif name in space:
                 self._watch(lambda space=space: [space[name]])  # type: ignore[misc]

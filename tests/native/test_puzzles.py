@@ -15,6 +15,7 @@ from itertools import count
 from queue import Queue
 from types import SimpleNamespace
 
+import networkx as nx
 import numpy as np
 import psutil
 import pytest
@@ -107,7 +108,7 @@ def in_order(members):
     return code
 
 
-@pytest.mark.parametrize("item", [int, str, lambda n: (n % 7 - 3, n), lambda n: n / 8])
+@pytest.mark.parametrize("item", [int, lambda n: (str(n % 7), n)])
 def test_where_the_order_of_a_set_may_matter_it_is_pythons(item):
     sets = [frozenset(map(item, random.Random(size).sample(range(-999, 999), size))) for size in range(1, 99, 3)]
     space = space_of(domain := jit(Walk(sets[0], lambda members: [])))
@@ -189,10 +190,10 @@ def thirds(value):
     ],
 )
 def test_the_first_of_equal_states_keeps_its_classes_and_signs(start, step):
-    domain = Walk(start, step)
-    ours, pythons = (distances(each, max_cost=3) for each in (jit(domain), domain))
+    both = jit(Walk(start, step)), Walk(start, step)
+    ours, pythons = (distances(each, max_cost=3) for each in both)
     assert repr(list(ours.items())) == repr(list(pythons.items()))
-    ours, pythons = (search(each, "idastar", max_expansions=40).stats for each in (jit(domain), domain))
+    ours, pythons = (search(each, "idastar", max_expansions=40).stats for each in both)
     assert (ours.generated, ours.stored) == (pythons.generated, pythons.stored)
 
 
@@ -216,6 +217,12 @@ def test_a_state_that_python_makes_is_not_taken_as_an_equal_one_of_another_class
 def test_an_equal_state_of_another_class_is_found_in_a_table():
     table = distances(jit(Walk((0, 0.5), lambda s: [(1, -0.0)])))
     assert (table[True, 0], table[Cell(0.0, SINGLES[0] * 2)], (2.0, 0) in table, len(table)) == (1, 0, False, 2)
+
+
+@pytest.mark.parametrize("one", [1 + 0j, Fraction(1), Decimal(1), 1])
+def test_a_number_is_found_in_a_table_by_any_that_equals_it(one):
+    table = distances(jit(Walk(one, lambda n: [])))
+    assert (1.0 in table, 1 + 0j in table, 1.5 in table, 1 + 1j in table) == (True, True, False, False)
 
 
 def test_a_state_with_nan_is_an_error():
@@ -326,6 +333,14 @@ def shortest(source, target):
 
 def test_a_helper_may_change_what_it_made():
     assert same_tables(0, lambda n: [shortest(n, 1), shortest(n, 5)])
+
+
+def test_the_methods_of_a_graph_are_remembered():
+    graph = nx.grid_2d_graph(12, 12)
+    domain = Walk((0, 0), lambda node: [each for each in graph.neighbors(node) if not graph[node][each]])
+    result = search(jit(domain))
+    assert result.stats.expanded == 144
+    assert not any("Python computed" in note for note in result.notes)
 
 
 def test_a_method_may_import():

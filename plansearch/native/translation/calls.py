@@ -97,8 +97,8 @@ class Calls(Inlining):
 
     def _ask_helper(self, callee: Any, function: Any, arguments: Sequence[Value], keywords: Keywords) -> Value:
         given = [self.each(lambda value: value, each) for each in (*self._spread(arguments, 1), *keywords.values())]
-        call = Call(callee, tuple(keywords))
-        if inspect.isgeneratorfunction(function):
+        call = Call(callee, tuple(keywords), self.functions.definition(function).gives_iterator)
+        if call.is_listed:
             return self.call_function(iter, self.ask(call, given, Seq(tuple, ANY)))
         return self.ask(call, given, ANY)
 

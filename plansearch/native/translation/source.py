@@ -35,6 +35,8 @@ class Definition:
         self.signature = inspect.Signature(_parameters(node))
         own = [each for statement in self.body for each in _own_nodes(statement)]
         self.is_generator = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own)
+        returned = [each.value for each in own if isinstance(each, ast.Return)]
+        self.gives_iterator = self.is_generator or (bool(returned) and all(map(_is_iterator, returned)))
         self.is_open_ended = any(isinstance(each, ast.While) for each in own)  # so a cache on it may matter
         self.outer_names = {name for each in own if isinstance(each, ast.Nonlocal | ast.Global) for name in each.names}
         self.used_names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
@@ -151,6 +153,11 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     if not isinstance(node, Function | Comprehension):
         for child in ast.iter_child_nodes(node):
             yield from _own_nodes(child)
+
+
+def _is_iterator(node: ast.expr | None) -> bool:
+    callee = getattr(node.func, "id", None) if isinstance(node, ast.Call) else None
+    return isinstance(node, ast.GeneratorExp) or callee in ("iter", "map", "filter", "zip", "enumerate", "reversed")
 
 
 def _assigned_by_walrus(*nodes: ast.AST) -> set[str]:
