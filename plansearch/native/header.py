@@ -13,7 +13,7 @@ LENGTH = 5  # the words of a row
 COUNT = 6  # how many successors there were; or the words that one of them needs
 ARENA = 7  # memory for what one call makes
 ARENA_END = 8
-ORDER = 9  # in which to go through sets: one of the three below
+ORDER = 9  # in which to go through sets: 0 for Python's, BACKWARDS, or past that, rotated by as many items
 OBJECTS = 10  # the address of the address of the objects' table
 CHECK = 11  # the Python function that looks at the limits
 ASK = 12  # the Python function that answers a question
@@ -25,4 +25,4 @@ ANSWERS_MASK = 17
 IS_FULL = 18  # whether those take too much memory
 SIZE = 19
 
-FORWARDS, BACKWARDS, ROTATED = range(3)
+BACKWARDS = 1

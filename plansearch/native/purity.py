@@ -115,7 +115,7 @@ class Reach:
             elif step.opname == "IMPORT_NAME":
                 with suppress(ImportError, ValueError):
                     self._waiting += [importlib.import_module(step.argval), sys.modules[step.argval.split(".")[0]]]
-            elif step.opname == "LOAD_GLOBAL":
+            elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                 self._visit_global(function, step.argval, following.argval if following.opname in ATTRIBUTES else None)
             self.may_change |= step.opname.startswith(STORING) or (step.opname == "BINARY_OP" and "=" in step.argrepr)
 

@@ -21,7 +21,7 @@ ROWS, COSTS, ROOM, LENGTH, COUNT = header.ROWS, header.COSTS, header.ROOM, heade
 ORDER, IS_FULL = header.ORDER, header.IS_FULL
 FIRST_ARENA, MAX_ARENA = 1 << 11, 1 << 24  # words
 NOTED_TAKEOVERS = 100
-THOROUGH_CALLS = 1 << 10
+THOROUGH_CALLS = 1 << 8
 
 
 class Role(Enum):
@@ -58,9 +58,9 @@ class Routine:
         return self.call(state) if answer != answer and self._grow_arena() else answer
 
     def other_orders(self) -> int:
-        """How many to try now. Backwards, each pair of a set's items is swapped; rotated, the middle one moves too."""
+        """How many to try now. Backwards, each pair of a set's items is swapped; rotated, each gets each place."""
         self._reordered += 1
-        return 2 if self._reordered < THOROUGH_CALLS or self._reordered % 16 == 0 else 1
+        return 8 if self._reordered < THOROUGH_CALLS or self._reordered % 64 == 0 else 1
 
     def call_in_order(self, order: int, state: int) -> float:
         self._block[ORDER] = order

@@ -96,6 +96,12 @@ def test_code_that_depends_on_the_order_of_a_set_is_an_error():
         search(jit(Walk(frozenset("abc"), lambda members: [frozenset(list(members)[1:2])])))
 
 
+@pytest.mark.parametrize("special", range(7))
+def test_it_is_noticed_if_one_item_in_the_middle_of_a_set_decides(special):
+    with pytest.raises(DomainError, match="depends on the order of a set"):
+        search(jit(Walk(frozenset(range(7)), lambda members: [members] * (list(members)[3] == special))))
+
+
 def test_a_goal_test_that_depends_on_the_order_of_a_set_is_an_error():
     with pytest.raises(DomainError, match=r"is_goal\(\) depends on the order of a set"):
         search(jit(Walk(frozenset([0, 8]), lambda members: [])), goal=lambda members: next(iter(members)) == 8)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from plansearch.native import header
 from plansearch.native.library.functions import insert
 from plansearch.native.library.memory import fetch, index_of, new, push, push_all, put, splice, view
 from plansearch.native.library.primitives import digest, hash_of
@@ -46,7 +47,17 @@ def _add(members: Any, item: Any) -> None:
 
 
 @order_free
-def in_pythons_order(items: Any) -> Any:
+def in_order(items: Any, order: int) -> Any:
+    """`order` is as the header has it."""
+    items = _in_pythons_order(items)
+    if order == header.BACKWARDS:
+        return items[::-1]
+    shift = (order - header.BACKWARDS) % len(items) if order and items else 0
+    return items[shift:] + items[:shift] if shift else items
+
+
+@order_free
+def _in_pythons_order(items: Any) -> Any:
     """As `tuple(frozenset(items))`. Python gives the hashes; this is the layout of its table."""
     slots, hashes = [-1] * 8, [hash_of(item) for item in items]
     for position in range(len(items)):

@@ -64,21 +64,11 @@ class Iteration(Members):
             return
         if loop in self.learned.ordered:
             run = Value(Seq(tuple, item_of(items.kind)), items.words)
-            items = self.view(self.call_function(sets.in_pythons_order, run))
+            items = self.view(self.call_function(sets.in_order, run, integer(self.header(header.ORDER))))
         began, first_effect = self._count, len(self.effects)
-
-        def turn(index: Word) -> None:
-            order, following = self.header(header.ORDER), self.compute("add", index, 1)
-            rotated = self.select(self.compare("eq", following, count), 0, following)
-            index = self.select(self.compare("eq", order, header.ROTATED), rotated, index)
-            index = self.select(
-                self.compare("eq", order, header.BACKWARDS), self.compute("sub", count, following), index
-            )
-            consumer(self.item(items, index))
-
         self.has_open_order = True
         try:
-            self._count_to(lambda: self._still(members, count), turn)
+            self._count_to(lambda: self._still(members, count), lambda index: consumer(self.item(items, index)))
         finally:
             if min(self.effects[first_effect:], default=began + 1) <= began:
                 self.unordered.append(site)
