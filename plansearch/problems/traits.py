@@ -121,7 +121,7 @@ class Traits:
 
     @property
     def has_unit_costs(self) -> bool:
-        return bool(getattr(self.domain, "unit_costs", False))
+        return getattr(self.domain, "unit_costs", None) is True
 
     def _lacks(self, member: str) -> InputError:
         name = type(self.domain).__name__

@@ -319,7 +319,9 @@ def _exact_amount(amount: Any) -> float:
 
 
 def has_rewards(domain: Any) -> bool:
-    return getattr(domain, "maximize", None) is True
+    """1 and NumPy's True will do for `maximize`, but a method or an array of that name means something else."""
+    maximize = getattr(domain, "maximize", None)
+    return bool(getattr(maximize, "ndim", 0) == 0 and maximize == 1)
 
 
 def _describe_bad_cost(cost: Any) -> str:

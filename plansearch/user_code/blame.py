@@ -24,6 +24,8 @@ def require_methods(domain: object, *moves: str) -> None:
         raise DomainError(f"{brief(domain)} is not a domain: it has no method {' or '.join(missing)}")
     if getattr(domain, "maximise", None) is True and not hasattr(domain, "maximize"):
         raise DomainError(f"{type(domain).__name__} sets `maximise`, which would be ignored; spell it `maximize`")
+    if isinstance(text := getattr(domain, "maximize", None), str):  # as a command line gives it
+        raise DomainError(f"`maximize` is True or False, but {type(domain).__name__} has the string {brief(text)}")
 
 
 def blame_user(error: Exception, culprit: str) -> None:

@@ -28,6 +28,7 @@ class Mirror:
     def __init__(self, domain: Any) -> None:
         self._domain = domain
         self._is_reversible = not callable(getattr(domain, "predecessors", None))
+        self._has_unit_costs = getattr(domain, "unit_costs", None) is True
         self._forward = _neighbours(PythonSpace(domain))
         self._backward = self._forward if self._is_reversible else _neighbours(PythonSpace(domain, "predecessors"))
 
@@ -45,6 +46,8 @@ class Mirror:
                     f"{claim}: successors({brief(source)}) {_gives(target, there)}, "
                     f"but {method}({brief(target)}) {_gives(source, back)}"
                 )
+            if self._has_unit_costs and source != target and there != 1:
+                raise DomainError(f"unit_costs is true, but successors({brief(source)}) {_gives(target, there)}")
 
     @cached_property
     def _goals(self) -> set[Any]:

@@ -5,9 +5,10 @@ from math import inf
 from random import Random
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from plansearch import DomainError, InputError, admissible, search
+from plansearch import DomainError, FunctionDomain, InputError, admissible, policy, search
 from plansearch.domains.grid_agent import Floor, GridAgent
 from plansearch.domains.strips import Progression
 from plansearch.engine.limits import memory
@@ -288,6 +289,23 @@ def test_a_negative_max_cost_asks_for_a_reward():
     assert search(Days(), max_cost=-best - 1).notes == (f"No plan earns {best + 1} or more.",)
     with pytest.raises(InputError, match="at least 0"):
         search(Jobs(3), max_cost=-1)
+
+
+@pytest.mark.parametrize(
+    ("maximize", "value"), [(1, 5), (np.True_, 5), (0, 2), (np.False_, 2), (np.ones(2), 2), (max, 2)]
+)
+def test_maximize_is_any_plain_truth_value(maximize, value):
+    choice = FunctionDomain("start", lambda _: [2, 5], lambda state: state != "start", cost=lambda _, state: state)
+    choice.maximize = maximize
+    assert search(choice).value == policy(choice).value == value
+
+
+@pytest.mark.parametrize("text", ["True", "False"])
+def test_a_string_for_maximize_is_refused(text):
+    jobs = Jobs(3)
+    jobs.maximize = text
+    with pytest.raises(DomainError, match=f"True or False, but Jobs has the string '{text}'"):
+        search(jobs)
 
 
 def test_the_british_spelling_of_maximize_is_not_ignored():

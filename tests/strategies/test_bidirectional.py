@@ -65,6 +65,12 @@ def test_unit_costs_let_it_stop_sooner_and_no_sooner(graph):
     assert_is_optimal(graph, search(graph, "bidirectional"))
 
 
+def test_a_price_list_named_unit_costs_promises_nothing():
+    graph = Digraph([(0, 2, 0.9), (0, 1, 0.1), (1, 2, 0.1)], goals=[2])
+    graph.unit_costs = {"road": 0.1, "ferry": 0.9}
+    assert_is_optimal(graph, search(graph, "bidirectional"))
+
+
 def test_meeting_in_the_middle_saves_work():
     both, one = search(Plane(), "bidirectional"), search(Plane(), "uc")
     assert (both.cost, len(both.actions), both.states[-1]) == (12, 12, (4, 4, 4))

@@ -117,6 +117,7 @@ def two_way(**members):
         ({"predecessors": lambda _, n: [("up", n - 1, 1)] * (n > 0)}, r"predecessors\(1\) gives 0 at cost 1"),
         ({"predecessors": lambda _, n: [("up", k, 2) for k in range(n)]}, r"successors\(0\) does not give 2"),
         ({"predecessors": None, "reversible": True}, "not reversible"),
+        ({"unit_costs": True}, r"unit_costs is true, but successors\(0\) gives 1 at cost 2"),
         (
             {
                 "successors": lambda _, n: [("up", n + 1, 10**12)] * (n < 3),
