@@ -1,5 +1,6 @@
 """Arguments and options that several verbs share."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -27,6 +28,7 @@ class DomainCommand(click.Command):
         self._member = options
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        args = [_with_level(word, following) for word, following in pairwise([*args, ""])]
         name = self._plugin_name(args)
         given: dict[str, str] = {}
         options = getattr(load_plugin(name), self._member, ()) if name else ()
@@ -69,6 +71,14 @@ class DomainCommand(click.Command):
         for option, times in Counter(mentioned).items():
             if times > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
                 raise click.UsageError(f"{' / '.join(option.opts)} is given {times} times, but takes one value", ctx)
+
+
+def _with_level(word: str, following: str) -> str:
+    """Click would take the domain or the file that follows a bare -v for its level."""
+    if word not in ("-v", "--verbose") or following.isdigit():
+        return word
+    is_bare = is_plugin(following) or is_reference(following) or os.path.exists(following)  # noqa: PTH110 (any length)
+    return "--verbose=1" if is_bare else word
 
 
 def _as_click_option(option: Option, given: dict[str, str]) -> click.Option:

@@ -164,3 +164,13 @@ def test_one_pddl_file_may_hold_the_domain_and_the_problem(cli, tmp_path):
     (tmp_path / "half.pddl").write_text(domain)
     assert cli("solve", tmp_path / "both.pddl", "--json").json["plan"] == ["(light)"]
     assert cli("solve", tmp_path / "half.pddl").exit_code == 2
+
+
+def test_a_bare_verbose_may_stand_anywhere(cli, counter):
+    domain, problem = (EXAMPLES / f"pddl/blocks/{name}.pddl" for name in ("domain", "problem"))
+    for words in ("-v", domain, problem), (domain, "--verbose", problem), ("-v", "racetrack", BEND):
+        outcome = cli("solve", *words)
+        assert outcome.exit_code == 0
+        assert "generated" in outcome.stderr
+    assert "generated" in cli("solve", "-v", f"{counter}:Counter").stderr
+    assert "not a valid integer" in cli("solve", f"{counter}:Counter", "-v", "high").stderr
