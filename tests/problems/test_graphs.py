@@ -327,3 +327,13 @@ def test_weights_are_the_costs_themselves_without_rounding(strategy):
     graph.add_weighted_edges_from([(0, 1, 0.1), (1, 2, 0.7), (1, 2, 0.2), (2, 3, 1e-9)])
     search(GraphDomain(graph, 0, 3), strategy, observer=explored)
     assert list(explored.graph.edges(data="weight")) == [(0, 1, 0.1), (1, 2, 0.2), (2, 3, 1e-9)]
+
+
+def test_what_a_file_left_as_text_is_named():
+    graph = nx.DiGraph([("Home", "7", {"weight": "2.5"})])
+    with pytest.raises(InputError, match="the target 7 is not a node of the graph; did you mean '7'"):
+        GraphDomain(graph, "Home", 7)
+    with pytest.raises(InputError, match="did you mean 'Home'"):
+        GraphDomain(graph, "home", "7")
+    with pytest.raises(DomainError, match=r"'2\.5', a string"):
+        search(GraphDomain(graph, "Home", "7"))

@@ -137,7 +137,9 @@ class GraphDomain:
 
     def _node(self, node: Any, role: str) -> Any:
         if node not in self.graph:
-            raise InputError(f"the {role} {brief(node)} is not a node of the graph")
+            text = str(node).lower()  # a file's numbers are read as strings
+            hints = (f"; did you mean {brief(other)}?" for other in self.graph if str(other).lower() == text)
+            raise InputError(f"the {role} {brief(node)} is not a node of the graph{next(hints, '')}")
         return node
 
 

@@ -103,6 +103,5 @@ def as_cost(weight: Any, tail: Any, head: Any) -> float:
         return 1e300
     except (TypeError, ValueError, ArithmeticError):
         pass
-    raise DomainError(
-        f"the edge from {brief(tail)} to {brief(head)} has the weight {brief(weight)}; a cost is a number of at least 0"
-    )
+    edge, kind = f"the edge from {brief(tail)} to {brief(head)}", ", a string" if isinstance(weight, str) else ""
+    raise DomainError(f"{edge} has the weight {brief(weight)}{kind}; a cost is a number of at least 0")
