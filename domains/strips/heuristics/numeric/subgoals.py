@@ -18,6 +18,7 @@ from plansearch.engine.limits import budget
 
 from ...collector import collector_paused
 from ...pddl.expressions import Number
+from ...task.literals import effect_literals
 from ...task.numeric.ground import Amount, Bound, Inequality, NumericOperator, NumericTask, gains
 from ...task.numeric.intervals import Bounds, Region, by_variable
 from ...task.numeric.polynomials import ONE, Monomial, Polynomial, constant
@@ -87,8 +88,7 @@ class Subgoals:
     def _add_effects(self) -> None:
         for owner, operator in enumerate(self._task.operators):
             for effect in operator.effects:
-                given = [2 * atom for atom in effect.adds] + [2 * atom + 1 for atom in effect.deletes]
-                steps = [Step(self.literals[literal]) for literal in given if literal in self.literals]
+                steps = [Step(self.literals[each]) for each in effect_literals(effect) if each in self.literals]
                 self._add_rule(owner, self._facts(effect.conditions), steps)
 
     def _add_updates(self) -> None:
