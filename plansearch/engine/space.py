@@ -36,6 +36,10 @@ class Space:
         """About how many nanoseconds a successor takes. Searches that take turns count their work by this."""
         return 150
 
+    def extra_work(self) -> float:
+        """The work so far that `work_per_step` could not foresee."""
+        return 0
+
     def dominance(self) -> "Dominance | None":
         """A new way to compare this space's states, if it has any."""
         return None

@@ -132,7 +132,8 @@ def meter(query: Query, loop: BestFirstLoop, heuristics: Sequence[Heuristic]) ->
     """The work of a loop that does no more than generate and evaluate states. Only differences mean anything."""
     counts, per_step = query.statistics, loop.space.work_per_step()
     per_estimate = sum([heuristic.work(loop.space) for heuristic in heuristics])
-    return lambda: per_step * (counts.expanded + counts.generated) + per_estimate * counts.evaluated
+    extra = loop.space.extra_work
+    return lambda: per_step * (counts.expanded + counts.generated) + per_estimate * counts.evaluated + extra()
 
 
 def within(max_work: float, turns: Turns) -> Turns:
