@@ -17,6 +17,7 @@ TICKS = 10**9  # in one unit of time
 GAP = int(SEPARATION * TICKS)
 INSTANT = GAP // 2
 """What an action without duration takes: its end then follows its start, and VAL still takes it for 0."""
+LONG = 10**6  # stands for a missing upper bound on a duration
 
 Span = tuple[int, float]
 """The least and the most ticks that a step may take."""
@@ -39,6 +40,10 @@ class Duration:
         self.is_free = self.is_read and all(bound.operator != "=" for bound in action.duration)
         self._stated = action.duration
         self.chosen: Expression = [*(self.upper if self.is_read else ()), *self.lower, SEPARATION][0]
+        if self.is_read and not self.upper and all(isinstance(bound, Number) for bound in self.lower):
+            # A bound below 1 only says that it takes some time. Any other is the best for a mere drain.
+            is_open = all(isinstance(bound, Number) and bound < 1 for bound in self.lower)
+            self.chosen = LONG if is_open or _fills(action) else self.chosen
         self.chosen = next((bound.right for bound in self.bounds if bound.operator == "="), self.chosen)
 
     def terms(self) -> list[Atom]:
@@ -86,9 +91,8 @@ class Duration:
                     bounds.append(evaluate(bound, lambda term: values[substitute(term, binding)]))
                 except (KeyError, ZeroDivisionError):
                     return None
-        least = max(bounds)
-        rounded = round(least * TICKS) if self.is_read else _to_thousandths(least)
-        return least if isinstance(least, int) else min(least, exact(Fraction(rounded, TICKS)))
+        grain = Fraction(1, TICKS) if self.is_read else SEPARATION
+        return least if isinstance(least := max(bounds), int) else exact(least // grain * grain)
 
 
 def varying(problem: LiftedProblem) -> set[str]:
@@ -120,6 +124,13 @@ def _until_full(action: DurativeAction) -> tuple[list[Comparison], bool]:
         if flow.operator == "increase" and filled == flow.target and is_plain:
             return [Comparison("=", DURATION, Arithmetic("/", (Arithmetic("-", (most, filled)), rate)))], overfills
     return [], False
+
+
+def _fills(action: DurativeAction) -> bool:
+    """Whether it adds the more to some number, the longer it lasts."""
+    changes = [one for one in (*action.start.assignments, *action.end.assignments) if DURATION in terms_in(one.value)]
+    changes += [one for effect in action.flows for one in effect.assignments]
+    return any(one.operator == "increase" for one in changes)
 
 
 def _to_thousandths(time: Number) -> int:

@@ -63,11 +63,12 @@ class Scheduler:
             length, operators = len(operators), shortened(inner, operators, judge=judge, twins=twins)
         return min(self._plans(inner, operators), key=self._loss)
 
-    def approves(self, trajectory: Trajectory) -> bool:
+    def approves(self, trajectory: Trajectory) -> tuple[bool, float]:
+        """Whether it has a timed plan, and the work that is due."""
         inner, _, operators = trajectory.path
         with suppress(Unschedulable):
-            return bool(next(self._plans(inner, operators)))
-        return False
+            return bool(next(self._plans(inner, operators))), self.paid()
+        return False, self.paid()
 
     def paid(self) -> int:
         """The work since the last call."""

@@ -16,7 +16,7 @@ from plansearch.runs.race import Entrant, Turns, next_of, race, within
 from plansearch.strategies import LAZY, Setup
 from plansearch.strategies.anytime import Anytime
 from plansearch.strategies.base import Method
-from plansearch.strategies.improvers import widening
+from plansearch.strategies.improvers import Improver, widening
 from plansearch.strategies.setups import fast_setup
 
 from ..spaces.temporal.space import TimetableSpace
@@ -82,7 +82,9 @@ class Scheduling(Method):
                 yield from [] if is_split else [_ignoring_time(query, domain)]
                 yield _greedy(query, domain, sees_time=False)
             yield _greedy(query, domain, sees_time=True)
-            yield _beams(query, domain)
+            if HOPEFUL in domain.task.split:  # It counts past steps, and so backs out of a false hope.
+                yield _weighing(query, domain, LAZY.turns, is_focused=False)
+            yield _weighing(query, domain, widening, is_focused=True)
         yield self._search(query, domain, chosen)
 
     def _search(self, query: Query, domain: Splitting, chosen: Sequence[Heuristic]) -> Turns:
@@ -119,13 +121,15 @@ def _greedy(query: Query, domain: Splitting, *, sees_time: bool) -> Turns:
     yield from LAZY.turns(_aside(query, domain, space), guide_by(guide))
 
 
-def _beams(query: Query, domain: Splitting) -> Turns:
-    """They see the makespan, and so suit tight deadlines."""
+def _weighing(query: Query, domain: Splitting, search: Improver, *, is_focused: bool) -> Turns:
+    """It sees the makespan, and so suits tight deadlines."""
     estimate = domain.timetables.estimate(space := domain.timetables.space(approved=True))
     spans = sorted(space.table.least)
-    space.fee_weight, space.time_weight, space.focus = 0, 1, estimate
+    space.fee_weight, space.time_weight = 0, 1
+    if is_focused:
+        space.focus = estimate
     estimate.greed, estimate.toll = 2, max(spans[len(spans) // 2] if spans else 0, 1) * space.scale / 2
-    yield from widening(_aside(query, domain, space), guide_by(estimate))
+    yield from search(_aside(query, domain, space), guide_by(estimate))
 
 
 def _aside(query: Query, domain: Splitting, space: TimetableSpace) -> Query:

@@ -6,6 +6,7 @@ out, and the validator has the last word.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import inf
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 from ..grounding.temporal.footprints import Use
 from ..pddl.atoms import Atom
-from ..pddl.expressions import ASSIGNMENTS, DURATION, Arithmetic, Expression
+from ..pddl.expressions import ASSIGNMENTS, DURATION, TOTAL_TIME, Arithmetic, Expression
 from ..pddl.lifted import TRUE, Action, And, Assignment, Comparison, Condition, DurativeAction, Effect, Forall
 from ..pddl.rewriting import Binding, bindings, conjuncts, normal_form, substitute
 from ..spaces.temporal.steps import Step, Steps
@@ -27,6 +28,8 @@ from .simplex import minimize
 NOW = -1  # the variable for the time at which a number is read; 0 is the makespan
 LEAST_MARGIN = constant(Fraction(1, 10**6))  # by which a strict comparison holds
 HASTE = 1000  # of the makespan, against the sum of all times
+METRIC_GRAIN, MAX_GAIN = 10**9, 10**9  # a metric counts in such parts of 1, and gains no more than that by the times
+MAX_BRANCHES = 20  # programs that are solved to find the windows of the steps
 
 Times = tuple[int, int]
 """When a step begins and ends, in ticks."""
@@ -36,6 +39,22 @@ Margin = tuple[Polynomial, bool]
 
 class Nonlinear(ArithmeticError):
     """A divisor depends on the times."""
+
+
+class Choice(NamedTuple):
+    """From `first` to `last`, a step must lie in one of these intervals of ticks."""
+
+    first: Polynomial
+    last: Polynomial
+    intervals: Sequence[tuple[float, float]]
+
+    def branches(self, point: Sequence[Polynomial]) -> list[Polynomial]:
+        """Nothing if it does at that point. Otherwise one of these must hold: it is later, or it is sooner."""
+        first, last = (time.substituted(point.__getitem__).constant * GAP for time in (self.first, self.last))
+        place = max(place for place, (opens, _) in enumerate(self.intervals) if opens <= first)
+        if last <= (closes := self.intervals[place][1]):
+            return []
+        return [self.first - _thousandths(self.intervals[place + 1][0]), _thousandths(closes) - self.last]
 
 
 class Run(NamedTuple):
@@ -51,7 +70,7 @@ class Run(NamedTuple):
 def stretched(
     steps: Steps, runs: Sequence[tuple[Origin, Step]], events: Sequence[tuple[int, Part]], times: Sequence[Times]
 ) -> list[Times] | None:
-    """The best times for the runs, each in the windows in which `times` has it. None if there are none."""
+    """The best times for the runs, each in the windows in which `times` has it, or else in later ones, if any."""
     try:
         program = Program(steps, runs, times)
         started = {number for number, part in events if part is not Part.END}
@@ -68,12 +87,14 @@ class Program:
     def __init__(self, steps: Steps, runs: Sequence[tuple[Origin, Step]], times: Sequence[Times]) -> None:
         self._steps, self._problem, self._size = steps, steps.problem, 1
         self._constraints: list[Polynomial] = []
+        self._choices: list[Choice] = []
         self._values: dict[Atom, Polynomial] = {}
         self._events: list[tuple[Polynomial, Sequence[Use], Run | None, set[tuple[int, bool]]]] = []
         self._invariants: list[tuple[Run, list[Margin]]] = []
         self._due = steps.timed.keys() - {origin for origin, _ in runs}
         for time, used in steps.recent:
             self._order(_thousandths(time), list(used.items()), None)
+        self._loss = self._variable()  # first, so that the times are rounded after it
         self.runs = [self._run(origin, step, own) for (origin, step), own in zip(runs, times, strict=True)]
 
     def enter(self, run: Run, part: Part) -> None:
@@ -98,14 +119,36 @@ class Program:
         for origin in sorted(self._due, key=self._steps.timed.__getitem__):
             self._order(_thousandths(self._steps.timed[origin]), self._steps.usual(origin).start, None)
         self._require(self._margins(self._problem.goal, None), ZERO)
-        cost = total([((number,), 1 if number else HASTE) for number in range(self._size)])
-        if (point := minimize(cost, [one for one in self._constraints if one.is_linear], self._size)) is None:
+        self._follow_metric()
+        cost = total([((number,), 1 if number else HASTE) for number in range(self._size)]) + self._loss.times(HASTE)
+        if (point := self._in_windows(cost)) is None:
             return None
 
         def ticks(time: Polynomial) -> int:
             return round(time.substituted(point.__getitem__).constant * GAP)
 
         return [(ticks(run.start), ticks(run.start) + ticks(run.end - run.start)) for run in self.runs]
+
+    def _follow_metric(self) -> None:
+        """The simplex method takes no negative costs, so the loss is a variable, which the metric bounds from below."""
+        metric = self._problem.metric
+        if metric and set(metric.terms()) != {TOTAL_TIME}:
+            self._values[TOTAL_TIME] = (_thousandths(self._steps.now) + variable(0)).times(SEPARATION)
+            with suppress(Nonlinear, ZeroDivisionError):
+                loss = self._value(metric.expression, None, {}).times(-1 if metric.maximize else 1)
+                self._constraints.append(self._loss - (loss + constant(MAX_GAIN - loss.constant)).times(METRIC_GRAIN))
+
+    def _in_windows(self, cost: Polynomial) -> list[Polynomial] | None:
+        """With each step in its first window. If that fails, it branches on a step that overruns one."""
+        linear = [one for one in self._constraints if one.is_linear]
+        soonest = [_thousandths(one.intervals[0][1]) - one.last for one in self._choices]
+        stack = [linear, linear + soonest] if soonest else [linear]
+        for _ in range(MAX_BRANCHES):
+            if stack and (point := minimize(cost, constraints := stack.pop(), self._size)):
+                if not (ways := next(filter(None, [one.branches(point) for one in self._choices]), None)):
+                    return point
+                stack += [[*constraints, way] for way in ways]
+        return None
 
     def _run(self, origin: Origin, step: Step, times: Times) -> Run:
         steps, (start, end) = self._steps, map(_thousandths, times)
@@ -117,9 +160,11 @@ class Program:
             )
             self._within(end - start, least, most)
             for part, intervals in step.windows:
-                opens, closes = next(one for one in intervals if one[1] >= times[part is not Part.START])
-                self._within(end if part is Part.END else start, opens, inf)
-                self._within(start if part is Part.START else end, -inf, closes)
+                first, last = end if part is Part.END else start, start if part is Part.START else end
+                left = [one for one in intervals if one[1] >= times[part is not Part.START]]
+                self._within(first, left[0][0], inf)
+                self._within(last, -inf, left[-1][1])
+                self._choices += [Choice(first, last, left)] if len(left) > 1 else []
         if origin not in steps.timed:
             self._constraints.append(_thousandths(steps.now) + variable(0) - end)
         return Run(step, action := steps.actions[origin.schema], origin.binding(action), start, end)

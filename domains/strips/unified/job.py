@@ -123,9 +123,7 @@ class Job:
             outcome, notes = Outcome.UNSOLVABLE_INCOMPLETELY, (NO_SCHEDULE,)
         if self._translation:
             notes = self._translation.agenda.for_the_user(notes)
-        # A bound on our makespans is none on the library's, whose events may be closer.
-        bound = 0 if self._lifted and self._lifted.is_temporal else result.lower_bound
-        figures = {**self._figures, "lower_bound": bound, **asdict(result.stats)}
+        figures = {**self._figures, "lower_bound": self._lower_bound(result), **asdict(result.stats)}
         figures["engine_internal_time"] = result.stats.setup_seconds + result.stats.search_seconds
         return PlanGenerationResult(
             outcome,
@@ -157,6 +155,15 @@ class Job:
             figures["cost"] = float(makespan(plan))
         self._best, self._figures = plan, figures
         return True
+
+    def _lower_bound(self, result: Result[Any, Any]) -> float | None:
+        """Ours on a makespan is none for the library if times are fixed: it allows ties, and a goal takes no time."""
+        lifted, translation = self._lifted, self._translation
+        if not (lifted and translation and lifted.is_temporal and result.lower_bound):
+            return result.lower_bound
+        if lifted.metric or lifted.timed or translation.agenda.fixed:
+            return 0
+        return result.lower_bound if translation.scale == 1 else result.lower_bound / translation.scale
 
     def _may_have_plan_with_ties(self) -> bool:
         """The library lets an event read a fact at the very time at which a timed effect ends it. Our proofs do not."""

@@ -154,9 +154,53 @@ def test_a_free_duration_is_as_short_as_it_can_be(effect, init):
     assert result.actions == ["0.000: (fill) [3.334]", "3.335: (use) [2.000]"]
 
 
-def test_a_free_duration_can_meet_a_number_exactly():
-    actions = [(*FILL[:3], FILL[3].format("(increase (x) (* #t 2))"))]
+@pytest.mark.parametrize("bounds", [FILL[1], "(>= ?duration 0)", "(>= ?duration 1)"])
+@pytest.mark.parametrize("effect", ["(increase (x) (* #t 2))", "(at end (increase (x) (* ?duration 2)))"])
+def test_a_free_duration_can_meet_a_number_exactly(bounds, effect):
+    actions = [("fill", bounds, FILL[2], FILL[3].format(effect))]
     assert solved(actions, "(= (x) 9)", fast=True).actions == ["0.000: (fill) [4.500]"]
+
+
+def test_a_condition_may_limit_a_free_duration():
+    drive = ("drive", FILL[1], "(at start (<= (* 2 ?duration) 9)) (at end (>= ?duration 3))", "(at end (p))")
+    assert solved([drive], "(p)", fast=True).actions == ["0.000: (drive) [3.000]"]
+
+
+def charger(bounds, needs=""):
+    effects = "(at start (not (q))) (at end (q)) (at end (increase (x) ?duration))"
+    return "charge", bounds, f"(at start (q)) {needs}", effects
+
+
+def user(amount, needs=""):
+    return "use", 2, f"(at start (q)) (at start (>= (x) {amount})) {needs}", "(at end (p))"
+
+
+TWO_WINDOWS = "(q) (at 1 (s)) (at 5 (not (s))) (at 10 (s)) (at 14 (not (s)))"
+
+
+@pytest.mark.parametrize(
+    ("actions", "init", "cost"),
+    [
+        ([charger("(>= ?duration 1)"), user(5000)], "(q)", 5002.001),
+        ([charger(FILL[1]), user(7, "(over all (s))")], "(q) (s) (at 10 (not (s)))", 9.001),
+        ([charger(FILL[1]), user(7, "(over all (s))")], TWO_WINDOWS, 12),
+        ([charger(FILL[1], "(over all (s))"), user(7)], TWO_WINDOWS, 15.001),
+    ],
+    ids=["without a limit", "before a deadline", "for a later window", "in two windows"],
+)
+def test_a_step_that_can_repeat_charges_just_enough(actions, init, cost):
+    assert solved(actions, "(p)", init, fast=True, max_expansions=3000, explain=False).cost == cost
+
+
+def test_a_free_duration_serves_the_metric():
+    harvest = (*FILL[:2], FILL[2] + " (over all (s))", FILL[3].format("(increase (x) (* #t 3))"))
+    result = solved([harvest], "(q)", "(s) (at 10 (not (s)))", "(:metric maximize (x))", fast=True)
+    assert (result.actions, result.metric) == (["0.000: (fill) [10.000]"], 30)
+
+
+def test_a_bound_has_no_more_decimals_than_a_plan():
+    result = solved([("walk", "(= ?duration (/ 20 3))", "", "(at end (p))")], "(p)")
+    assert (result.cost, result.bound) == (6.667, 6.666)
 
 
 @pytest.mark.parametrize(

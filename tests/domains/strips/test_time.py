@@ -84,7 +84,8 @@ def test_too_little_time_is_incomplete_and_not_unsolvable():
 
 
 def test_a_duration_that_was_not_varied_is_named():
-    result = solved([("heat", "(<= ?duration 9)", "", "(at end (assign (x) ?duration))")], "(= (x) 4)", explain=False)
+    heat = ("heat", "(<= ?duration 9)", "(at start (not (p)))", "(at start (p)) (at end (assign (x) ?duration))")
+    result = solved([heat], "(= (* (x) (x)) 4)", explain=False)
     assert (result.status, "durations that heat may have" in result.notes[-1]) == (Status.INCOMPLETE, True)
 
 

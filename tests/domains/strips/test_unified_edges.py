@@ -48,6 +48,11 @@ def test_an_epsilon_parts_all_events(seed):
     timed_plan(jobs(durations, [sorted(random.sample(range(count), 2)) for _ in range(count // 2)], epsilon))
 
 
+@pytest.mark.parametrize("epsilon", [None, Fraction(1, 10**5)])
+def test_a_makespan_has_a_lower_bound_on_the_clock_of_the_library(epsilon):
+    assert float(solve(jobs([2, 3, 4], [(0, 1)], epsilon), "plansearch").metrics["lower_bound"]) == 5
+
+
 def test_events_coincide_where_an_epsilon_leaves_no_room():
     problem = cellar(mending=Fraction(21, 20), burning=Fraction(16, 5))
     problem.epsilon = 1

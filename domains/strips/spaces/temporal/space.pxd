@@ -4,7 +4,7 @@ from plansearch.engine.space cimport Dominance, Evaluator, PackedSpace
 from ..progression cimport ProgressionSpace
 from .timetable cimport Timetable
 
-cdef int INNER, PARENT, EVENT, DEPTH, INNER_SIZE, LINKS, LEAST, MOST, MAKESPAN, TIMES, WHOLE
+cdef int INNER, PARENT, EVENT, DEPTH, INNER_SIZE, LINKS, LEAST, MOST, MAKESPAN, TIMES, WHOLE, EVENT_WORK
 cdef unsigned long long MIX, ALL_BITS
 
 cdef class TimetableSpace(PackedSpace):
@@ -18,7 +18,8 @@ cdef class TimetableSpace(PackedSpace):
     cdef public Evaluator focus
     cdef public object approves, goal_test
     cdef readonly long long least, most
-    cdef int _parent, _action, _child
+    cdef int _parent, _action, _child, _priced_depth
+    cdef double _extra_work
     cdef object _steps
     cdef IntVector _links
     cdef WordVector _times

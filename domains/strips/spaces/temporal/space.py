@@ -20,6 +20,7 @@ from .timetable import Timetable
 INNER, PARENT, EVENT, DEPTH, INNER_SIZE, LINKS = range(6)
 LEAST, MOST, MAKESPAN, TIMES = range(4)
 WHOLE = 0
+EVENT_WORK = 40  # to schedule one
 MIX, ALL_BITS = 0x9E3779B97F4A7C15, 0xFFFFFFFFFFFFFFFF
 
 
@@ -48,9 +49,10 @@ class TimetableSpace(PackedSpace):
         self.is_thorough = True  # whether states are compared by all their times, or else by their makespans
         self.prefix: list[int] = []  # the operators that lead to the start
         self.focus: Evaluator = None  # type: ignore[assignment]  # only the actions that it prefers are tried
-        self.approves: Callable[[list[int]], bool] | None = None  # has the last word on a plan
+        self.approves: Callable[[list[int]], tuple[bool, float]] | None = None  # its verdict on a plan, and its work
         self.goal_test: Callable[[int], bool] | None = None  # of an inner state
         self.least = self.most = 0
+        self._priced_depth, self._extra_work = 0, 0.0
         self._parent = self._action = self._child = -1  # the last edge, which `cost` and `result` both need
         self._links, self._times, self._fees = IntVector(), WordVector(), FloatVector()
         self._spans: dict[tuple[float, ...], tuple[int, int]] = {}
@@ -66,7 +68,11 @@ class TimetableSpace(PackedSpace):
         inner = self.inner_of(state)
         if not self.inner.is_goal(inner) or (self.goal_test is not None and not self.goal_test(inner)):
             return False
-        return self.approves is None or self.approves(self.sequence(state))
+        if self.approves is None:
+            return True
+        is_plan, work = self.approves(self.sequence(state))
+        self._extra_work += work
+        return is_plan
 
     def actions(self, state: int, out: IntVector) -> None:
         first = count = out.size
@@ -87,6 +93,7 @@ class TimetableSpace(PackedSpace):
     def _successor(self, state: int, action: int) -> int:
         inner, depth = self.inner_of(state), self._links.items[LINKS * state + DEPTH]
         child = self.inner.result(inner, action)
+        self._extra_work += EVENT_WORK * max(depth - self._priced_depth, 0)
         if self.table.part_of[action] == WHOLE and self._has_passed(state, child):
             return state
         self.find_span(inner, action)
@@ -161,7 +168,12 @@ class TimetableSpace(PackedSpace):
         return Sooner(self) if self._steps.are_times_enough else None
 
     def work_per_step(self) -> float:
-        return 300 + 10 * self.inner.step_work + 40 * self.table.size + 2 * len(self.table.slots)
+        self._priced_depth = self.table.size
+        return 300 + 10 * self.inner.step_work + EVENT_WORK * self._priced_depth + 2 * len(self.table.slots)
+
+    def extra_work(self) -> float:
+        """Of longer sequences, and of approvals. A search that repeats a step for ever must not starve the others."""
+        return self._extra_work
 
     def truncate(self, size: int) -> None:
         if size < self.store.size or size == 0:
