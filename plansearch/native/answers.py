@@ -2,6 +2,7 @@
 
 import ctypes
 from array import array
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -90,6 +91,7 @@ class Answers:
     def __init__(self, questions: Sequence[Question], reach: Reach, objects: Objects, block: "array[int]") -> None:
         self._questions, self._reach, self._objects, self._block = questions, reach, objects, block
         self._readers = [reader(each.arguments, objects) for each in questions]
+        self.asked: Counter[Site] = Counter()
         self.forget()
 
     def forget(self) -> None:
@@ -109,10 +111,11 @@ class Answers:
             if given and question.takes_changeable:
                 given.walk(*arguments)
             answer = self._memory.words(question.function(*arguments), question.result)
-        if given and self._reach.may_change and not self._is_unchanged(question, given):
+        if given and self._reach.changes and not self._is_unchanged(question, given):
             block[header.IS_FULL], answer = True, None  # what was changed may be an earlier answer
         if answer is None:
             return
+        self.asked[question.site] += 1
         self._entries.append(entry := (block[header.QUESTION_HASH], self._memory.address(words + answer)))
         self._enter(*entry)
         if 2 * len(self._entries) > len(self._slots):
@@ -122,7 +125,7 @@ class Answers:
     def _is_unchanged(self, question: Question, given: Reach) -> bool:
         """Python can take over only if all that has changed was made during this call."""
         is_unchanged = given.is_unchanged()
-        if not self._reach.is_unchanged() or (question.takes_copies and not is_unchanged):
+        if not self._reach.is_unchanged(self._reach.changes) or (question.takes_copies and not is_unchanged):
             cause = f"this changed an attribute or a global, so jit cannot remember its answer; {KEEP}"
             raise DomainError(cause, question.site.file, question.site.line)
         return is_unchanged

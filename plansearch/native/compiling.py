@@ -77,9 +77,7 @@ class Compiled:
 
     def _may_run_as_python(self, function: Any, code: Statements) -> bool:
         """Not if the order of a set may matter to it: Python would get an equal set, and no other order is tried."""
-        if function in (None, self._root, *self._functions.in_python):
-            return False
-        return all(site.function != function.__code__.co_name for site in code.unordered)
+        return function not in (None, self._root, *self._functions.in_python, *code.order_sensitive)
 
     def _settled(self) -> Statements:
         learned = Learned(NEVER if self._role is Role.DOMINANCE else self._state)

@@ -2,14 +2,17 @@
 
 import operator
 import struct
+import zlib
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from types import MappingProxyType, ModuleType
 from typing import Any
 
 from plansearch.engine.limits import budget
 from plansearch.native.kinds import (
+    INT,
     NONE,
     SETS,
     Fixed,
@@ -38,6 +41,10 @@ class Table:
     """Stands for the class of a table of costs that has an index."""
 
 
+class Growing(defaultdict[Any, Any]):
+    """Stands for the class of a defaultdict that was copied. Its last fields are the original and its address."""
+
+
 def bits_of(number: float) -> int:
     return int(struct.unpack("q", struct.pack("d", number))[0])
 
@@ -48,6 +55,18 @@ def is_number_class(cls: type) -> bool:
 
 def is_array(value: Any) -> bool:
     return type(value).__module__ == "numpy" and type(value).__name__ in ("ndarray", "memmap")
+
+
+def is_text_array(value: Any) -> bool:
+    return is_array(value) and value.dtype.kind == "U"
+
+
+def other_attributes(value: Any) -> list[str]:
+    """Those that are no fields, and so would be lost in a record. A cache of the class's own can be filled again."""
+    cls, names = type(value), getattr(value, "__dict__", ())
+    fields = field_names(cls) if names else None
+    others = [name for name in names if name not in fields and not name.startswith(("__", "_attrs"))] if fields else []
+    return [name for name in others if not isinstance(getattr(cls, name, None), cached_property)]
 
 
 def is_code(value: Any) -> bool:
@@ -84,7 +103,10 @@ def _common_kind(values: Collection[Any]) -> Kind:
         return join_all(Record(shown, tuple(map(kind_of, parts))) for shown, parts in map(record_of, values))
     if cls in DICTS:
         parts = chain.from_iterable(values), chain.from_iterable(each.values() for each in values), [0]
-        return Record(Counter if cls is Counter else dict, tuple(Seq(list, _common_kind(list(each))) for each in parts))
+        lists = tuple(Seq(list, _common_kind(list(each))) for each in parts)
+        if cls is defaultdict:
+            return Record(Growing, (*lists, Object(cls), INT))
+        return Record(Counter if cls is Counter else dict, lists)
     if cls in (range, complex) or field_names(cls) is not None:
         return Record(cls, tuple(map(_common_kind, zip(*(record_of(each)[1] for each in values), strict=True))))
     return Object(cls)
@@ -104,11 +126,14 @@ def record_of(value: Any) -> tuple[Any, Sequence[Any]]:
     if isinstance(value, tuple):
         return cls, value
     if is_array(value):
-        if value.dtype.name not in NUMPY_NUMBERS or not value.dtype.isnative or not 0 < value.ndim <= MAX_RECORD:
+        is_readable = is_text_array(value) or (value.dtype.name in NUMPY_NUMBERS and value.dtype.isnative)
+        if not is_readable or not 0 < value.ndim <= MAX_RECORD:
             raise Unsupported(f"holds an array of {value.dtype} with {value.ndim} axes; use .tolist() in __init__")
         return cls.__mro__[-2], (value.dtype.type(0), value.ctypes.data, value.shape, value.strides)
     if hasattr(cls, "compiled_index") and (index := value.compiled_index) is not None:
         return Table, (0 if index.is_whole else 0.0, index.words.ctypes.data)
+    if cls is defaultdict:
+        return Growing, (list(value), list(value.values()), [0], value, id(value))
     if cls in DICTS or hasattr(cls, "compiled_index"):
         return Counter if cls is Counter else dict, (list(value), list(value.values()), [0])
     names = ("start", "stop", "step") if cls is range else ("real", "imag") if cls is complex else field_names(cls)
@@ -141,9 +166,12 @@ def _containers(value: Any) -> Iterator[Any]:
 
 
 def _contents(container: Any) -> Sequence[Any]:
-    """An array's items are read where they are."""
+    """An array's numbers are read where they are."""
     if is_array(container):
-        return [container.ctypes.data, *container.shape, *container.strides, hash(container.dtype)]
+        copied = zlib.crc32(container.tobytes()) if is_text_array(container) else 0
+        return [container.ctypes.data, *container.shape, *container.strides, hash(container.dtype), copied]
     if type(container) in DICTS:
         return [*container, *container.values()]
-    return list(container) if type(container) in (list, *SETS) else record_of(container)[1]
+    if type(container) in (list, tuple, *SETS):
+        return list(container)
+    return [*record_of(container)[1], *other_attributes(container)]

@@ -7,6 +7,7 @@ own, under a tag (`Either`): nothing is rounded or widened, so each computes as 
 
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
 from functools import cached_property, lru_cache, reduce
 from typing import Any, cast
 
@@ -261,7 +262,7 @@ def field_names(cls: Any) -> tuple[str, ...] | None:
 
 @lru_cache(maxsize=256)
 def _field_names(cls: Any) -> tuple[str, ...] | None:
-    if cls.__hash__ is None:
+    if cls.__hash__ is None or issubclass(cls, Enum):
         return None
     if issubclass(cls, tuple):
         is_usual = cls.__eq__ is tuple.__eq__ and cls.__ne__ is tuple.__ne__

@@ -13,7 +13,18 @@ from itertools import chain, islice
 from typing import Any
 
 from plansearch.engine.limits import budget
-from plansearch.native.data import DICTS, INT64, Misfit, bits_of, is_code, is_number_class, record_of
+from plansearch.native.data import (
+    DICTS,
+    INT64,
+    Growing,
+    Misfit,
+    bits_of,
+    is_code,
+    is_number_class,
+    is_text_array,
+    other_attributes,
+    record_of,
+)
 from plansearch.native.kinds import (
     ANY,
     INT,
@@ -56,7 +67,7 @@ class Flattener:
             return self._of_items(value, kind)
         if isinstance(kind, Record):
             cls, parts = self._record(value)
-            if cls is kind.cls and len(parts) == len(kind.fields):
+            if cls is kind.cls and len(parts) == len(kind.fields) and not other_attributes(value):
                 return list(chain.from_iterable(map(self.words, parts, kind.fields)))
         raise Misfit
 
@@ -101,7 +112,7 @@ def _is_numeric(cls: type) -> bool:
 
 
 class Memory(Flattener):
-    """It keeps alive what the words point to. Arrays stay where they are; all else is copied."""
+    """It keeps alive what the words point to. Arrays of numbers stay where they are; all else is copied."""
 
     def __init__(self, objects: Objects) -> None:
         super().__init__(objects)
@@ -119,7 +130,16 @@ class Memory(Flattener):
     def _record(self, value: Any) -> tuple[Any, Any]:
         self._kept.append(value)
         cls, parts = record_of(value)
-        return cls, [*parts[:2], self._slots(value)] if cls in DICTS else parts
+        if is_text_array(value):
+            return cls, [parts[0], *self._record(self._indices(value))[1][1:]]
+        return cls, [*parts[:2], self._slots(value), *parts[3:]] if cls in (*DICTS, Growing) else parts
+
+    def _indices(self, strings: Any) -> Any:
+        """An array of strings as one of their indices among the objects."""
+        import numpy as np
+
+        distinct, places = np.unique(strings, return_inverse=True)
+        return np.array(list(map(self.objects.index, distinct)), np.int64)[places].reshape(strings.shape)
 
     def _of_items(self, items: Collection[Any], kind: Seq) -> list[int]:
         words = [self.address(self._run(self._in_order(items), kind.item)), len(items)]
@@ -157,6 +177,8 @@ def reader(kind: Kind, objects: Objects) -> Callable[[Iterator[int]], Any]:
         make: Any = "".join if kind.cls is str else kind.cls
         if kind.item == INT:
             return lambda words: make(islice(words, next(words)))
+        if isinstance(kind.item, Object):
+            return lambda words: make(map(objects.values.__getitem__, islice(words, next(words))))
         return lambda words: make([item(words) for _ in range(next(words))])
     if isinstance(kind, Record):
         fields = [reader(each, objects) for each in kind.fields]
@@ -175,6 +197,8 @@ def built(cls: Any, fields: list[Any]) -> Any:
         return cls.function(*fields)
     if cls is dict:
         return dict(zip(fields[0], fields[1], strict=True))
+    if cls is Growing:
+        return fields[3]
     if cls in (range, slice, complex):
         return cls(*fields)
     if issubclass(cls, tuple):

@@ -1,8 +1,8 @@
 """What Python can reach when compiled code asks it something. The answer is remembered, so none of that may change.
 
 All of it must be listed here: data, functions that only compute, and the user's own code and objects, through which
-the walk goes on. A queue, a file, an iterator or a source of random numbers is not. Data can change too, so if any of
-the code is able to change something, the data is compared with what it was after each call.
+the walk goes on. A queue, a file, an iterator or a source of random numbers is not. Data can change too, so whatever
+any of the code is able to change is compared with what it was after each call.
 """
 
 import builtins
@@ -10,10 +10,11 @@ import dis
 import importlib
 import inspect
 import sys
+import weakref
 import zlib
 from array import array
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
@@ -33,10 +34,14 @@ LEFT_OUT = {"print", "input", "open", "breakpoint", "id", "eval", "exec", "setat
 LEFT_OUT |= {"getattr", "attrgetter", "methodcaller", "globals", "vars", "__import__"}  # they evade the walk
 CHANGING = {name for cls in (list, set, OrderedDict, deque) for name in dir(cls) if not name.startswith("_")}
 CHANGING -= {*dir(tuple), *dir(frozenset), *dir(MappingProxyType)}
-CHANGING |= {"subtract", "__setitem__", "__setattr__"}
+CHANGING |= {"subtract", "__setitem__", "__delitem__", "__setattr__"}
 CHANGING |= {"fill", "put", "partition", "resize", "copyto", "place", "putmask", "at", "fill_diagonal"}  # NumPy's
-CHANGING_MODULES = "heapq", "bisect", "operator"
-STORING = "STORE_SUBSCR", "STORE_SLICE", "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "DELETE_"
+STORING = "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "DELETE_"
+STORING_ITEMS = "STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR"
+IN_PLACE = {"+=": "__iadd__", "-=": "__isub__", "*=": "__imul__", "|=": "__ior__", "&=": "__iand__", "^=": "__ixor__"}
+ANYHOW = "__class__"  # among the changes, it stands for one of any class
+OTHERWISE = ""  # and this for one that no list, set, deque or dict has
+CHANGING_MODULES = {"heapq": "append", "bisect": "append", "operator": ANYHOW}
 ATTRIBUTES = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "STORE_ATTR", "IMPORT_FROM"
 MAKERS = "__new__", "__init__", "__post_init__", "__attrs_post_init__"
 ATOMS = {int, float, bool, complex, str, bytes, range, type(None)}
@@ -51,12 +56,12 @@ class Reach:
 
     def __init__(self, outer: "Reach | None" = None) -> None:
         self.names: set[str] = outer.names if outer else set()
-        self.may_change = False
+        self.changes: set[str] = set()  # the methods by which the code may change something
         self._seen: dict[int, Any] = {}
         self._outer: dict[int, Any] = outer._seen if outer else {}
         self._owners: dict[int, tuple[Any, set[str]]] = {}  # each with the names that were followed
         self._waiting: list[Any] = []
-        self._watched: list[tuple[Callable[[], list[Any]], list[Any]]] = []
+        self._watched: dict[type | None, list[tuple[Callable[[], list[Any]], list[Any]]]] = {}
 
     def walk(self, *values: Any) -> None:
         self._waiting += values
@@ -71,14 +76,16 @@ class Reach:
                     followed.add(name)
                     self._follow(owner, name)
 
-    def is_unchanged(self) -> bool:
+    def is_unchanged(self, changes: Collection[str] = (ANYHOW,)) -> bool:
+        """A container that has none of those methods is not looked at, for it may be large."""
+        classes = [cls for cls in self._watched if cls is None or any(hasattr(cls, name) for name in changes)]
         try:
-            return all(is_same(read(), before) for read, before in self._watched)
+            return all(is_same(read(), before) for cls in classes for read, before in self._watched[cls])
         except (KeyError, AttributeError, ValueError):
             return False
 
-    def _watch(self, read: Callable[[], Iterable[Any]]) -> None:
-        self._watched.append((lambda: list(read()), now := list(read())))
+    def _watch(self, read: Callable[[], Iterable[Any]], container: type | None = None) -> None:
+        self._watched.setdefault(container, []).append((lambda: list(read()), now := list(read())))
         self._waiting += now
 
     def _visit(self, value: Any) -> None:
@@ -92,6 +99,8 @@ class Reach:
             self._waiting += [value.__func__, value.__self__]
         elif isinstance(value, property | cached_property | staticmethod | classmethod):
             self._waiting += [getattr(value, name, None) for name in ("fget", "func", "__func__")]
+        elif type(value) is weakref.ref or value is weakref.ref:  # the views of networkx hold their graph so
+            self._waiting += [] if isinstance(value, type) else [value()]
         elif isinstance(value, ModuleType):
             self._own(value)
         elif inspect.isroutine(value):
@@ -101,7 +110,8 @@ class Reach:
 
     def _visit_function(self, function: FunctionType) -> None:
         constants = (each for code in nested(function.__code__) for each in code.co_consts)
-        self.may_change |= any("out" in each for each in constants if isinstance(each, tuple))  # as NumPy's keyword
+        if any("out" in each for each in constants if isinstance(each, tuple)):  # as NumPy's keyword
+            self.changes.add(OTHERWISE)
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         self._waiting += [function.__defaults__, *(function.__kwdefaults__ or {}).values()]
         for cell in (cell for name, cell in cells if name != "__class__"):
@@ -111,13 +121,16 @@ class Reach:
             if step.opname in ATTRIBUTES:
                 self.names.add(step.argval)
                 self.names |= {step.argval + "="} if step.opname == "STORE_ATTR" else set()
-                self.may_change |= step.argval in CHANGING
+                self.changes |= {step.argval} & CHANGING
             elif step.opname == "IMPORT_NAME":
                 with suppress(ImportError, ValueError):
                     self._waiting += [importlib.import_module(step.argval), sys.modules[step.argval.split(".")[0]]]
             elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                 self._visit_global(function, step.argval, following.argval if following.opname in ATTRIBUTES else None)
-            self.may_change |= step.opname.startswith(STORING) or (step.opname == "BINARY_OP" and "=" in step.argrepr)
+            if step.opname in STORING_ITEMS:
+                self.changes.add("__setitem__")
+            elif step.opname.startswith(STORING) or (step.opname == "BINARY_OP" and "=" in step.argrepr):
+                self.changes.add(IN_PLACE.get(step.argrepr, OTHERWISE))
 
     def _visit_global(self, function: FunctionType, name: str, attribute: str | None) -> None:
         """Of `module.attribute` or `Class.attribute`, only the attribute is reached."""
@@ -132,13 +145,15 @@ class Reach:
         owner = getattr(function, "__self__", None)
         if not isinstance(owner, ModuleType | None):
             self._waiting.append(owner)
-            self.may_change |= function.__name__ in CHANGING
+            self.changes |= {function.__name__} & CHANGING
         elif hasattr(function, "__objclass__"):
             _require_listed(function.__objclass__)
         elif hasattr(function, "__name__") and not is_generated(function):
             _require_listed(function)
             self._waiting.append(getattr(function, "__wrapped__", None))
-            self.may_change |= function.__name__ in CHANGING or str(function.__module__).endswith(CHANGING_MODULES)
+            self.changes |= {function.__name__} & CHANGING
+            if change := CHANGING_MODULES.get(str(function.__module__).lstrip("_")):
+                self.changes.add(change)
 
     def _visit_object(self, value: Any) -> None:
         """Or a class, which may be called."""
@@ -154,11 +169,11 @@ class Reach:
             self._waiting += value
         elif isinstance(value, defaultdict):  # reading it may add keys
             self._waiting += [value.default_factory, *(keys := list(value))]
-            self._watch(lambda: map(value.get, keys))
+            self._watch(lambda: map(value.get, keys), type(value))
         elif isinstance(value, dict | MappingProxyType):
-            self._watch(lambda: chain(value, value.values()))
+            self._watch(lambda: chain(value, value.values()), type(value) if isinstance(value, dict) else dict)
         elif isinstance(value, list | set | deque):
-            self._watch(lambda: value)
+            self._watch(lambda: value, type(value))
         elif is_array(value) and value.dtype.hasobject:
             self._watch(lambda: value.flat)
         elif is_array(value) or isinstance(value, bytearray | array):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 ROWS, COSTS, ROOM, LENGTH, COUNT = header.ROWS, header.COSTS, header.ROOM, header.LENGTH, header.COUNT
 ORDER, IS_FULL = header.ORDER, header.IS_FULL
 FIRST_ARENA, MAX_ARENA = 1 << 11, 1 << 24  # words
-NOTED_TAKEOVERS = 100
+NOTED_TAKEOVERS, NOTED_QUESTIONS = 100, 10_000
 THOROUGH_CALLS = 1 << 8
 
 
@@ -105,6 +105,8 @@ class Routine:
     def notes(self) -> list[str]:
         often = [(site, count) for site, count in self._takeovers.items() if count >= NOTED_TAKEOVERS]
         slow = [f"{site.file}:{site.line}: Python computed this, for {count:,} states." for site, count in often]
+        often = [(site, count) for site, count in self._answers.asked.items() if count >= NOTED_QUESTIONS]
+        slow += [f"{site.file}:{site.line}: Python computed this, for {count:,} values." for site, count in often]
         return [*self._program.notes, *slow]
 
     def _grow_arena(self) -> bool:

@@ -21,7 +21,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::RuntimeWarni
 CASES = 150
 ENDS = [-(2**63), 2**63 - 1, 1 - 2**63, 2**62, 2**53, 2**53 + 1, -(2**53) - 1, 2**32, 63, 64, 65]
 FLOATS = [0.0, -0.0, 0.1, 0.5, -1.5, 2.5, 3.0, 1e16, 2.0**53, 2.0**63, -(2.0**63), 1e308, 5e-324, math.inf, math.nan]
-HEAD = """import dataclasses, functools, itertools, math, operator, zlib
+HEAD = """import bisect, dataclasses, functools, itertools, math, operator, zlib
 from collections import Counter, defaultdict, deque
 from itertools import *
 import attrs, numpy as np
@@ -149,6 +149,7 @@ LINES = [
     "list(Counter(s).items()); Counter(p)[i]; [(k[i].append(1), k[j]) for k in [defaultdict(list)]]",
     "operator.itemgetter(i)(p); operator.itemgetter(1, 0)(u); operator.attrgetter('x')(Point(*u)); int()",
     "getattr(Point(*u), 'xyz'[i]); Point(*u)._replace(**{'xyz'[i]: s}); f'{s + t}{i}:{c}'; next(count(i))",
+    "bisect.bisect_right(p, j, i); bisect.bisect_left(q, i, 0, j, key=abs); int(str(i) + '07')",
     # These change a list L, a deque Q, a set S or a dict M, and give it too.
     "L.append(s); L.extend(L); L.insert(i, j); L.pop(); L.pop(i); L.remove(i); L.clear(); L.reverse(); L.copy()",
     "L.sort(key=abs, reverse=i > 0); L[i] = x; L[i:j] = q; L[::2] = q; L[1:] = L[:-1]; del L[i]; del L[i:]; L += q",
@@ -219,4 +220,4 @@ def test_all_of_the_library_is_listed():
     words = set(re.findall(r"\w+", " ".join([*LINES, *CHANGED.values()]))) | set(vars(operator))
     functions = {function.__name__ for function in FUNCTIONS}
     members = {name for cls in CLASSES.values() for name in dir(cls) if not name.startswith("_")}
-    assert (functions | members) - words == set()
+    assert (functions | members) - words == {"__setattr__"}  # it needs a class, so test_classes.py has it

@@ -46,7 +46,7 @@ class Arrays:
         return (self[position] for position in range(len(self)))
 
     def __contains__(self: Any, wanted: Any) -> bool:
-        assert isinstance(wanted, (int, float, np.number))
+        assert isinstance(wanted, (int, float, np.number, str))
         return wanted in self.flat
 
     @property

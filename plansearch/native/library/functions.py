@@ -1,5 +1,6 @@
 """Functions that take all items of an iterable."""
 
+import bisect
 import functools
 import math
 import operator
@@ -206,6 +207,28 @@ def _insert_in_order(keys: Any, key: Any, reverse: Any) -> int:
 def insert(items: Any, position: int, item: Any) -> None:
     splice(items, position, 1)
     put(items, position, item)
+
+
+@stands_for(bisect.bisect_left)
+def bisect_left(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _first_where(lambda item: not item < x, a, lo, hi, key)
+
+
+@stands_for(bisect.bisect_right)
+def bisect_right(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _first_where(lambda item: x < item, a, lo, hi, key)
+
+
+def _first_where(holds: Any, items: Any, start: Any, stop: Any, key: Any) -> int:
+    low, high = operator.index(start), len(items) if stop is None else operator.index(stop)
+    assert min(low, high) >= 0
+    while low < high:
+        middle = (low + high) >> 1
+        if holds(items[middle] if key is None else key(items[middle])):
+            high = middle
+        else:
+            low = middle + 1
+    return low
 
 
 @stands_for(next)

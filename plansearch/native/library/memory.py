@@ -1,11 +1,12 @@
 """The primitives that read and write memory. Unless one says so, it checks nothing."""
 
+import operator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from plansearch.native import header
-from plansearch.native.kinds import INT, NEVER, SYMBOL, Fixed, Number, Record, Seq, item_of, join, plain
+from plansearch.native.kinds import INT, NEVER, SYMBOL, Fixed, Number, Object, Record, Seq, item_of, join, plain
 from plansearch.native.library.primitives import known
 from plansearch.native.library.registry import primitive
 from plansearch.native.translation.flow import NOTHING, Value, fields_of, integer, record
@@ -140,6 +141,8 @@ def word_at(code: "Operators", address: Value, index: Value) -> Value:
 @primitive()
 def number_at(code: "Operators", address: Value, sample: Value) -> Value:
     """An item of an array, of the sample's type."""
+    if isinstance(sample.kind, Object):
+        return Value(sample.kind, (code.load(code.index(address)),))
     kind = known(sample) if isinstance(plain(sample.kind), Fixed) else sample.kind.cls
     dtype = np.dtype(kind)
     name = {"float32": "float", "float64": "double"}.get(dtype.name, f"i{8 * dtype.itemsize}")
@@ -164,6 +167,12 @@ def ask_python(code: "Operators", question: Value, scattered: Value) -> Value:
     code.call_python(header.ASK)
     code.fail_if(code.compare("eq", answer := code.load("%block", header.QUESTION), 0))
     return integer(answer)
+
+
+@primitive(kept=1)
+def ask_item(code: "Operators", container: Value, others: Value, key: Value) -> Value:
+    """`container[key]`, which is expected to be like those other items."""
+    return code.ask(operator.getitem, [container, key], item_of(others.kind))
 
 
 @primitive(kept=1)

@@ -5,9 +5,11 @@ import operator
 from typing import TYPE_CHECKING, Any
 
 from plansearch.native import objects
-from plansearch.native.kinds import FLOAT, INT, SYMBOL, Fixed, Number, plain
+from plansearch.native.data import fixed_code
+from plansearch.native.kinds import FLOAT, INT, SYMBOL, TEXT, Fixed, Number, plain
 from plansearch.native.library.primitives import is_record
 from plansearch.native.library.registry import FUNCTIONS, primitive, stands_for
+from plansearch.native.library.strings import digits_of, number_in
 from plansearch.native.translation import arithmetic
 from plansearch.native.translation.flow import Value, boolean, integer
 from plansearch.native.translation.values import MAX_FLOATS
@@ -29,12 +31,19 @@ def _rounding(function: Any, name: str) -> Any:
         if number is None:
             return code.literal(0) if function is int else code.fail()
         kind = plain(number.kind)
+        if function is int and kind == TEXT and not rest:
+            return code.call_function(number_in, number, Value(fixed_code(slow_int)))
         if rest or not (kind in (INT, FLOAT) or (isinstance(kind, Number) and (kind.is_float or function is int))):
             return code.ask(function, [number, *rest], None if rest or function is round else INT)
         code.fail_if(int(function is math.trunc and kind.cls.__name__ == "float32"))
         return arithmetic.to_int(code, code.loaded(number), name)
 
     return primitive()(rounded)
+
+
+@primitive()
+def slow_int(code: "Operators", text: Value) -> Value:
+    return code.ask(int, [text], INT)
 
 
 def _of_floats(function: Any) -> Any:
@@ -108,6 +117,8 @@ def chr_(code: "Operators", number: Value) -> Value:
 @stands_for(str)
 @primitive()
 def str_(code: "Operators", value: Value) -> Value:
+    if plain(value.kind) == INT:
+        return code.call_function(digits_of, value)
     return value if plain(value.kind).cls is str else code.deferred(str, [value])
 
 

@@ -25,7 +25,7 @@ from plansearch.native.kinds import (
     plain,
 )
 from plansearch.native.library.registry import FUNCTIONS, primitive, stands_for
-from plansearch.native.translation.flow import Obstacle, Value, boolean, fields_of, integer, record
+from plansearch.native.translation.flow import BEING_MADE, Obstacle, Value, boolean, fields_of, integer, record
 
 if TYPE_CHECKING:
     from plansearch.native.translation.operators import Operators
@@ -71,7 +71,7 @@ def is_instance(code: "Operators", value: Value, classes: Value) -> Value:
 @primitive()
 def type_(code: "Operators", value: Value) -> Value:
     kind = plain(value.kind)
-    is_known = isinstance(kind.cls, type) and kind.cls not in (object, dict)
+    is_known = isinstance(kind.cls, type) and kind.cls not in (object, dict, data.Growing)
     code.fail_if(int(not (is_known or code.place.frame.definition.is_library)))
     return Value(data.fixed_code(kind.cls if is_known else object))
 
@@ -138,6 +138,21 @@ def evolved(code: "Operators", original: Value, /, **changes: Value) -> Value:
         code.iterate(by_name, lambda name: code.fail_if(code.compute("xor", code.contains(others, name), 1)))
         fields = {name: code.method(by_name, "get", [code.literal(name), old], {}) for name, old in fields.items()}
     return record(kind.cls, fields.values()) if is_tuple(kind) else code.call_function(kind.cls, **fields)
+
+
+@stands_for(object.__setattr__)
+@primitive(kept=1)
+def set_field(code: "Operators", target: Value, name: Value, value: Value) -> None:
+    """A record is a value, so this can only be done in `__post_init__`, while nothing else holds it."""
+    frame, field = code.place.frame, getattr(name.kind, "value", None)
+    own = frame.scope.path, next(iter(frame.definition.signature.parameters), "")
+    made = frame.caller.scope.path if frame.caller else 0, BEING_MADE
+    if made not in code.variables or code.variables.get(own) != target:
+        raise Obstacle("a change to an attribute", "keep what changes in the state", is_pure=False)
+    fields = dict(zip(field_names(target.kind.cls) or (), fields_of(target), strict=True))
+    if field not in fields or not getattr(name.kind, "is_literal", False):
+        raise Obstacle("an attribute that is no field", "make it a field or a property", is_pure=False)
+    code.variables[own] = code.variables[made] = record(target.kind.cls, (fields | {field: value}).values())
 
 
 @stands_for(getattr)

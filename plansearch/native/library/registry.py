@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from plansearch.native.data import Table, is_number_class
+from plansearch.native.data import Growing, Table, is_number_class
 from plansearch.native.translation.flow import NOTHING, Obstacle, Value
 
 Item = TypeVar("Item")
@@ -23,6 +23,7 @@ FIELDS: dict[Any, tuple[str, ...]] = {  # of the records for Python's own classe
     range: ("start", "stop", "step"),
     slice: ("start", "stop", "step"),
     **dict.fromkeys([dict, Counter, defaultdict], ("_keys", "_values", "_slots", "default_factory")),
+    Growing: ("_keys", "_values", "_slots", "_original", "_address"),
     np.ndarray: ("_sample", "_address", "shape", "strides"),
     Table: ("_sample", "_address"),
 }

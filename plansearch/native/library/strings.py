@@ -7,6 +7,7 @@ from plansearch.native.library.registry import stands_for
 from plansearch.native.library.sequences import Sequences, clamped, find
 
 ONLY_POSITIONS = True
+MAX_DIGITS = 18  # so many cannot overflow
 
 
 def _is_text(value: Any) -> bool:
@@ -43,6 +44,28 @@ def _push_text(letters: Any, text: Any) -> None:
         push(letters, fetch(text, 0))
     else:
         push_all(letters, text)
+
+
+def digits_of(number: int) -> Any:
+    """As `str(number)`."""
+    letters, rest = scratch(list), number
+    while rest or not letters:
+        digit = rest % 10 if number >= 0 else -(rest % -10)
+        push(letters, chr(ord("0") + digit))
+        rest = rest // 10 if number >= 0 else (rest + digit) // 10
+    if number < 0:
+        push(letters, "-")
+    return view(letters, str)[::-1]
+
+
+def number_in(text: Any, otherwise: Any) -> Any:
+    """As `int(text)`, for a few plain digits."""
+    if not 0 < len(text) <= MAX_DIGITS or not all("0" <= letter <= "9" for letter in text):
+        return otherwise(text)
+    number = 0
+    for letter in text:
+        number = 10 * number + ord(letter) - ord("0")
+    return number
 
 
 @stands_for(str)

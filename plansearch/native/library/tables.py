@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from plansearch.native import header, indexing
-from plansearch.native.data import Table
-from plansearch.native.library.functions import Missing
+from plansearch.native.data import Growing, Table
+from plansearch.native.library.functions import Missing, is_among
 from plansearch.native.library.memory import (
+    ask_item,
     ask_python,
     fetch,
     header_at,
@@ -26,6 +27,7 @@ from plansearch.native.library.registry import FIELDS, itself, stands_for
 from plansearch.native.objects import MULTIPLIER
 
 ONLY_POSITIONS = True
+DICT_LENGTH = object.__basicsize__ // 8  # the word that holds it, in a dict of Python's
 
 
 def _scattered(key: Any) -> Any:
@@ -77,10 +79,10 @@ class Dicts:
         return len(self._keys)
 
     def __iter__(self: Any) -> Any:
-        count = len(self._keys)
+        count = len(self)
         for key in self._keys:
             yield key
-            assert len(self._keys) == count
+            assert len(self) == count
 
     def __contains__(self: Any, key: Any) -> bool:
         return probe(self._keys, self._slots, key)[1] >= 0
@@ -155,6 +157,27 @@ class DefaultDicts(Dicts):
         return NotImplemented
 
 
+@stands_for(Growing)
+class GrowingDicts(Dicts):
+    """Python adds each missing key to the original. From then on it takes over wherever such a key would show."""
+
+    def __len__(self: Any) -> int:
+        assert word_at(self._address, DICT_LENGTH) == len(self._keys)
+        return len(self._keys)
+
+    def __contains__(self: Any, key: Any) -> bool:
+        is_copied = Dicts.__contains__(self, key)
+        assert is_copied or word_at(self._address, DICT_LENGTH) == len(self._keys)
+        return is_copied
+
+    def __getitem__(self: Any, key: Any) -> Any:
+        position = probe(self._keys, self._slots, key)[1]
+        return ask_item(self._original, self._values, key) if position < 0 else fetch(self._values, position)
+
+    def get(self: Any, key: Any, default: Any = None, /) -> Any:
+        return Dicts.__getitem__(self, key) if key in self else default
+
+
 @stands_for(Counter)
 def counter(iterable: Any = (), /) -> Any:
     counts = make(Counter, new(list), new(list), [0] * 8)
@@ -169,6 +192,11 @@ class Counters(DefaultDicts):
 
     def __delitem__(self: Any, key: Any) -> None:
         self.pop(key, None)
+
+    def copy(self: Any) -> Any:
+        counts = counter()
+        Dicts.update(counts, self)
+        return counts
 
     def update(self: Any, iterable: Any, /) -> None:
         for key, count in iterable.items() if isinstance(iterable, dict) else ((key, 1) for key in iterable):
@@ -197,7 +225,7 @@ class Values(Part):
         return (fetch(self._table._values, position) for position, _ in enumerate(self._table))
 
     def __contains__(self: Any, value: Any) -> bool:
-        return value in self._table._values
+        return is_among(value, self)
 
 
 @itself

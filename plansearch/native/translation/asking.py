@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from plansearch.native.answers import Question
-from plansearch.native.data import kind_of
+from plansearch.native.data import Growing, kind_of
 from plansearch.native.kinds import (
     ANY,
     INT,
@@ -65,7 +65,9 @@ def require_pythons(kind: Kind) -> None:
             raise Obstacle
         if part.cls is np.ndarray and isinstance(part, Record):
             raise Obstacle("this operation on a whole array", "loop over its items, or do it in __init__")
-        is_built = is_tuple(part) or part.cls in (dict, range, slice, complex) or isinstance(part.cls, Deferred)
+        is_built = (
+            is_tuple(part) or part.cls in (dict, Growing, range, slice, complex) or isinstance(part.cls, Deferred)
+        )
         if isinstance(part, Record) and not is_built and field_names(part.cls) is None:
             raise Obstacle("this use of a function, an iterator or a table", "call it, or put list(...) around it")
 
@@ -112,6 +114,6 @@ def _examples(kind: Kind, objects: Objects) -> list[Any]:
         return [kind.cls(items[:1]), kind.cls(items[:1] + items[-1:])]
     if isinstance(kind, Record):
         columns = [_examples(each, objects) for each in kind.fields]
-        ends = (0, -1) if all(columns) and kind.cls is not dict else ()
+        ends = (0, -1) if all(columns) and kind.cls not in (dict, Growing) else ()
         return [built(kind.cls, [column[end] for column in columns]) for end in ends]
     return [example for option in options_of(kind) for example in _examples(option, objects)]

@@ -23,12 +23,13 @@ from plansearch.native.kinds import (
     Seq,
     field_names,
     is_generated,
+    may_change,
     plain,
     unchanging,
 )
 from plansearch.native.library import primitives, registry
 from plansearch.native.translation import asking
-from plansearch.native.translation.flow import Label, Obstacle, Value, fields_of, record
+from plansearch.native.translation.flow import BEING_MADE, Label, Obstacle, Value, fields_of, record
 from plansearch.native.translation.inlining import Closure, Inlining, Keywords
 from plansearch.native.translation.source import is_compiled, unwrapped
 
@@ -78,14 +79,24 @@ class Calls(Inlining):
         if is_compiled(function):
             closure = Closure(self.functions.definition(function))
             write = partial(self._enter_closure, closure, [], arguments, keywords)
-            if hasattr(kind.value, "cache_info") and closure.definition.is_open_ended and self.place.frame.is_users():
+            for name in () if closure.definition.is_library else ("__code__", "__defaults__", "__kwdefaults__"):
+                self.constants.assumed((function, name), partial(getattr, function, name))
+            if not hasattr(kind.value, "cache_info"):
+                return write()
+            if closure.definition.is_open_ended and self.place.frame.is_users():
                 return self.ask(
                     Call(kind.value, tuple(keywords)), [*arguments, *keywords.values()], self._kind_of(write)
                 )
-            return write()
+            return self.each(self._as_cached, write())
         if field_names(function) is not None:
             return self._construct(function, arguments, keywords)
         return self._ask_library(function, [*arguments, *keywords.values()], tuple(keywords))
+
+    def _as_cached(self, result: Value) -> Value:
+        """A cache hands the same object to each caller, so none may change it or use it up."""
+        if getattr(result.kind.cls, "is_called", False):
+            raise Obstacle("a cached iterator, which gives its items only once", "return a tuple", is_pure=False)
+        return self.convert(result, unchanging(result.kind)) if may_change(result.kind) else result
 
     def _kind_of(self, write: Callable[[], Value]) -> Kind:
         """Of what Python would give in place of these instructions, which are written where no path leads."""
@@ -138,10 +149,11 @@ class Calls(Inlining):
             given[name] = (
                 self.call(self._given(factory), [], {}) if is_made else self._given(signature.parameters[name].default)
             )
-        made = record(cls, [given[name] for name in names])
+        made = self.place.frame.scope.path, BEING_MADE
+        self.variables[made] = record(cls, [given[name] for name in names])
         if hasattr(cls, "__post_init__"):
-            self.method(made, "__post_init__", [], {})
-        return made
+            self.method(self.variables[made], "__post_init__", [], {})
+        return self.variables.pop(made)
 
 
 def _is_plainly_made(cls: Any) -> bool:

@@ -21,6 +21,7 @@ class Constants:
         self.words_of_block = [0] * header.SIZE
         self._fixed: dict[object, Fixed] = {}
         self._places: dict[tuple[Fixed, Kind], int | None] = {}
+        self._assumed: dict[object, Any] = {}
         self._assumptions: list[Callable[[], bool]] = []
 
     def are_current(self) -> bool:
@@ -45,6 +46,13 @@ class Constants:
             self._named(key, value, shown, is_literal=is_global and type(value) in (bool, int, float))
             self._assumptions.append(partial(_is_still, fetch, value))
         return self._fixed[key]
+
+    def assumed(self, key: object, fetch: Callable[[], Any]) -> Any:
+        """What decides which code is written, as a method of a class does."""
+        if key not in self._assumed:
+            self._assumed[key] = value = fetch()
+            self._assumptions.append(partial(_is_still, fetch, value))
+        return self._assumed[key]
 
     def digest(self, fixed: Fixed) -> Fixed:
         return self._named(("digest", fixed), self.objects.digest(fixed.value), "a digest")

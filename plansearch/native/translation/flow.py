@@ -54,6 +54,7 @@ NOTHING = Value(NONE)
 UNBOUND = Value(Fixed("unbound", object()))  # in a variable that has no value yet
 UNKNOWN = Value(Fixed("unknown", object()))  # in place of what could not be compiled, so that the rest is looked at
 Variable = tuple[int, str]  # the path to its function, and its name
+BEING_MADE = "<made>"  # names the variable for a record whose `__post_init__` is running
 
 
 class Obstacle(Exception):
@@ -110,6 +111,7 @@ class Flow(Code):
         self.effects: list[float] = []
         self.births: dict[object, float] = {}
         self.unordered: list[Site] = []  # the loops over sets that have such effects
+        self.order_sensitive: set[Any] = set()  # the functions during which one of those runs
         self.reads: list[object] = []  # the variables and the lists' contents, as the code reads them
         self.read_early: dict[int, set[object]] = {}  # by function: what it read sooner than Python would
 

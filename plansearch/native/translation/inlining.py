@@ -13,7 +13,7 @@ from attrs import frozen
 
 from plansearch.engine.limits import budget
 from plansearch.native.answers import Question
-from plansearch.native.kinds import INT
+from plansearch.native.kinds import INT, parts_of
 from plansearch.native.library import memory, registry
 from plansearch.native.translation.code import Unreachable
 from plansearch.native.translation.constants import Constants
@@ -72,10 +72,11 @@ class Frame:
 
     def is_users(self) -> bool:
         """Whether it is, or is called by, a function of the user's."""
-        return not self.definition.is_library or (self.caller is not None and self.caller.is_users())
+        return not all(each.is_library for each in self.definitions())
 
-    def is_within(self, definition: Definition) -> bool:
-        return self.definition is definition or (self.caller is not None and self.caller.is_within(definition))
+    def definitions(self) -> list[Definition]:
+        """Its own, and those of the calls that it is within."""
+        return [self.definition, *(self.caller.definitions() if self.caller else ())]
 
 
 class Inlining(Values):
@@ -170,7 +171,7 @@ class Inlining(Values):
         budget.tick()
         if self._count > MAX_INSTRUCTIONS:
             raise Obstacle("so many calls, each of which is written in place", "loop over them")
-        if not definition.is_library and outer.frame.is_within(definition):
+        if not definition.is_library and definition in outer.frame.definitions():
             raise Obstacle("a recursion", "write a loop, with a list as the stack")
         scope = Scope(self.path_to(definition), definition.names | set(given), closure.outer)
         frame = Frame(definition, scope, outer.frame, consumer)
@@ -196,6 +197,9 @@ class Inlining(Values):
         """Return. `born` is for `effects`."""
         frame = self.place.frame
         value = self._detached(value, frame.scope, ())
+        closures = [part.cls for part in parts_of(value.kind) if isinstance(part.cls, Closure)]
+        if not frame.definition.is_library and any(each.outer == frame.scope for each in closures):
+            self.fail()  # it would see the variables of the next call
         self._drop(frame.scope)
         self.effects.append(born)
         self.arrive(frame.exit, value)

@@ -58,7 +58,7 @@ class Iteration(Members):
         """
         items, loop = self.view(members), self.path_to(Iteration)
         self._burn_for(items)
-        count, site = items.words[1], self.place.site
+        count, place = items.words[1], self.place
         if isinstance(members.kind, Seq) and members.kind.is_indexed:
             self.iterate(Value(Seq(tuple, item_of(items.kind)), (members.words[2], count)), consumer)
             return
@@ -71,7 +71,8 @@ class Iteration(Members):
             self._count_to(lambda: self._still(members, count), lambda index: consumer(self.item(items, index)))
         finally:
             if min(self.effects[first_effect:], default=began + 1) <= began:
-                self.unordered.append(site)
+                self.unordered.append(place.site)
+                self.order_sensitive |= {each.function for each in place.frame.definitions()}
                 self.learned.ordered.add(loop)
 
     def _still(self, items: Value, count: Word) -> Word:

@@ -1,14 +1,15 @@
 """Attributes and methods: the user's, the library's, or those that Python is asked for."""
 
 import inspect
+import operator
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from attrs import frozen
 
 from plansearch.native.answers import Attribute, Call
-from plansearch.native.data import fixed_code
+from plansearch.native.data import fixed_code, other_attributes
 from plansearch.native.kinds import (
     ANY,
     NONE,
@@ -31,7 +32,7 @@ from plansearch.native.purity import CHANGING
 from plansearch.native.translation.calls import Calls
 from plansearch.native.translation.flow import Obstacle, Value, fields_of, record
 from plansearch.native.translation.inlining import Keywords
-from plansearch.native.translation.source import is_compiled, library_definition, unwrapped
+from plansearch.native.translation.source import is_compiled, is_users, library_definition, unwrapped
 
 NOT_IMPLEMENTED = Value(fixed_code(NotImplemented))
 
@@ -54,13 +55,21 @@ class Members(Calls):
     def users(self, value: Value, name: str) -> Any:
         """The user's function that is the method or the property `name` of `value`; or None."""
         kind = value.kind
-        if not isinstance(kind.cls, type) or (isinstance(kind, Fixed) and name in getattr(kind.value, "__dict__", ())):
+        if not isinstance(kind.cls, type):
             return None
-        found = _defined(kind.cls.__mro__, name)
+        if isinstance(kind, Fixed) and hasattr(kind.value, "__dict__"):
+            is_overridden = partial(operator.contains, vars(kind.value), name)
+            if self.constants.assumed((kind, name), is_overridden):
+                return None
+        found = self._member(kind.cls.__mro__, name)
         function = found.fget if isinstance(found, property) else found
         if isinstance(kind, Record) and isinstance(found, cached_property):
             return property(found.func)
         return found if is_compiled(unwrapped(function)) and not isinstance(found, staticmethod | classmethod) else None
+
+    def _member(self, classes: Sequence[type], name: str) -> Any:
+        fetch = partial(_defined, classes, name)
+        return self.constants.assumed((classes, name), fetch) if classes and is_users(classes[0]) else fetch()
 
     def special(self, name: str, receiver: Value, *arguments: Value) -> Value | None:
         """Call the user's or the library's method for an operator, if there is one."""
@@ -81,17 +90,17 @@ class Members(Calls):
         if isinstance(cls, Super):
             [receiver] = fields_of(value)
             order = receiver.kind.cls.__mro__
-            found = _defined(order[order.index(cls.below) + 1 :], name)
+            found = self._member(order[order.index(cls.below) + 1 :], name)
             if isinstance(found, property):
                 return self.call_function(found.fget, receiver)
             if not inspect.isfunction(unwrapped(found)):
-                raise Obstacle(shown, "use self")
+                raise Obstacle(shown, "use self", name not in CHANGING)
             return self.call_function(functions.bound, Value(fixed_code(found)), receiver)
         found = self.users(value, name) or registry.member(cls, name)
         if isinstance(found, property):
             return self.call_function(found.fget, value)
         names = registry.FIELDS.get(cls) or (isinstance(kind, Record) and field_names(cls)) or ()
-        if name in names:
+        if name in names and not (isinstance(kind, Fixed) and other_attributes(kind.value)):
             return fields_of(self.loaded(value))[names.index(name)]
         if found or (self._is_builtin(value) and callable(getattr(cls, name, None))):
             return record(Method(name), [value])
@@ -119,10 +128,10 @@ class Members(Calls):
         kind = plain(receiver.kind)
         if isinstance(kind.cls, Method):
             return self.method(fields_of(receiver)[0], kind.cls.name, arguments, keywords)
-        if name == "_replace" and is_tuple(kind):
-            return self.call_function(primitives.evolved, receiver, **keywords)
         if inspect.isfunction(unwrapped(function := self.users(receiver, name))):
             return self.call_function(function, receiver, *arguments, **keywords)
+        if name == "_replace" and is_tuple(kind):
+            return self.call_function(primitives.evolved, receiver, **keywords)
 
         def otherwise() -> Value:
             return self._foreign_method(receiver, name, arguments, keywords)

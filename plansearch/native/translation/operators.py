@@ -1,6 +1,7 @@
 """Python's operators and protocols. Each tries the user's method, then our own instructions or library, then asks."""
 
 import dataclasses
+import inspect
 import operator
 from collections import deque
 from enum import EnumMeta
@@ -108,9 +109,13 @@ class Operators(Iteration):
             return arithmetic.compare(self, name, self.loaded(left), self.loaded(right))
         if name in ("eq", "ne") and not self.users(left, "__ne__"):
             return boolean(self.compute("xor", comparing.equal(self, left, right), int(name == "ne")))
-        is_mirrored = name in ("gt", "ge") or (name in MIRRORED and self.users(right, f"__{MIRRORED[name]}__"))
-        if is_mirrored and not self.users(left, f"__{name}__"):
-            name, left, right = MIRRORED[name], right, left
+        if name in MIRRORED and not self.users(left, f"__{name}__"):
+            own, reflected = getattr(first.cls, f"__{name}__", None), self.users(right, f"__{MIRRORED[name]}__")
+            # What `total_ordering` adds, or a NamedTuple inherits, need not agree with the user's method.
+            if (inspect.isfunction(own) and not is_generated(own)) or (reflected and is_tuple(first)):
+                return self.ask(getattr(operator, name), [left, right], BOOL)
+            if reflected or name in ("gt", "ge"):
+                name, left, right = MIRRORED[name], right, left
         if first.cls == second.cls and _is_ordered_by_fields(first):
             left, right = (record(tuple, fields_of(self.loaded(each))) for each in (left, right))
         return self.special(f"__{name}__", left, right) or self.ask(getattr(operator, name), [left, right], BOOL)
