@@ -43,7 +43,8 @@ ANYHOW = "__class__"  # among the changes, it stands for one of any class
 OTHERWISE = ""  # and this for one that no list, set, deque or dict has
 CHANGING_MODULES = {"heapq": "append", "bisect": "append", "operator": ANYHOW}
 ATTRIBUTES = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "STORE_ATTR", "IMPORT_FROM"
-MAKERS = "__new__", "__init__", "__post_init__", "__attrs_post_init__"
+MAKERS = {"__new__", "__init__", "__post_init__", "__attrs_post_init__"}
+COPYING = {"__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__"}  # only by `copy`
 ATOMS = {int, float, bool, complex, str, bytes, range, type(None)}
 
 
@@ -150,6 +151,7 @@ class Reach:
             _require_listed(function.__objclass__)
         elif hasattr(function, "__name__") and not is_generated(function):
             _require_listed(function)
+            self.names |= COPYING if function.__module__ == "copy" else set()
             self._waiting.append(getattr(function, "__wrapped__", None))
             self.changes |= {function.__name__} & CHANGING
             if change := CHANGING_MODULES.get(str(function.__module__).lstrip("_")):
@@ -164,7 +166,8 @@ class Reach:
                 _require_listed(cls)
                 continue
             special = {name: each for name, each in vars(cls).items() if name[:2] == "__" and inspect.isroutine(each)}
-            self._waiting += [each for name, each in special.items() if isinstance(value, type) or name not in MAKERS]
+            uncalled = COPYING if isinstance(value, type) else COPYING | MAKERS
+            self._waiting += [each for name, each in special.items() if name not in uncalled]
         if isinstance(value, tuple | frozenset):
             self._waiting += value
         elif isinstance(value, defaultdict):  # reading it may add keys
@@ -182,7 +185,8 @@ class Reach:
             self._own(value)
 
     def _own(self, owner: Any) -> None:
-        self._owners.setdefault(id(owner), (owner, set()))
+        """`__new__` is called on a class, and so is not reached through an instance."""
+        self._owners.setdefault(id(owner), (owner, set() if isinstance(owner, type) else {"__new__"}))
 
     def _follow(self, owner: Any, name: str) -> None:
         if isinstance(owner, ModuleType) and name in dir(owner):

@@ -1,6 +1,8 @@
 """The user's own classes, caches and data behave as they do in Python, also when they change."""
 
+import copy
 import heapq
+import time
 import weakref
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict, namedtuple
@@ -250,6 +252,18 @@ def test_a_weak_reference_is_followed():
     assert values(through(weakref.ref(members))) == [2, 3, 4, 5, 6, 7]
     with pytest.raises(DomainError, match="an iterator"):
         values(through(weakref.ref(numbers)))
+
+
+class Stamped:
+    def __copy__(self):
+        return time.time_ns()
+
+
+def test_what_copies_an_object_counts_only_where_it_is_copied():
+    stamped = Stamped()
+    assert values(lambda n: heapq.nsmallest(1, [(n, stamped)])[0][0]) == [0, 1, 2, 3, 4, 5]
+    with pytest.raises(DomainError, match="time_ns"):
+        values(lambda n: copy.copy(stamped))
 
 
 def test_a_note_names_the_line_at_which_python_is_often_asked(monkeypatch):
