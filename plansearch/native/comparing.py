@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from math import inf
 from typing import Any
 
 from attrs import frozen
@@ -13,7 +12,7 @@ from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import DomainError
 from plansearch.native.domain import jit
-from plansearch.native.plain import Plain, are_close, clamped
+from plansearch.native.plain import ADVICE, ModesDiffer, Plain, edge_difference
 from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
 from plansearch.problems.rules import Preserve, rules_of, space_of
 from plansearch.problems.traits import Traits
@@ -46,7 +45,11 @@ def compare(domain: Any, heuristic: HeuristicChoice | None = None, max_states: i
         budget.tick()
         python.truncate(0)
         decoded = native.decode(state)
-        if difference := _difference(state, native, python, plain, evaluators) or backward_difference(decoded):
+        try:
+            difference = _difference(state, native, python, plain, evaluators) or backward_difference(decoded)
+        except ModesDiffer as error:
+            return Comparison(state + 1, False, str(error).removesuffix(f". {ADVICE}"))
+        if difference:
             return Comparison(state + 1, False, f"at the state {brief(decoded)}, {difference}")
         state += 1
     return Comparison(state, state == native.size())
@@ -54,7 +57,7 @@ def compare(domain: Any, heuristic: HeuristicChoice | None = None, max_states: i
 
 def _difference(state: int, native: Space, python: Space, plain: Plain, evaluators: tuple[Evaluator, ...]) -> str:
     decoded = native.decode(state)
-    if difference := _edge_difference("successors", native, state, plain.steps(decoded)):
+    if difference := _edge_difference("successors()", native, state, plain.steps(decoded)):
         return difference
     if (is_goal := native.is_goal(state)) != plain.is_goal(decoded):
         return f"is_goal gives {is_goal} under jit, and {not is_goal} in Python"
@@ -71,7 +74,7 @@ def _backward_comparison(jitted: Any, plain: Plain) -> Callable[[Any], str]:
     with suppress(DomainError):  # then no search runs it as machine code
         if (backward := rules.backward_space(forward)) is not None:
             return lambda state: _edge_difference(
-                "predecessors", backward, forward.encode(state), plain.steps(state, is_backward=True)
+                "predecessors()", backward, forward.encode(state), plain.steps(state, is_backward=True)
             )
     return lambda state: ""
 
@@ -79,14 +82,4 @@ def _backward_comparison(jitted: Any, plain: Plain) -> Callable[[Any], str]:
 def _edge_difference(name: str, space: Space, state: int, edges: list[Any]) -> str:
     space.actions(state, actions := IntVector())
     ours = [(space.decode(space.result(state, each)), space.cost(state, each)) for each in actions.to_array()]
-    theirs = [(child, clamped(cost)) for _, child, cost in edges if cost < inf]
-    if len(ours) != len(theirs):
-        return f"jit has {len(ours)} {name} and Python {len(theirs)}"
-    for child, cost in ours:  # a set may give them in any order
-        match = next((each for each in theirs if each[0] == child and are_close(cost, each[1])), None)
-        if match is None:
-            other, other_cost = next((each for each in theirs if each[0] == child), theirs[0])
-            given = f"{brief(child)} at the cost {cost} under jit, and {brief(other)} at {other_cost} in Python"
-            return f"{name} gives {given}"
-        theirs.remove(match)
-    return ""
+    return edge_difference(name, ours, [(child, cost) for _, child, cost in edges])

@@ -19,9 +19,12 @@ cdef class Expander:
     cdef Routine _routine
     cdef object _name, _in_python
     cdef bint _has_rewards
+    cdef long long _calls, _next_audit
 
     @cython.locals(is_sound=bint, end=int, other_end=int, edge=int, order=int)
     cdef int expand(self, IntSpace space, Rows rows, int row, Rows out, int top) except -1
+    @cython.locals(costs=FloatVector, edge=int)
+    cdef void _audit(self, IntSpace space, state, Rows out, int top, int end)
     @cython.locals(costs=FloatVector)
     cdef int _take_over(self, IntSpace space, state, Rows out, int top) except -1
 

@@ -11,6 +11,7 @@ from plansearch.errors import DomainError
 from plansearch.native import header
 from plansearch.native.int_space import IntSpace
 from plansearch.native.packing import Rows
+from plansearch.native.plain import ADVICE, ModesDiffer, edge_difference
 from plansearch.native.routine import Routine
 from plansearch.user_code.adapters import PythonDominance
 from plansearch.wording import brief
@@ -44,6 +45,7 @@ class Expander:
 
     def __init__(self, routine: Routine, name: str, in_python: Callable[..., list[Any]], has_rewards: bool) -> None:
         self._routine, self._name, self._in_python, self._has_rewards = routine, name, in_python, has_rewards
+        self._calls = self._next_audit = 0
 
     def expand(self, space: IntSpace, rows: Rows, row: int, out: Rows, top: int) -> int:
         """Write the neighbours of a row to `out`, from `top` on. Returns the new top."""
@@ -60,7 +62,25 @@ class Expander:
             if self._has_rewards:
                 out.costs[edge] = 0.0 - out.costs[edge]
             is_sound &= out.costs[edge] > -INFINITY if self._has_rewards else out.costs[edge] >= 0
-        return end if is_sound else self._take_over(space, space._state(rows, row), out, top)
+        if not is_sound:
+            return self._take_over(space, space._state(rows, row), out, top)
+        self._calls += 1
+        if self._calls > self._next_audit:
+            self._next_audit = self._calls + self._calls // 2
+            self._audit(space, space._state(rows, row), out, top, end)
+        return end
+
+    def _audit(self, space: IntSpace, state: Any, out: Rows, top: int, end: int) -> None:
+        """Ask Python too, ever more seldom. The replay of a plan cannot show an edge that is missing."""
+        ours, costs = [], FloatVector()
+        for edge in range(top, end):
+            if out.costs[edge] < INFINITY:
+                ours.append((space._state(out, edge), out.costs[edge]))
+        children = [child for _, child, _ in self._in_python(state, edge_costs=costs)]
+        if difference := edge_difference(self._name, ours, zip(children, costs.to_array(), strict=True)):
+            for edge in range(top, end):
+                space._intern(out, edge)  # it names a NaN, which differs from itself
+            raise ModesDiffer(f"at the state {brief(state)}, {difference}. {ADVICE}")
 
     def _take_over(self, space: IntSpace, state: Any, out: Rows, top: int) -> int:
         costs = FloatVector()

@@ -1,8 +1,9 @@
 """The user's methods as Python runs them, against which compiled code is held."""
 
-from collections import deque
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from plansearch.engine import costs
@@ -16,6 +17,10 @@ from plansearch.wording import brief
 
 EXAMPLES = 24  # states to expand
 ADVICE = "Its methods must give the same answers at every call; `plansearch check --jit` compares the two modes."
+
+
+class ModesDiffer(DomainError):
+    """A search has seen the machine code and Python disagree on a state's edges."""
 
 
 class Plain:
@@ -87,6 +92,23 @@ class Plain:
     def initial_state(self) -> Any:
         with users_code("initial_state()"):
             return self.domain.initial_state()
+
+
+def edge_difference(name: str, compiled: list[tuple[Any, float]], in_python: Iterable[tuple[Any, Any]]) -> str:
+    """How two lists of neighbours with their costs differ, but for their order, which a set leaves open."""
+    unmatched = defaultdict(list)
+    for child, cost in in_python:
+        if cost < inf:
+            unmatched[child].append(clamped(cost))
+    for child, cost in compiled:
+        match = next((other for other in unmatched[child] if are_close(clamped(cost), other)), None)
+        if match is None:
+            return f"{name} gives {brief(child)} at the cost {costs.tidy(cost)} under jit, but not in Python"
+        unmatched[child].remove(match)
+    for child, others in unmatched.items():
+        if others:
+            return f"{name} gives {brief(child)} at the cost {costs.tidy(others[0])} in Python, but not under jit"
+    return ""
 
 
 def clamped(cost: Any) -> float:

@@ -112,11 +112,11 @@ def test_a_difference_between_the_modes_is_caught(monkeypatch):
     compiled = jit(Machine(SOLVABLE))
     monkeypatch.setattr("plansearch.native.compiling.Compiled.is_current", lambda self: True)
     compiled.costs = compiled.costs + 1
-    with pytest.raises(DomainError, match="but in Python it does not"):
+    with pytest.raises(DomainError, match="under jit, but not in Python"):
         search(compiled)
-    assert "at the state (0, 0, 0), successors gives" in str(compare(compiled))
+    assert "at the state (0, 0, 0), successors() gives" in str(compare(compiled))
 
 
 def test_predecessors_are_compared_too(monkeypatch):
     monkeypatch.setattr("plansearch.native.plain.Plain.edges_into", lambda self, state, edge_costs: [])
-    assert "predecessors and Python 0" in str(compare(Machine(SOLVABLE)))
+    assert "predecessors() gives (4, 0, 0) at the cost 0.1 under jit, but not" in str(compare(Machine(SOLVABLE)))

@@ -270,3 +270,45 @@ def test_a_note_names_the_line_at_which_python_is_often_asked(monkeypatch):
     monkeypatch.setattr(routine, "NOTED_QUESTIONS", 6)
     notes = search(jit(Trace(lambda n: Fraction(n, 7)))).notes
     assert any(note.endswith("Python computed this, for 6 values.") for note in notes)
+
+
+class Stairs:
+    def __init__(self):
+        self.longest = 2
+
+    @cache  # noqa: B019
+    def strides(self):
+        return tuple(range(1, self.longest + 1))
+
+    def initial_state(self):
+        return 0
+
+    def successors(self, step):
+        return [(stride, step + stride, 1) for stride in self.strides() if step < 9]
+
+    def is_goal(self, step):
+        return step == 10
+
+
+def test_an_edge_that_only_a_stale_cache_gives_is_not_lost_in_silence():
+    stairs = Stairs()
+    assert search(stairs).cost == 5
+    stairs.longest = 1
+    with pytest.raises(DomainError, match="gives 2 at the cost 1 in Python, but not under jit"):
+        search(jit(stairs))
+
+
+def test_a_helper_that_changes_a_cached_list_is_noticed():
+    @cache
+    def tally():
+        return []
+
+    def counted(n):
+        try:
+            tally().append(n)
+        finally:
+            size = len(tally())
+        return size
+
+    with pytest.raises(DomainError):
+        values(lambda n: counted(n % 2))
