@@ -29,6 +29,7 @@ def shortened(
     """A subsequence of a plan's operators that reaches the task's goal too, or another, and costs no more.
 
     A `judge` values the plans in place of their costs. A step that no longer applies may give way to its `twins`.
+    Steps that are no plan of this space come back as they are.
     """
     wanted = Lists([space.task.goal if goal is None else goal])
     plan, kept = IntVector(), IntVector()
@@ -37,6 +38,9 @@ def shortened(
     state, place, work = space.initial(), 0, 0
     vital = _sole_givers(space.task, wanted.row(0), actions)
     rest = _cost_from(space, state, plan, 0, vital, kept, wanted, twins)
+    if rest < 0:
+        return actions
+    plan, kept = kept, plan  # with the twins that apply, so that each step can be followed
     while place < plan.size and work < MAX_WORK:
         kept.size = 0
         cost = -1 if vital[plan.items[place]] else _cost_from(space, state, plan, place + 1, vital, kept, wanted, twins)

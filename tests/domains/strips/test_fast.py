@@ -173,6 +173,7 @@ def test_shortening_drops_a_detour_and_an_idle_step():
     task = errand()
     plan = numbers(task, ["leave", "return", "leave", "load b", "load a", "return", "unload a"])
     assert shortened(ProgressionSpace(task), plan) == numbers(task, ["leave", "load a", "return", "unload a"])
+    assert shortened(ProgressionSpace(task), plan[-1:]) == plan[-1:]  # no plan, so none of it may be followed
 
 
 def test_a_large_task_is_searched_without_mutexes(monkeypatch):
