@@ -25,7 +25,7 @@ TWISTY = "twisty0"
 CAP_SECONDS = 25  # for A* with nmoves; a ratio that rests on the cap is a lower bound
 MEGABYTES = 8192
 DEFAULT, FAST = {}, {"fast": True}
-NMOVES = {"heuristic": "nmoves", "time_limit": CAP_SECONDS}
+NMOVES = {"strategy": "a*", "heuristic": "nmoves", "time_limit": CAP_SECONDS}
 WALLDIST = {"strategy": "gbf", "heuristic": "walldist"}
 
 
@@ -61,8 +61,8 @@ def optimal_search(title, domains):
     rows, ratios, optima = [], [], {}
     for name, domain in domains.items():
         (ours, result), (theirs, plain) = race(domain, DEFAULT, NMOVES, rounds=1 if "300" in name else 5)
-        assert plain.cost in (None, result.cost), name
-        optima[name], more = result.cost, "" if plain.cost else "> "
+        assert plain.cost == result.cost if plain.optimal else plain.bound <= result.cost, name
+        optima[name], more = result.cost, "" if plain.optimal else "> "
         ratios.append(theirs / ours)
         counts = [f"{result.stats.expanded:,}", f"{more}{plain.stats.expanded:,}"]
         rows.append([name, result.cost, *counts, *map(milliseconds, (ours, theirs)), f"{more}{ratios[-1]:.1f}"])

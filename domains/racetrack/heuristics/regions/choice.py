@@ -24,6 +24,7 @@ from .partition import Regions
 from .sweep import table_size
 
 MAX_POINTS = 1 << 26  # 8,192 a side
+MAX_ADVANCE = 1_500_000_000  # of work: enough to let the seekers make their quick tries at a plan
 MAX_TABLE = 1 << 27
 LONG_STRAIGHT = 32  # on shorter ones, cars too fast for the bend mislead the sweep less than pruning costs
 MANY_CORNERS = 40
@@ -52,8 +53,8 @@ def moves_without_walls(space: TrackSpace) -> float:
 
 
 def table_work(space: TrackSpace) -> float:
-    """About the nanoseconds that the tables may take."""
-    return 0 if (points := _point_count(space)) > MAX_POINTS else 5000 * points
+    """About the nanoseconds that the tables may take, up to a cap: they may never be built."""
+    return 0 if (points := _point_count(space)) > MAX_POINTS else min(5000 * points, MAX_ADVANCE)
 
 
 def _point_count(space: TrackSpace) -> int:
