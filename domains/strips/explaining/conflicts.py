@@ -14,7 +14,7 @@ from ..pddl.lifted import Action, And, Comparison, Condition, LiftedProblem, Lit
 from ..pddl.rewriting import conjuncts
 from ..pddl.strata import names_in
 from ..task.ground import ConditionalEffect, Operator, Task
-from .formulas import MAX_LISTED, listing, on_line, with_actions, with_goals, without_effects
+from .formulas import MAX_LISTED, added_predicates, listing, on_line, with_actions, with_goals, without_effects
 from .reach import Reach
 from .trials import PER_TRIAL, Trials
 
@@ -69,7 +69,7 @@ def used_up(task: Task, problem: LiftedProblem, suspects: Collection[str], trial
     changes += [effect for operator in task.operators for effect in operator.conditional_effects]
     lost = {atom for one in changes for atom in one.deletes}.difference(*[one.adds for one in changes])
     facts = [task.atoms[atom] for atom in task.initial if atom in lost and task.atoms[atom][0] in suspects]
-    added = {one.atom[0] for action in domain.actions for one in action.literals if not one.negated}
+    added = added_predicates(domain)
 
     def lasting(predicate: str) -> tuple[str, LiftedProblem]:
         actions = [

@@ -11,10 +11,10 @@ from plansearch.result import Status
 from ..grounding.temporal.critical_path import CriticalPath, Miss
 from ..pddl.atoms import Atom, atom_text
 from ..pddl.expressions import Number, decimal_text
-from ..pddl.lifted import Effect, LiftedProblem, Literal, TimedChange, literals_in
+from ..pddl.lifted import Effect, LiftedProblem, Literal, TimedChange
 from ..task.origin import Origin, Part
 from ..task.temporal import moment_of
-from .formulas import listing
+from .formulas import kinds_in, listing
 from .trials import PER_TRIAL, Trials
 
 DELAYS = (1, 2, 5, 10, 20, 50, 100, 1000)  # in the second digit of the time that is left
@@ -42,7 +42,7 @@ def missed_deadline(problem: LiftedProblem) -> list[str]:
 
 def tight_deadlines(problem: LiftedProblem) -> str | None:
     """A repair for a problem that may have no plan: a few deadlines to put off, and until when."""
-    asked = {(one.atom[0], one.negated) for one in literals_in(*problem.domain.conditions(), problem.goal)}
+    asked = kinds_in(*problem.domain.conditions(), problem.goal)
     last = {one.atom: (one, change.time) for change in problem.timed for one in change.effect.literals}
     deadlines = {one: time for one, time in last.values() if (one.atom[0], not one.negated) in asked}
     trials = Trials()

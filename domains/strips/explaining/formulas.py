@@ -22,6 +22,10 @@ def without_effects(action: Action, is_dropped: Callable[[Literal], bool]) -> Ac
     return evolve(action, effects=tuple(effects))
 
 
+def added_predicates(domain: Domain) -> set[str]:
+    return {one.atom[0] for action in domain.actions for one in action.literals if not one.negated}
+
+
 def kinds_in(*conditions: Condition) -> set[Kind]:
     """The kinds of literal that the conditions need. A function that they read counts as a predicate."""
     kinds = {(literal.atom[0], literal.negated) for literal in literals_in(*conditions)}

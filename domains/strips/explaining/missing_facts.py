@@ -15,6 +15,7 @@ from plansearch.engine.limits import budget
 from ..pddl.atoms import Atom
 from ..pddl.lifted import LiftedProblem, literals_in
 from .changes import AddFact, Guesses
+from .formulas import added_predicates
 from .sorts import Place, Sorts
 
 MAX_SCORED = 1000  # atoms of one predicate
@@ -29,7 +30,7 @@ Profile = frozenset[tuple[Place, int]]
 def missing_facts(problem: LiftedProblem, sorts: Sorts, wanted: Iterable[str]) -> Guesses:
     """The likeliest facts of each of the `wanted` predicates."""
     domain = problem.domain
-    added = {one.atom[0] for action in domain.actions for one in action.literals if not one.negated}
+    added = added_predicates(domain)
     changing, goals = domain.changing_predicates(), {one.atom for one in literals_in(problem.goal)}
     peers, stated = Peers(problem), defaultdict[str, set[Atom]](set)
     for atom in problem.initial:
