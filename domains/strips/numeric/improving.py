@@ -6,7 +6,6 @@ plan is better. A metric may have no best value. `cycles.py` sees only some such
 """
 
 from collections.abc import Sequence
-from itertools import accumulate
 from math import inf
 from typing import cast
 
@@ -34,7 +33,7 @@ from ..spaces.trajectory import Trajectory, follow
 from ..task.numeric.ground import COMPARISON, Amount, NumericTask
 from ..task.numeric.polynomials import ratio
 from .cycles import improving_cycle
-from .fast.strategy import LOOKAHEAD, first_path
+from .fast.strategy import LOOKAHEAD, first_path, path_of
 from .profit import ProfitSpace, Score
 
 MAX_WORK = 3_000_000_000  # without a time limit: a few seconds
@@ -140,7 +139,7 @@ class _Profit(Rules):
 
 def _path(space: NumericSpace, actions: list[int]) -> Path:
     space.truncate(0)
-    return Path(space, list(accumulate(actions, space.result, initial=space.start())), actions)
+    return path_of(space, actions)
 
 
 def _asking(task: NumericTask, objective: Amount, bound: Number | None) -> NumericTask:

@@ -1,8 +1,9 @@
-"""Two greedy searches that take turns.
+"""Greedy searches that take turns.
 
 One follows relaxed plans, and looks ahead along them. The other sees only how far the goal is, and so is many times
 faster for each state; novelty and jumps carry it past the steps that first lead away from the goal. Neither drops a
-state that may lead to a goal, so whichever runs out of states has proved that there is no plan.
+state that may lead to a goal, so whichever runs out of states has proved that there is no plan. Where a
+vehicle can be stranded, the first is also run on a task that keeps reserves, which proves nothing.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,20 +28,39 @@ from ...fast.novelty import NovelFirst
 from ...fast.strategy import BOOST, MAX_CREDIT
 from ...heuristics.numeric import PLAN_LENGTH
 from ...heuristics.numeric.distance import GoalDistance
+from ...heuristics.numeric.relaxed import NumericRelaxation
 from ...heuristics.relaxation.ff import FF
 from ...spaces.numeric.progression import NumericSpace
 from .lookahead import LookaheadLoop
 from .macros import MacroSpace
 from .novelty import MagnitudeNovelty
+from .reserves import cautious
 
 HEAD_START = 20_000_000  # the work that the first search does alone, in which it solves most tasks
+SETUP_WORK = 30_000  # of an operator in the search with reserves
 Report = Callable[[Path | None], object]
 
 
 def first_path(query: Query, space: NumericSpace, plan: FF, report: Report) -> Turns:
-    """The race of the two on any space. It ends with a report of a path, or of None if there is none."""
+    """Their race on any space. It ends with a report of a path, or of None if there is none."""
     guided = Entrant(_guided(query, space, plan, report), is_decisive=True)
-    return race([guided, Entrant(_exploring(query, space, report), clock=HEAD_START, is_decisive=True)])
+    exploring = Entrant(_exploring(query, space, report), clock=HEAD_START, is_decisive=True)
+    found, delay = list[Path](), HEAD_START + SETUP_WORK * len(space.task.operators)
+    for work in race([guided, exploring, Entrant(_with_reserves(query, space, found), clock=delay)]):
+        if found:
+            report(found[0])
+            return
+        yield work
+
+
+def _with_reserves(query: Query, space: NumericSpace, found: list[Path]) -> Turns:
+    def take(path: Path | None) -> None:
+        if path is not None:  # In the true space, a refill that only kept a reserve can be dropped.
+            found.append(path_of(space, path.actions))
+
+    if (task := cautious(space.task)) is not None:
+        stricter = NumericSpace(task)
+        yield from _guided(query, stricter, FF(stricter, NumericRelaxation(stricter, step_cost=1)), take)
 
 
 def _guided(query: Query, space: NumericSpace, plan: FF, report: Report) -> Turns:
@@ -74,11 +94,15 @@ def _search(query: Query, loop: BestFirstLoop, work: Callable[[], float], report
 
 def _single_steps(macros: MacroSpace, states: list[int], actions: list[int]) -> Path:
     steps = [step for state, action in zip(states, actions, strict=False) for step in macros.operators(state, action)]
-    return Path(macros.inner, list(accumulate(steps, macros.inner.result, initial=states[0])), steps)
+    return path_of(macros.inner, steps)
+
+
+def path_of(space: NumericSpace, operators: list[int]) -> Path:
+    return Path(space, list(accumulate(operators, space.result, initial=space.start())), operators)
 
 
 @frozen(kw_only=True)
-class TwoGreedySearches(Method):
+class GreedySearches(Method):
     """The race. Macros hide their steps and costs, so with an observer or `max_cost` it is plain lazy search."""
 
     def turns(self, query: Query, heuristics: Sequence[Heuristic]) -> Turns:
@@ -96,7 +120,7 @@ class TwoGreedySearches(Method):
         return first_path(query, cast(NumericSpace, query.space), plan, report)
 
 
-LOOKAHEAD = TwoGreedySearches(
+LOOKAHEAD = GreedySearches(
     name="lookahead",
     summary="as lazy, with walks along relaxed plans, in turns with a search by novelty",
     preserves=Preserve.SOME_PLAN,
