@@ -19,7 +19,7 @@ from plansearch.engine.limits import budget
 from ...collector import collector_paused
 from ...pddl.expressions import Number
 from ...task.literals import effect_literals
-from ...task.numeric.ground import Amount, Bound, Inequality, NumericOperator, NumericTask, gains
+from ...task.numeric.ground import Amount, Bound, Inequality, NumericOperator, NumericTask, Update, gains
 from ...task.numeric.intervals import Bounds, Region, by_variable
 from ...task.numeric.polynomials import ONE, Monomial, Polynomial, constant
 from ..relaxation.negation import negation_rules
@@ -39,6 +39,10 @@ class Step:
     most: Bound = inf
     gain: Polynomial | None = None
     """What it gains in a state, if that varies."""
+
+
+Steps = dict[tuple[int, ...], list[Step]]
+"""Those of one operator, by what they need besides its preconditions."""
 
 
 @frozen
@@ -105,17 +109,19 @@ class Subgoals:
             for place, (side, _) in enumerate(sides):
                 for number in side.variables:
                     readers.setdefault(number, []).append(place)
+            alike: dict[tuple[tuple[int, ...], tuple[Update, ...]], Steps] = {}  # as are the moves over equal distances
             for owner, operator in enumerate(self._task.operators):
-                touched = sorted({place for number, _ in operator.updates for place in readers.get(number, ())})
-                if touched:
-                    self._add_gains(owner, operator, [sides[place] for place in touched], depth < GAIN_DEPTH)
+                if places := sorted({place for number, _ in operator.updates for place in readers.get(number, ())}):
+                    numeric = self._bounds.comparing(operator.preconditions), operator.updates
+                    if numeric not in alike:
+                        alike[numeric] = self._gains(operator, [sides[place] for place in places], depth < GAIN_DEPTH)
+                    for needs, steps in alike[numeric].items():
+                        self._add_rule(owner, needs, steps)
 
-    def _add_gains(
-        self, owner: int, operator: NumericOperator, touched: list[tuple[Polynomial, list[int]]], ask: bool
-    ) -> None:
+    def _gains(self, operator: NumericOperator, touched: list[tuple[Polynomial, list[int]]], ask: bool) -> Steps:
         region, changes = self._bounds.region(operator.preconditions), by_variable(operator.updates)
         ways: dict[Polynomial, list[tuple[tuple[int, ...], Bound, Polynomial | None]]] = {}
-        steps: dict[tuple[int, ...], list[Step]] = {}
+        steps: Steps = {}
         for side, facts in touched:
             budget.tick()
             part = side.part_with(changes)
@@ -123,8 +129,7 @@ class Subgoals:
                 ways[part] = list(self._ways(part, changes, region, ask))
             for needs, most, gain in ways[part]:
                 steps.setdefault(needs, []).extend([Step(fact, most, gain) for fact in facts])
-        for needs, own in steps.items():
-            self._add_rule(owner, needs, own)
+        return steps
 
     def _ways(
         self, part: Polynomial, changes: dict[int, list[Amount]], region: Region, ask: bool
@@ -143,6 +148,7 @@ class Subgoals:
                 yield needs, most, gain.dividend if varies else None
 
     def _add_rule(self, owner: int, more: tuple[int, ...], steps: Sequence[Step]) -> None:
+        budget.tick()
         needs = tuple(dict.fromkeys(self.preconditions[owner] + more))
         if useful := tuple([step for step in steps if step.fact not in needs]):
             self.rules.append(Rule(owner, needs, useful))
