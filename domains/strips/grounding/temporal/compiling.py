@@ -104,7 +104,7 @@ def compiled(problem: LiftedProblem, split: Collection[str], *, whole_metric: bo
     domain, begun = problem.domain, {origin.schema for origin in moment_of(problem).begun}
     guarded = [action for action in domain.durative_actions if action.name in split]
     steps = [_guard(action, [action], guarded, problem) for action in domain.actions]
-    functions = dict(domain.functions)
+    functions, changing = dict(domain.functions), domain.changing_functions()
     for action in domain.durative_actions:
         if action.name in split:
             start, end = _split(action, problem)
@@ -114,7 +114,7 @@ def compiled(problem: LiftedProblem, split: Collection[str], *, whole_metric: bo
             events = _in_sequence(action, problem)
             made = [_guard(_compressed(*events), events, guarded, problem)]
         cost = Duration(action).chosen
-        cost = cost if whole_metric or _is_static(cost, problem) else 1
+        cost = cost if whole_metric or _is_static(cost, changing) else 1
         made = [_timed(made[0], cost), *made[1:]] if _counts_time(problem) else made
         steps += made[1:] if action.name in begun else made
     idle = [_for_all(action.parameters, negation(running(action))) for action in guarded]
@@ -250,8 +250,8 @@ def _temporary(action: DurativeAction) -> set[tuple[str, bool]]:
 
 def _compound_invariant(action: DurativeAction, problem: LiftedProblem) -> Condition:
     """The parts of the invariant that can change, and are not literals that effects can name."""
-    changing = changed_names(problem.domain.events()) | problem.domain.derived
     parts = [part for part in conjuncts(action.invariant) if not _is_basic(part, problem)]
+    changing = changed_names(problem.domain.events()) | problem.domain.derived if parts else set()
     return all_of(part for part in parts if not changing.isdisjoint(names_in(part)))
 
 
@@ -259,8 +259,8 @@ def _is_basic(condition: Condition, problem: LiftedProblem) -> bool:
     return isinstance(condition, Literal) and condition.atom[0] not in problem.domain.derived
 
 
-def _is_static(expression: Expression, problem: LiftedProblem) -> bool:
-    return changed_names(problem.domain.events()).isdisjoint(term[0] for term in terms_in(expression))
+def _is_static(expression: Expression, changing: set[str]) -> bool:
+    return changing.isdisjoint(term[0] for term in terms_in(expression))
 
 
 def running(action: DurativeAction) -> Literal:
@@ -274,7 +274,8 @@ def _remembered(action: DurativeAction) -> Atom:
 def _later_duration(action: DurativeAction, problem: LiftedProblem) -> Expression:
     """What `?duration` is after the start: one that depends on the state is kept in a function."""
     duration = Duration(action)
-    return _remembered(action) if duration.is_read and not _is_static(duration.chosen, problem) else duration.chosen
+    is_kept = duration.is_read and not _is_static(duration.chosen, problem.domain.changing_functions())
+    return _remembered(action) if is_kept else duration.chosen
 
 
 def _with_duration(event: Action, action: DurativeAction) -> Action:
