@@ -108,7 +108,7 @@ def paced(
 
     Returns the work of the last turn, so that the outcome can be reported before another entrant runs.
     """
-    expansions, total = 16, 0.0
+    expansions, total = 1, 0.0
     while True:
         if competes:
             loop.cost_bound = query.incumbent.cost_bound

@@ -42,7 +42,8 @@ class BestFirst(Method):
             yield work  # in advance, so that others have their share of that time
         loop = self.loop(query, heuristics)
         loop.cost_bound, work = cost_bound, 0
-        if loop.advance(TINY):  # counting the work would take a tenth of a tiny search
+        # Counting the work would take a tenth of a tiny search. But beside others, no turn may be long unawares.
+        if is_improver or loop.advance(TINY):
             # One that can prove nothing ends at its own first plan: to beat another's, it might search for ever.
             competes = is_improver or loop.proves_bounds
             work = yield from paced(query, loop, meter(query, loop, heuristics), competes=competes)

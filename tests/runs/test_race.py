@@ -67,6 +67,14 @@ def test_shares_follow_the_handicaps_and_a_late_entrant_waits():
     assert "".join(log) == "abaaabaaabaaabacac"
 
 
+@pytest.mark.parametrize(("price", "turns"), [(1, [1, 16, 256]), (10**9, [1, 1, 1])])
+def test_a_loop_gets_long_turns_only_once_its_expansions_have_proved_cheap(price, turns):
+    taken, query = [], SimpleNamespace(count_states=id)
+    loop = SimpleNamespace(space=None, advance=lambda expansions: taken.append(expansions) or len(taken) < 3)
+    race.run(race.paced(query, loop, lambda: price * sum(taken), competes=False))
+    assert taken == turns
+
+
 def test_near_the_memory_limit_the_worst_entrants_leave_one_by_one_and_the_leader_stays(monkeypatch):
     megabytes, left, freed = [10, 79, 81, 81, 85, 95, 95, 98, 99.5], [], []
     monkeypatch.setattr(memory, "recently_resident", lambda age: megabytes[0] * 2**20)

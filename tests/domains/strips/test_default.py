@@ -202,7 +202,7 @@ def test_each_search_alone_has_a_true_bound_wherever_it_is_cut_short(kind, races
         cost = true_costs(task)[1][Ground(task).start]
         bounds.clear()
         search(Progression(task), explain=False)
-        assert max(bounds, default=0) <= cost
+        assert max(bounds, default=0) <= round(cost, 9)  # the oracle adds decimals as floats
         risen += max(bounds, default=0) > cost / 2
     assert risen
 
