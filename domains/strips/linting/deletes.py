@@ -72,7 +72,7 @@ def _lasting(action: DurativeAction) -> DurativeAction:
 
 def _reasons(flow: Flow, kept: Literal, adders: dict[str, list[Flow]], problem: LiftedProblem | None) -> Iterator[str]:
     def groups(seed: Group, own: Flow) -> Iterator[Group]:
-        return (one for one in _balanced(seed, adders, own) if problem is None or _holds_at_start(one, problem))
+        return (one for one in _balanced(seed, adders, own) if problem is None or _fits(one, problem))
 
     predicate, mended = kept.atom[0], Flow(flow.action, flow.adds, [*flow.takes, kept], [])
     for added in flow.adds:
@@ -131,9 +131,12 @@ def _upstream(predicate: str, group: Group, adders: dict[str, list[Flow]]) -> se
     return closure([predicate], sources)
 
 
-def _holds_at_start(group: Group, problem: LiftedProblem) -> bool:
-    choices = [_choice(atom, group) for atom in problem.initial if atom[0] in group]
-    return 0 < len(choices) == len(set(choices))
+def _fits(group: Group, problem: LiftedProblem) -> bool:
+    """Whether it holds at the start, and the goal does not want two of its facts at once, as of steps that are done."""
+    given = [_choice(atom, group) for atom in problem.initial if atom[0] in group]
+    goals = {one.atom for one in needs_of(problem.goal) if not one.negated}
+    wanted = [_choice(atom, group) for atom in goals if atom[0] in group]
+    return 0 < len(given) == len(set(given)) and len(wanted) == len(set(wanted))
 
 
 def _choice(atom: Atom, group: Group) -> Atom:

@@ -170,3 +170,11 @@ def test_a_durative_action_that_defeats_itself_never_applies():
     assert [one.message for one in found if one.check == "never-applies"] == [
         "rash can never apply: it needs (p) over all, but its own start makes that false"
     ]
+
+
+def test_facts_that_the_goal_wants_together_lack_no_delete(cli, tmp_path):
+    (tmp_path / "d.pddl").write_text("""(define (domain d) (:predicates (done ?s) (after ?s ?t))
+      (:action do :parameters (?s ?t) :precondition (and (after ?s ?t) (done ?t)) :effect (done ?s)))""")
+    (tmp_path / "p.pddl").write_text("""(define (problem p) (:domain d) (:objects begin cut weld)
+      (:init (done begin) (after cut begin) (after weld begin)) (:goal (and (done cut) (done weld))))""")
+    assert cli("lint", tmp_path / "d.pddl", tmp_path / "p.pddl").stdout == "No findings.\n"
