@@ -53,7 +53,7 @@ def _fitness(use: dict[int, list[str]], steps: Sequence[Step]) -> tuple[int, int
 
 def _kinds(problem: LiftedProblem) -> dict[str, Kind]:
     kinds = dict(problem.objects)
-    if len(set(kinds.values())) == 1:
+    if len(problem.domain.types) == 1:
         changing = {one.atom[0] for event in problem.events() for one in event.literals}
         for predicate, *arguments in problem.initial:
             if len(arguments) == 1 and predicate not in changing:
