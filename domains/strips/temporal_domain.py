@@ -180,9 +180,10 @@ class TemporalProgression(Progression):
 
     def without_time(self, *, whole_metric: bool = False) -> Traits:
         """The task without time. Under the `whole_metric`, the summed durations stand for the makespan."""
-        timeless, test = self.timeless, self._goal_test
+        task, test = self.task.timeless, self._goal_test
         if whole_metric and self._problem.metric not in (None, MINIMIZE_TIME):
-            timeless = Progression(ground(compiled(self._problem, self.task.split, whole_metric=True)))
+            task = ground(compiled(self._problem, self.task.split, whole_metric=True))
+        timeless = Progression(self.scheduler.steps.usable(task))
         return Traits(timeless).with_ends(None, test and _when_idle(test))
 
     def with_ends(self, start: Any, goal: Any) -> Rules:

@@ -50,6 +50,7 @@ class Anytime(Method):
     """A first plan, and then mostly better ones. Without a time limit, the improvers stop after `max_work`."""
 
     max_work: float = inf
+    has_prover: bool = True
 
     def default_heuristics(self, traits: Traits) -> Sequence[Heuristic]:
         return fast_setup(traits).heuristics_for(traits)
@@ -58,7 +59,7 @@ class Anytime(Method):
         yield from _find(query, heuristics)
         max_work = self.max_work if query.options.time_limit is None else inf
         entrants = [Entrant(within(max_work, _improve(query, heuristics)), free=query.release)]
-        if query.incumbent.objective.value_at is not None:
+        if self.has_prover and query.incumbent.objective.value_at is not None:
             entrants.append(Entrant(_prove(query, heuristics), PROVER_HANDICAP))
         yield from _until_final(query, race(entrants, apart=query.watcher is None))
 

@@ -24,9 +24,9 @@ cdef class Estimate(Evaluator):
     cdef double[::1] _fees, _works
     cdef unsigned char[::1] _is_early, _is_wanted, _is_planned, _is_overrun
     cdef int[::1] _timed, _need_counts, _missing, _supporters
-    cdef moment[::1] _times, _begins, _ends, _ranks, _unreached
+    cdef moment[::1] _times, _begins, _ends, _ranks, _unreached, _lengths
     cdef int _inner
-    cdef double _lateness
+    cdef double _penalty
 
     cpdef double evaluate(self, int state, int parent, int action) except? -1
     @cython.final
@@ -42,15 +42,14 @@ cdef class Estimate(Evaluator):
     cdef inline void _settle(self, int fact)
     @cython.final
     @cython.locals(index=int)
-    cdef inline bint _may_improve(self, int rule, moment floor) noexcept
+    cdef inline bint _may_improve(self, int rule, moment begin, moment end) noexcept
     @cython.final
-    @cython.locals(index=int, operator=int, fact=int, begin=moment, end=moment, time=moment, work=double, delay=moment, rank=moment)
+    @cython.locals(index=int, operator=int, fact=int, begin=moment, end=moment, time=moment, work=double, shift=moment, least=moment, is_step=bint)
     cdef void _fire(self, int rule)
     @cython.final
     @cython.locals(step=int)
     cdef inline bint _fit(self, int operator, moment time) except -1
     @cython.final
-    @cython.locals(work=double)
     cdef inline double _work(self, int operator) noexcept
     @cython.final
     @cython.locals(place=int, duration=double)

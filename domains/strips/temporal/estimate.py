@@ -43,6 +43,8 @@ class Estimate(Evaluator):
         self.caution = 0.5  # from 0 to 1: how far the relaxed plan's steps are taken to hold each other up
         self.counts_past, self.max_steps = True, 1 << 30
         self._fees = array("d", [operator.cost for operator in space.inner.task.operators])
+        parts, least = zip(space.table.step_of, space.table.part_of, strict=True), space.table.least
+        self._lengths = array("q", [0 if part == END else max(least[step], 0) for step, part in parts])
         self._is_early = array("B", _early_gifts(space, relaxed))
         self._expiring = Lists(_expiring(space))
         self._need_counts = array("i", [relaxed.needs.length(rule) for rule in range(relaxed.rule_count)])
@@ -74,9 +76,10 @@ class Estimate(Evaluator):
             return INFINITY
         done = self._work_done() if weight and self.counts_past else 0.0
         work = self._find_plan()
+        table.lateness = 0
         before, end = table.makespan, self._enter_plan(soonest)
         delay = soonest - before + self.caution * (end - soonest)
-        return weight * delay + done + self.greed * work + self._lateness
+        return weight * delay + done + self.greed * work + self._penalty + space.fine()
 
     def prefers(self, action: int) -> bool:
         gives = self._relaxed.gives
@@ -97,6 +100,12 @@ class Estimate(Evaluator):
         for index in range(relaxed.source_count):
             fact = relaxed.sources[index]
             self._ranks[fact], self._times[fact], self._works[fact], self._supporters[fact] = -1, table.now, 0, -1
+        for index in range(len(self._space.waived)):  # they count as reached
+            fact = relaxed.fact_of[self._space.waived[index]]
+            if self._ranks[fact] == UNREACHED:
+                self._ranks[fact], self._times[fact], self._works[fact], self._supporters[fact] = -1, table.now, 0, -1
+                relaxed.sources[relaxed.source_count] = fact
+                relaxed.source_count += 1
         for index in range(relaxed.source_count):
             self._settle(relaxed.sources[index])
         while self._ranks[GOAL] == UNREACHED and (fact := queue.pop()) >= 0:
@@ -109,35 +118,38 @@ class Estimate(Evaluator):
         for index in range(readers.starts[fact], readers.starts[fact + 1]):
             rule = readers.items[index]
             self._missing[rule] -= 1
-            if self._missing[rule] == 0 and self._may_improve(rule, floor):
+            if self._missing[rule] == 0 and self._may_improve(rule, floor, floor):
                 self._fire(rule)
 
-    def _may_improve(self, rule: int, floor: int) -> bool:
+    def _may_improve(self, rule: int, begin: int, end: int) -> bool:
+        """If the step's start and end have these ranks at least."""
         gives = self._relaxed.gives
         for index in range(gives.starts[rule], gives.starts[rule + 1]):
-            if floor < self._ranks[gives.items[index]]:
+            if (begin if self._is_early[index] else end) < self._ranks[gives.items[index]]:
                 return True
         return False
 
     def _fire(self, rule: int) -> None:
-        relaxed, operator = self._relaxed, self._relaxed.owner[rule]
-        begin, work = self._table.now, 0.0
+        relaxed, table, operator = self._relaxed, self._table, self._relaxed.owner[rule]
+        begin, work = table.now, 0.0
         for index in range(relaxed.needs.starts[rule], relaxed.needs.starts[rule + 1]):
             begin = max(begin, self._times[relaxed.needs.items[index]])
             work += self._works[relaxed.needs.items[index]]
-        end = begin
-        if operator < relaxed.operator_count:
-            if not self._fit(operator, begin):
+        is_step, end = operator < relaxed.operator_count, begin
+        work = min(work + self._work(operator), 1e200) if is_step else work
+        shift = int(min(self.thrift * work / self._space.scale, MAX_DELAY)) - table.now
+        if is_step:
+            least = self._lengths[operator]  # Most rules lose by this alone, and fitting them would take longest.
+            if not (self._may_improve(rule, begin + shift, begin + least + shift) and self._fit(operator, begin)):
                 return
-            begin, end, work = self._table.begin, self._table.end, min(work + self._work(operator), 1e200)
-        self._begins[rule], delay = begin, int(min(self.thrift * work / self._space.scale, MAX_DELAY))
+            begin, end = table.begin, table.end
+        self._begins[rule] = begin
         for index in range(relaxed.gives.starts[rule], relaxed.gives.starts[rule + 1]):
             fact, time = relaxed.gives.items[index], begin if self._is_early[index] else end
-            rank = time - self._table.now + delay
-            if rank < self._ranks[fact]:
+            if time + shift < self._ranks[fact]:
                 self._times[fact], self._works[fact], self._supporters[fact] = time, work, rule
-                self._ranks[fact] = rank
-                self._queue.push(fact, rank)
+                self._ranks[fact] = time + shift
+                self._queue.push(fact, time + shift)
 
     def _fit(self, operator: int, time: int) -> bool:
         """Leave in the table the times of an operator that can come no sooner than that."""
@@ -153,10 +165,8 @@ class Estimate(Evaluator):
         return True
 
     def _work(self, operator: int) -> float:
-        table, work = self._table, self.toll + self._space.fee_weight * self._fees[operator]
-        if table.part_of[operator] == END:
-            return work
-        return work + self.pace * self._space.scale * max(table.least[table.step_of[operator]], 0)
+        space = self._space
+        return self.toll + space.fee_weight * self._fees[operator] + self.pace * space.scale * self._lengths[operator]
 
     def _work_done(self) -> float:
         """But for the fees, which the space has counted."""
@@ -203,13 +213,13 @@ class Estimate(Evaluator):
         return work
 
     def _enter_plan(self, end: int) -> int:
-        """Returns when it ends. A step that then misses its windows counts twice, as `_lateness`."""
-        table, self._lateness = self._table, 0.0
+        """Returns when it ends. A step that then misses its windows counts twice, as `_penalty`."""
+        table, self._penalty = self._table, 0.0
         for index in range(self._plan.size - 1, -1, -1):
             rule = self._plan.items[index]
             operator = self._relaxed.owner[rule]
             if not self._fit(operator, self._begins[rule]):
-                self._lateness += self.greed * self._work(operator)
+                self._penalty += self.greed * self._work(operator)
             else:
                 table.occupy(table.step_of[operator], table.part_of[operator])
                 end = end if table.is_timed[table.step_of[operator]] else max(end, table.end)

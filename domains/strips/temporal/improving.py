@@ -2,14 +2,17 @@
 
 Beams of growing width suit small tasks, and end the race once one has dropped nothing. For large tasks, a part of a
 good plan is taken away and planned again (Shaw 1998). Annealing finds the best order of the steps, as in a job shop.
+With lenient timetables, the last two also bring a plan that is late within its deadlines.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count
 from math import inf
 from random import Random
 from typing import Any, cast
+
+from attrs import evolve
 
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import InputError
@@ -20,6 +23,7 @@ from plansearch.result import Plan
 from plansearch.runs.query import Query
 from plansearch.runs.race import Entrant, Turns, race, within
 from plansearch.strategies.anytime import ANYTIME, Leader
+from plansearch.strategies.base import Method
 from plansearch.strategies.best_first import beam
 from plansearch.strategies.improvers import Improver, restarting_lazily, widening
 
@@ -36,13 +40,17 @@ from .scheduling import Unschedulable
 from .timetables import Splitting, Timetables
 
 SETUP_WORK, ROUND_WORK = 100_000, 500_000  # of an operator, and of a small search
-REPAIRS_HANDICAP = 0.2  # they find most of the late gains
+TIMELESS_DELAY = 5  # set-ups
+STEADY_HANDICAP = 0.2  # of the searches that find most of the late gains
+CATCHING_UP_HANDICAP = 0.5  # of the repairs, while the plan is late
 MAX_MORE_STEPS = 200  # where a profit seems to have no end
+LONG = 200  # steps
 ROUNDING = 1e-9  # a value must fall by more than this share
 LEEWAY = 0.1  # the share by which a rough value may be worse than the best, and the plan still be tried
 DRIFT = 0.025  # the share by which the repairs let their plan get worse, on average
 CYCLE, REHEAT = 100, 0.25  # after so many repairs in vain, they begin again from the best plan and drift more
 MAX_RELEASED = 5  # goals that one repair takes away
+BATCH, BATCH_GROWTH = 3, 0.1  # goals that it plans for at once, at most; and how many more after each try in vain
 MAX_DETOUR = 100  # the states that a repair may try for each step that it lacks
 
 
@@ -80,6 +88,12 @@ class Improvement:
         self._value, self._gains = inf, 0
         self._share = self._mean_duration = 1.0  # of the best plan; the first is its makespan over its summed durations
 
+    def catching_up(self, origins: Iterable[Origin]) -> Turns:
+        """From steps that may be late, in lenient timetables. The first plan that is on time goes to the incumbent."""
+        if self._offer(self._polished([self._operators[one] for one in origins if one in self._operators])) < inf:
+            yield self._paid()
+            yield from race([Entrant(self.repairs(), CATCHING_UP_HANDICAP), Entrant(self.annealing())])
+
     def beams(self) -> Turns:
         """First with only the operators that the relaxed plan suggests."""
         yield from self._whole_plans(widening, greed=1.5, is_focused=True)
@@ -92,33 +106,50 @@ class Improvement:
     def repairs(self) -> Turns:
         """A walk among plans that are nearly as good as the best. Each repair has weights of its own."""
         estimate, random = self._timetables.estimate(space := self._timetables.space()), self._random
-        space.focus, traits, guides = estimate, Traits(Sequences(space)), guide_by(estimate)
+        space.focus, guides = estimate, guide_by(estimate)
         plan, value, best, tries = self._plan, inf, inf, 0
         while True:
             self._take([])
             if self._value < best or tries % CYCLE == 0:
                 tries = 0 if self._value < best else tries
                 plan, value, best = self._plan, self._value, self._value
-            tries, space.prefix, found = tries + 1, self._ruined(plan), list[Plan]()
+            tries, space.prefix, found = tries + 1, self._ruined(plan), list[list[int]]()
             self._weigh(estimate, 2 ** random.uniform(-1, 2), thrift=random.choice([0, 0.3, 1]))
             estimate.greed, estimate.caution = random.uniform(1.3, 3), random.random()
             outlay = value + self._reordering.profit(plan)
             estimate.ceiling, width = outlay * random.uniform(1.1, 1.5), int(tries ** random.uniform(0, 0.45))
             most = MAX_DETOUR * (len(plan) - len(space.prefix) + 5) * width * guides[0].work(space)
-            yield from within(most, beam(width).turns(self._query.aside(traits, found.append), guides))
+            batch = random.randint(1, BATCH + int(BATCH_GROWTH * tries))
+            yield from within(most, self._completing(space, batch, beam(width), guides, found))
             if found:
-                repaired = self._polished(found[0].actions)
+                repaired = self._polished(found[0])
                 heat = DRIFT + (REHEAT * (1 - tries % CYCLE / CYCLE) ** 2 if tries > CYCLE else 0)
                 if (reached := self._offer(repaired)) <= value + outlay * heat * random.expovariate(1):
                     plan, value = repaired, reached
             yield ROUND_WORK + self._paid()
+
+    def _completing(
+        self, space: TimetableSpace, batch: int, method: Method, guides: Sequence[Heuristic], found: list[list[int]]
+    ) -> Turns:
+        """The space's prefix, a few goals at a time. A search for many dithers between them."""
+        reached = set(self._reordering.applicable(space.prefix)[1])
+        missing = [literal for literal in space.inner.task.goal if literal not in reached]
+        self._random.shuffle(missing)
+        for done in range(batch, max(len(missing), 1) + batch, batch):
+            space.waive(missing[done:])
+            plans = list[Plan]()
+            yield from method.turns(self._query.aside(Traits(Sequences(space)), plans.append), guides)
+            if not plans:
+                return
+            space.prefix = plans[0].actions
+        found.append(space.prefix)
 
     def annealing(self) -> Turns:
         """Ever longer runs from the best plan."""
         for runs in count(1):
             self._take([])
             heat = self._space.time_weight * self._mean_duration * 2 ** self._random.uniform(-4, 0.5)
-            reordered = self._reordering.annealed(self._plan, 5 * runs * len(self._plan), heat)
+            reordered = self._reordering.annealed(self._plan, 5 * runs * _sweep(self._plan), heat)
             self._offer(self._reordering.shortened(reordered))
             yield ROUND_WORK + self._paid()
 
@@ -150,7 +181,7 @@ class Improvement:
             return plan
         reordering.value(plan)
         begins, ends, way = list(table.begins[: len(plan)]), list(table.ends[: len(plan)]), random.randrange(6)
-        cut = random.choice(begins)
+        cut, late = random.choice(begins), [place for place in range(len(plan)) if table.is_late[place]]
         if way == 0:
             return reordering.applicable([step for step, begin in zip(plan, begins, strict=True) if begin < cut])[0]
         kept = list(plan)
@@ -159,14 +190,14 @@ class Improvement:
             is_gone = [not names.isdisjoint(origins[step].arguments) for step in plan]
             kept = [step for step, begin, gone in zip(plan, begins, is_gone, strict=True) if begin < cut or not gone]
         elif way < 4:
-            del kept[ends.index(max(ends))]
+            del kept[random.choice(late) if late else ends.index(max(ends))]
         kept, reached = reordering.applicable(kept)
         released = 0 if way == 1 else random.randint(len(kept) == len(plan), MAX_RELEASED)
         return reordering.shortened(kept, random.sample(reached, max(len(reached) - released, 0)))
 
     def _polished(self, plan: list[int]) -> list[int]:
         reordering, heat = self._reordering, self._space.time_weight * self._mean_duration / 30
-        return reordering.shortened(reordering.annealed(reordering.shortened(plan), 3 * len(plan), heat))
+        return reordering.shortened(reordering.annealed(reordering.shortened(plan), 2 * _sweep(plan), heat))
 
     def _take(self, found: list[Plan]) -> None:
         """The plans that a search has found, and the incumbent if it is new and can be had with this splitting."""
@@ -182,7 +213,8 @@ class Improvement:
     def _offer(self, plan: list[int]) -> float:
         """Returns the plan's value. Where numbers depend on the times, a timetable may be off either way."""
         value, leeway = self._reordering.value(plan), LEEWAY if self._timetables.scheduler.free else -ROUNDING
-        if value - leeway * abs(value) < self._value and tuple(plan) not in self._tried:
+        table, best = self._space.table, inf if self._space.table.is_lenient else self._value
+        if value - leeway * abs(value) < best and not table.lateness and tuple(plan) not in self._tried:
             try:
                 self._query.offer_plan(timed := self._timetables.plan_of(plan))
                 self._tried[tuple(plan)] = max(value, self._loss(timed))
@@ -213,6 +245,11 @@ class Improvement:
         return work + self._timetables.scheduler.paid()
 
 
+def _sweep(plan: list[int]) -> int:
+    """A move for each step. A move goes through the whole plan, so a long one gets fewer, or it would hog the race."""
+    return min(len(plan), LONG**2 // max(len(plan), 1))
+
+
 def _parts(origin: Origin, known: dict[Origin, int]) -> list[Origin]:
     is_split = origin.part is Part.WHOLE and origin not in known
     return [origin._replace(part=part) for part in (Part.START, Part.END)] if is_split else [origin]
@@ -221,25 +258,28 @@ def _parts(origin: Origin, known: dict[Origin, int]) -> list[Origin]:
 def improve_schedule(query: Query, guides: Sequence[Heuristic]) -> Turns:
     """See the top of this file. Under a metric that timetables cannot follow, the task without time leads."""
     incumbent, root = query.incumbent, cast(Splitting, query.traits.domain)
-    variants = root.variants(incumbent.plan)
-    timeless = Entrant(_without_time(query, variants[0]), is_decisive=True)
+    variants, setup = root.variants(incumbent.plan), SETUP_WORK * len(root.task.operators)
     steady: list[Entrant] = []
-    others = [timeless, Entrant(_bounding(query), clock=2 * SETUP_WORK * len(root.task.operators))]
+    others, timeless_leads, delay = [Entrant(_bounding(query), clock=2 * setup)], True, 0
     for each in variants if root.ends.built_ins_apply else ():  # a goal that is a function has no heuristics
         improvement, prices = Improvement(query, each.timetables), each.timetables.prices
-        timeless.is_decisive = not (prices.is_exact or (prices.profits and query.options.time_limit))
+        timeless_leads = not (prices.is_exact or (prices.profits and query.options.time_limit))
+        # The task without time is good for costs, but seldom earns its set-up where only the makespan counts.
+        delay = TIMELESS_DELAY * setup if prices.is_exact and not prices.fee_weight else 0
         if prices.is_exact or prices.profits:
             is_long_shot = HOPEFUL in each.task.split and each is not variants[0]
             (others if is_long_shot else steady).append(Entrant(improvement.repairs()))
         others.insert(0, Entrant(improvement.beams(), is_decisive=prices.is_exact and each is variants[-1]))
         others += [Entrant(improvement.annealing()), Entrant(improvement.restarts())]
         yield SETUP_WORK * len(each.task.operators)
+    timeless = _without_time(query, variants[0], has_prover=timeless_leads)
+    (others if delay else steady).append(Entrant(timeless, clock=delay, is_decisive=timeless_leads))
     leader = Leader(incumbent, entrants := [*steady, *others])
 
     def review() -> None:
         leader.review()
         for each in steady:
-            each.handicap = REPAIRS_HANDICAP
+            each.handicap = STEADY_HANDICAP
 
     yield from race(entrants, review)
 
@@ -256,7 +296,7 @@ def _bounding(query: Query) -> Turns:
     yield 0
 
 
-def _without_time(query: Query, domain: Splitting) -> Turns:
+def _without_time(query: Query, domain: Splitting, *, has_prover: bool) -> Turns:
     """Plans with a smaller sum of durations, or else with a better metric in the task without time."""
     lengths = []
 
@@ -267,7 +307,7 @@ def _without_time(query: Query, domain: Splitting) -> Turns:
                 query.offer_plan(domain.scheduler.plan(cast(Trajectory, plan.states)))
 
     inner = query.aside(domain.without_time(whole_metric=True), schedule)
-    for work in ANYTIME.turns(inner, ANYTIME.default_heuristics(inner.traits)):
+    for work in evolve(ANYTIME, has_prover=has_prover).turns(inner, ANYTIME.default_heuristics(inner.traits)):
         if lengths and lengths[-1] > lengths[0] + MAX_MORE_STEPS:
             return
         yield work + domain.scheduler.paid()

@@ -41,7 +41,7 @@ cdef class Reordering:
     @cython.locals(place=int, index=int, moved=bint, value=double, energy=double)
     cdef double _adopt(self) except? -1
     cdef inline moment _time(self, int place) noexcept
-    @cython.locals(place=int, last=int)
+    @cython.locals(place=int, last=int, late=int)
     cdef void _note(self)
     @cython.locals(size=int, index=int, place=int, other=int, choice=double)
     cdef bint _move(self) except -1

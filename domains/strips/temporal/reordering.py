@@ -154,7 +154,7 @@ class Reordering:
             fees -= self._profits[self._taken.items[place]]
         if not table.schedule():
             return INFINITY
-        return fees + space.time_weight * space.scale * (table.makespan - table.now)
+        return fees + space.fine() + space.time_weight * space.scale * (table.makespan - table.now)
 
     def _smoothing(self) -> float:
         total = 0.0
@@ -185,14 +185,17 @@ class Reordering:
 
     def _note(self) -> None:
         """The table's order, and a critical path."""
-        table, last = self._table, -1
+        table, last, late = self._table, -1, 0
         self._order.size = self._causes.size = self._critical.size = self._along.size = 0
         for place in range(table.size + 1):
             self._along.append(self._states.items[place])
         for place in range(table.size):
             self._order.append(table.events[place])
             self._causes.append(table.causes[place])
-            if table.ends[place] == table.makespan:
+            if table.lateness:
+                late += table.is_late[place]
+                last = place if table.is_late[place] and self._below(late) == 0 else last
+            elif table.ends[place] == table.makespan:
                 last = place
         while last >= 0:
             self._critical.append(last)

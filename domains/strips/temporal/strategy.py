@@ -1,6 +1,6 @@
 """The first plan of a task with time, and when to stop looking for better ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
 from typing import cast
@@ -10,7 +10,6 @@ from attrs import frozen
 from plansearch.problems.heuristics import Heuristic, resolve_heuristic
 from plansearch.problems.rules import Preserve
 from plansearch.problems.traits import Traits
-from plansearch.result import Plan
 from plansearch.runs.query import Query
 from plansearch.runs.race import Entrant, Turns, next_of, race, within
 from plansearch.strategies import LAZY, Setup
@@ -22,7 +21,7 @@ from plansearch.strategies.setups import fast_setup
 from ..spaces.temporal.space import TimetableSpace
 from ..spaces.trajectory import Trajectory
 from ..task.temporal import HOPEFUL, moment_of
-from .improving import Sequences, guide_by, improve_schedule, prove_bound
+from .improving import SETUP_WORK, Improvement, Sequences, guide_by, improve_schedule, prove_bound
 from .metric import value_at_start
 from .scheduling import Unschedulable
 from .timetables import Splitting
@@ -81,7 +80,7 @@ class Scheduling(Method):
                 is_split = len(domain.task.split) > len(moment_of(problem).begun)
                 yield from [] if is_split else [_ignoring_time(query, domain)]
                 yield _greedy(query, domain, sees_time=False)
-            yield _greedy(query, domain, sees_time=True)
+            yield _meeting_deadlines(query, domain) if problem.timed else _greedy(query, domain, sees_time=True)
             if HOPEFUL in domain.task.split:  # It counts past steps, and so backs out of a false hope.
                 yield _weighing(query, domain, LAZY.turns, is_focused=False)
             yield _weighing(query, domain, widening, is_focused=True)
@@ -96,13 +95,30 @@ class Scheduling(Method):
 
 def _ignoring_time(query: Query, domain: Splitting) -> Turns:
     """A plan that cannot be scheduled ends it."""
-
-    def offer(plan: Plan) -> None:
-        query.offer_plan(domain.scheduler.plan(cast(Trajectory, plan.states)))
-
-    setup = fast_setup(traits := domain.without_time())
     with suppress(Unschedulable):
-        yield from setup.strategy.turns(query.aside(traits, offer), setup.heuristics_for(traits))
+        yield from _timeless(query, domain, lambda steps: query.offer_plan(domain.scheduler.plan(steps)))
+
+
+def _timeless(query: Query, domain: Splitting, take: Callable[[Trajectory], object]) -> Turns:
+    setup = fast_setup(traits := domain.without_time())
+    aside = query.aside(traits, lambda plan: take(cast(Trajectory, plan.states)))
+    yield from setup.strategy.turns(aside, setup.heuristics_for(traits))
+
+
+def _meeting_deadlines(query: Query, domain: Splitting) -> Turns:
+    """A greedy search may see a miss only long after its cause. So a plan that ignores the deadlines is repaired too.
+
+    The repairs would go on for ever, and so end with that search.
+    """
+
+    def catching_up() -> Turns:
+        found = list[Trajectory]()
+        yield from _timeless(query, domain, found.append)
+        if found:
+            yield from Improvement(query, domain.timetables.lenient()).catching_up(found[0].origins)
+
+    greedy = Entrant(_greedy(query, domain, sees_time=True), is_decisive=True)
+    return race([greedy, Entrant(catching_up(), clock=SETUP_WORK * (SMALL + len(domain.task.operators)))])
 
 
 def _charged(turns: Turns, domain: Splitting) -> Turns:

@@ -1,6 +1,7 @@
 """The timetable spaces of one splitting, priced by the metric as far as that can be done."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Protocol
 
@@ -14,8 +15,10 @@ from ..spaces.trajectory import Trajectory, space_for
 from ..task.ground import Task
 from ..task.temporal import TemporalTask
 from .estimate import Estimate, relaxation
-from .metric import prices_of
+from .metric import Prices, prices_of
 from .scheduling import Scheduler
+
+LATE_WEIGHT = 2  # against the makespan
 
 
 class Timetables:
@@ -23,7 +26,8 @@ class Timetables:
 
     def __init__(self, task: TemporalTask, scheduler: Scheduler, reduced: Callable[[Task], Task]) -> None:
         self.scheduler, self.prices = scheduler, prices_of(scheduler.steps.problem, task)
-        self._task = self.prices.task if self.prices.profits else reduced(self.prices.task)
+        usable = scheduler.steps.usable(self.prices.task)
+        self._task = usable if self.prices.profits else reduced(usable)
         self._origins = [operator.origin for operator in self._task.operators]
         self._table, self._relaxed = timetable_for(scheduler.steps, self._origins), relaxation(self._task)
 
@@ -31,9 +35,17 @@ class Timetables:
         """A new one. Unless it is `approved`, a plan in it may turn out to be none."""
         space = TimetableSpace(space_for(self._task), self.scheduler.steps, self._table)
         space.fee_weight, space.time_weight = self.prices.fee_weight, self.prices.time_weight
+        space.late_weight = LATE_WEIGHT * self._table.is_lenient
         if approved:
             space.approves = lambda operators: self.scheduler.approves(self._trajectory(operators))
         return space
+
+    def lenient(self) -> "Timetables":
+        """The same with deadlines that may be missed, at a price. Besides that, only the makespan counts."""
+        other = copy(self)
+        other.prices, other._table = Prices(self.prices.task), timetable_for(self.scheduler.steps, self._origins)
+        other._table.is_lenient = True
+        return other
 
     def estimate(self, space: TimetableSpace) -> Estimate:
         """A new heuristic for one of the spaces."""

@@ -1,11 +1,14 @@
 """Short makespans, timed changes and continuous effects in the search."""
 
+from itertools import repeat
+from math import inf
 from random import Random
 
 import pytest
 
 from plansearch import Status, search
 from plansearch.domains.strips import Progression, loads
+from plansearch.domains.strips.temporal import strategy
 from tests.domains.strips.durative import texts
 
 
@@ -266,3 +269,45 @@ def test_a_running_step_whose_invariant_is_gone_is_named():
 def test_a_makespan_has_its_bound_for_a_lower_bound():
     result = solved([("a", 3, "", "(at end (q))"), ("b", 2, "(at start (q))", "(at end (p))")], "(p)")
     assert (result.cost, result.bound, result.lower_bound) == (5.001, 5, 5)
+
+
+COURIER = """(define (domain courier) (:types place)
+  (:predicates (at ?p - place) (open ?p - place) (served ?p - place)) (:functions (far ?a ?b - place))
+  (:durative-action go :parameters (?a ?b - place) :duration (= ?duration (far ?a ?b)) :condition (at start (at ?a))
+    :effect (and (at start (not (at ?a))) (at end (at ?b))))
+  (:durative-action serve :parameters (?p - place) :duration (= ?duration 1)
+    :condition (over all (and (at ?p) (open ?p))) :effect (at end (served ?p))))"""
+
+
+def courier(count, seed, slack):
+    """Each place closes a little after one tour has served it."""
+    random = Random(seed)
+    points = [complex(random.randrange(50), random.randrange(50)) for _ in range(count)]
+    far = {(a, b): 1 + round(abs(points[a] - points[b])) for a in range(count) for b in range(count) if a != b}
+    init, here, time, left = [f"(= (far p{a} p{b}) {far[a, b]})" for a, b in far], 0, 0, set(range(1, count))
+    while left:
+        there = random.choice(sorted(left, key=lambda place, here=here: (far[here, place], place))[:2])
+        here, time, left = there, time + far[here, there] + 1, left - {there}
+        init.append(f"(open p{here}) (at {time + slack} (not (open p{here})))")
+    goal = " ".join(f"(served p{place})" for place in range(1, count))
+    problem = f"""(define (problem p) (:domain courier) (:objects {" ".join(f"p{n}" for n in range(count))} - place)
+      (:init (at p0) {" ".join(init)}) (:goal (and {goal})))"""
+    return Progression(loads(COURIER, problem))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_late_tour_is_repaired_until_it_meets_its_deadlines(seed, monkeypatch):
+    monkeypatch.setattr(strategy, "_greedy", lambda *_, **__: repeat(10**8))
+    monkeypatch.setattr(strategy, "HEAD_START", inf)
+    domain = courier(12, seed, 20)
+    result = search(domain, fast=True, max_expansions=30_000)
+    assert domain.validate(result.actions) == result.cost
+
+
+def test_the_chart_of_one_unnamed_agent_takes_no_place_for_a_row():
+    drive = "(:durative-action drive :parameters (?a ?b - place) :duration (= ?duration 1) :condition () :effect ())"
+    rest = "(:durative-action rest :parameters (?a - place) :duration (= ?duration 1) :condition () :effect ())"
+    domain = f"(define (domain d) (:types place) (:predicates (dock ?p - place)) {drive} {rest})"
+    problem = "(define (problem p) (:domain d) (:objects a b c - place) (:init (dock a)) (:goal (dock a)))"
+    plan = ["0: (rest a) [1]", "2: (drive a b) [1]", "4: (drive b c) [1]", "6: (drive c a) [1]"]
+    assert {bar.row for bar in Progression(loads(domain, problem)).timeline(plan)} == {""}

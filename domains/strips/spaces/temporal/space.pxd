@@ -1,6 +1,7 @@
 cimport cython
 from plansearch.engine.containers.vector cimport FloatVector, IntVector, WordVector
 from plansearch.engine.space cimport Dominance, Evaluator, PackedSpace
+from ..lists cimport Lists
 from ..progression cimport ProgressionSpace
 from .timetable cimport Timetable
 
@@ -12,7 +13,7 @@ cdef class TimetableSpace(PackedSpace):
     cdef readonly Timetable table
     cdef readonly list origins
     cdef readonly double scale
-    cdef public double fee_weight, time_weight
+    cdef public double fee_weight, time_weight, late_weight
     cdef public bint is_thorough
     cdef public list prefix
     cdef public Evaluator focus
@@ -21,6 +22,8 @@ cdef class TimetableSpace(PackedSpace):
     cdef int _parent, _action, _child, _priced_depth
     cdef double _extra_work
     cdef object _steps
+    cdef int[::1] waived
+    cdef Lists _goal
     cdef IntVector _links
     cdef WordVector _times
     cdef FloatVector _fees
@@ -40,6 +43,7 @@ cdef class TimetableSpace(PackedSpace):
     cdef double fee(self, int inner, int action) except? -1
     @cython.locals(elapsed="long long")
     cpdef double value(self, int state) except? -1
+    cdef double fine(self) noexcept
     cdef int inner_of(self, int state) noexcept
     cpdef void load(self, int state)
     cpdef void find_span(self, int inner, int action)

@@ -4,7 +4,7 @@ A timetable is large, and quick to make. So a state keeps only the step that led
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from plansearch.engine.containers.vector import FloatVector, IntVector, WordVector
@@ -13,6 +13,7 @@ from plansearch.engine.space import Dominance, Evaluator, PackedSpace
 from ...task.durations import TICKS
 from ...task.numeric.polynomials import ratio
 from ...task.origin import Origin, Part
+from ..lists import Lists
 from ..progression import ProgressionSpace
 from .steps import Steps
 from .timetable import Timetable
@@ -45,7 +46,7 @@ class TimetableSpace(PackedSpace):
         self.origins = [operator.origin for operator in inner.task.operators]
         self.table = table or timetable_for(steps, self.origins)
         self.scale = self.table.unit / TICKS
-        self.fee_weight, self.time_weight = 1.0, 0.0
+        self.fee_weight, self.time_weight, self.late_weight = 1.0, 0.0, 0.0
         self.is_thorough = True  # whether states are compared by all their times, or else by their makespans
         self.prefix: list[int] = []  # the operators that lead to the start
         self.focus: Evaluator = None  # type: ignore[assignment]  # only the actions that it prefers are tried
@@ -57,6 +58,12 @@ class TimetableSpace(PackedSpace):
         self._links, self._times, self._fees = IntVector(), WordVector(), FloatVector()
         self._spans: dict[tuple[float, ...], tuple[int, int]] = {}
         self._read: dict[int, list[int]] = {}
+        self.waive(())
+
+    def waive(self, literals: Collection[int]) -> None:
+        """From now on the goal lacks just these of its literals."""
+        self.waived = array("i", literals)
+        self._goal = Lists([[literal for literal in self.inner.task.goal if literal not in literals]])
 
     def start(self) -> int:
         state = self._root(self.inner.initial())
@@ -66,7 +73,8 @@ class TimetableSpace(PackedSpace):
 
     def is_goal(self, state: int) -> bool:
         inner = self.inner_of(state)
-        if not self.inner.is_goal(inner) or (self.goal_test is not None and not self.goal_test(inner)):
+        self.inner.valuation.load(inner)
+        if not self.inner.valuation.satisfies(self._goal, 0) or (self.goal_test and not self.goal_test(inner)):
             return False
         if self.approves is None:
             return True
@@ -101,7 +109,8 @@ class TimetableSpace(PackedSpace):
         self.table.put(depth, action, self.least, self.most)
         if not self._schedule(state):
             return state
-        return self._add(child, state, action, self._fees.items[state] + self.fee(inner, action))
+        fees = self.fine() if self.late_weight else self._fees.items[state] + self.fee(inner, action)
+        return self._add(child, state, action, fees)
 
     def _has_passed(self, state: int, inner: int) -> bool:
         """Whether the path to a state has had those facts since its last split step. To come back only loses time."""
@@ -119,6 +128,10 @@ class TimetableSpace(PackedSpace):
 
     def fee(self, inner: int, action: int) -> float:
         return self.fee_weight * self.inner.cost(inner, action) if self.fee_weight else 0.0
+
+    def fine(self) -> float:
+        """For the lateness of `table`."""
+        return self.late_weight * self.scale * self.table.lateness
 
     def value(self, state: int) -> float:
         """Time counts from the start of the plan, wherever that is on the clock."""

@@ -6,6 +6,8 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
+from attrs import evolve
+
 from plansearch.engine.limits import budget
 
 from ...grounding.temporal.footprints import Access, Footprint, Footprints, Pattern, Truth, Use, Variable
@@ -15,6 +17,7 @@ from ...pddl.expressions import Number
 from ...pddl.lifted import Action, DurativeAction, LiftedProblem, Literal
 from ...pddl.rewriting import conjuncts, instance, needs_of, substitute
 from ...task.durations import GAP, TICKS, Duration, Span, varying
+from ...task.ground import Task
 from ...task.origin import Origin, Part
 from ...task.temporal import HOPEFUL, moment_of
 
@@ -87,6 +90,17 @@ class Steps:
         held = [(substitute(one.atom, binding), False) for one in needs_of(action.invariant) if not one.negated]
         span = None if origin.schema in self._varying else self.span(origin, {})
         return Step(start, end, span, windows, held, span is None or self._durations[origin.schema].is_read)
+
+    def usable(self, task: Task) -> Task:
+        """The task without the operators that need a timed literal which never holds."""
+
+        def has_windows(origin: Origin) -> bool:
+            timed, binding = self._schema(origin.schema)[-1], origin.binding(self.actions[origin.schema])
+            return all(self._window(instance(one, binding), part).intervals for one, part in timed)
+
+        if not self.problem.timed:
+            return task
+        return evolve(task, operators=tuple([one for one in task.operators if has_windows(one.origin)]))
 
     def span(self, origin: Origin, values: Mapping[Atom, Number]) -> Span:
         """Where these terms have other values than at the start."""

@@ -12,11 +12,13 @@ cdef class Timetable:
     cdef readonly list steps
     cdef readonly dict slots
     cdef bint _has_limits
+    cdef public bint is_lenient
+    cdef readonly double lateness
     cdef readonly moment now, floor, makespan, begin, end
     cdef readonly int size, cause
     cdef readonly int[::1] step_of, part_of, events, causes
     cdef readonly moment[::1] least, most, ready, begins, ends
-    cdef readonly unsigned char[::1] is_timed
+    cdef readonly unsigned char[::1] is_timed, is_late
     cdef moment _gap
     cdef int _capacity, _running_count
     cdef int[::1] _due, _window_parts, _setters, _running
@@ -28,7 +30,7 @@ cdef class Timetable:
     cpdef void put(self, int place, int event, moment least, moment most) noexcept
     @cython.locals(place=int, outcome=int)
     cpdef bint schedule(self) except -1
-    @cython.locals(index=Py_ssize_t, slot=Py_ssize_t, place=int, outcome=int, step=int, part=int, start=int)
+    @cython.locals(index=Py_ssize_t, slot=Py_ssize_t, place=int, outcome=int, step=int, part=int, start=int, before=double)
     cdef int _go_through(self) except -1
     @cython.locals(index=Py_ssize_t, outcome=int, step=int, start=int)
     cdef int _look_ahead(self) noexcept
@@ -46,7 +48,7 @@ cdef class Timetable:
     cdef void occupy(self, int step, int part) noexcept
     @cython.locals(index=int, slot=int)
     cdef inline moment _latest(self, int row, moment time, int ignored) noexcept
-    @cython.locals(index=int, window=int, part=int, interval=int, last=moment)
+    @cython.locals(index=int, window=int, part=int, interval=int, last=moment, overdue=moment, is_late=bint)
     cdef inline bint _settle(self, int step, moment begin, moment end, moment least, moment most) noexcept
     @cython.locals(index=int, slot=int, ready=moment)
     cdef inline void _raise(self, Lists rows, int row, moment time, int place) noexcept

@@ -35,6 +35,8 @@ class Timetable:
 
     After `schedule`, each place of the sequence has its step's `begins` and `ends`, and `causes` has the place of the
     event that it had to wait for, or -1.
+
+    In one that `is_lenient`, a step may come after its last window. By how much they all do is the `lateness`.
     """
 
     def __init__(
@@ -64,10 +66,11 @@ class Timetable:
         self._intervals = Lists([[0] * len(window.intervals) for window in windows])
         self._opens = array("q", [self.units(since) for window in windows for since, _ in window.intervals])
         self._closes = array("q", [self.units(until) for window in windows for _, until in window.intervals])
-        self.steps = own
+        self.steps, self.is_lenient, self.lateness = own, False, 0.0
         self._make_slots(own, [(self.units(time), list(used.items())) for time, used in problem.recent])
         self.size = self._capacity = self.makespan = self.begin = self.end = self.cause = self._running_count = 0
         self.events = self.causes = self._running = ints(0)
+        self.is_late = filled("B", 0)
         self._is_awaited = filled("B", 1)  # by place, plus 1
         self.begins: array[int] = filled("q", 0)
         self.ends = self._releases = self._leasts = self._mosts = self.begins
@@ -111,6 +114,7 @@ class Timetable:
             self._capacity = room = 2 * size
             self.events, self.causes, self._running = ints(room), ints(room), ints(room)
             self.begins, self.ends, self._releases = filled("q", room), filled("q", room), filled("q", room)
+            self.is_late = filled("B", room)
             self._leasts, self._mosts, self._is_awaited = filled("q", room), filled("q", room), filled("B", room + 1)
         self.size = size
 
@@ -133,16 +137,16 @@ class Timetable:
             self._setters[slot] = PAST
         for index in range(len(self._due)):
             self._is_kept[self._due[index]] = False
-        self.makespan, self._running_count, outcome = self.floor, 0, SETTLED
+        self.makespan, self.lateness, self._running_count, outcome = self.floor, 0, 0, SETTLED
         for place in range(self.size):
             step, part = self.step_of[self.events[place]], self.part_of[self.events[place]]
-            start = self._take_running(step) if part == END else -1
+            start, before = self._take_running(step) if part == END else -1, self.lateness
             if start >= 0:
                 outcome = max(outcome, self._finish(start))
             elif not self.fit(step, self._releases[place], self._leasts[place], self._mosts[place]):
                 return IMPOSSIBLE
             self.begins[place], self.ends[place], self.causes[place] = self.begin, self.end, self.cause
-            self._is_kept[step] = True
+            self._is_kept[step], self.is_late[place] = True, self.lateness > before
             if part != END:
                 self._raise(self._raises, 2 * step, self.begin, place)
             if part != START:
@@ -239,16 +243,18 @@ class Timetable:
 
     def _settle(self, step: int, begin: int, end: int, least: int, most: int) -> bool:
         """Put the two off until they agree with the duration and the windows."""
-        begin, index = max(begin, end - most), self._windows.starts[step]
+        begin, index, overdue = max(begin, end - most), self._windows.starts[step], 0
         while index < self._windows.starts[step + 1]:
             window = self._windows.items[index]
             part, interval = self._window_parts[window], self._intervals.starts[window]
             last = begin if part == START else max(end, begin + least)
             while interval < self._intervals.starts[window + 1] and self._closes[interval] < min(last, NEVER):
                 interval += 1
-            if interval == self._intervals.starts[window + 1]:
-                return False
-            if self._opens[interval] <= (last if part == END else begin):
+            if is_late := interval == self._intervals.starts[window + 1]:
+                if not self.is_lenient or interval == self._intervals.starts[window]:
+                    return False
+                overdue = max(overdue, last - self._closes[interval - 1])
+            if is_late or self._opens[interval] <= (last if part == END else begin):
                 index += 1
                 continue
             if part == END:
@@ -256,6 +262,7 @@ class Timetable:
             begin = max(begin, end - most) if part == END else self._opens[interval]
             index = self._windows.starts[step]
         self.begin, self.end = min(begin, NEVER), min(max(end, begin + least), NEVER)
+        self.lateness += overdue
         return True
 
     def _raise(self, rows: Lists, row: int, time: int, place: int) -> None:
