@@ -51,6 +51,7 @@ DRIFT = 0.025  # the share by which the repairs let their plan get worse, on ave
 CYCLE, REHEAT = 100, 0.25  # after so many repairs in vain, they begin again from the best plan and drift more
 MAX_RELEASED = 5  # goals that one repair takes away
 BATCH, BATCH_GROWTH = 3, 0.1  # goals that it plans for at once, at most; and how many more after each try in vain
+BY_DEADLINE = 0.85  # the share of the repairs that take the most urgent goals first
 MAX_DETOUR = 100  # the states that a repair may try for each step that it lacks
 
 
@@ -83,6 +84,7 @@ class Improvement:
         self._space = timetables.space()
         self._reordering = Reordering(self._space, timetables.prices.profits)
         self._operators = {origin: number for number, origin in enumerate(self._space.origins)}
+        self._deadlines = _deadlines(self._space)
         self._plan: list[int] = []
         self._tried: dict[tuple[int, ...], float] = {}
         self._value, self._gains = inf, 0
@@ -135,6 +137,8 @@ class Improvement:
         reached = set(self._reordering.applicable(space.prefix)[1])
         missing = [literal for literal in space.inner.task.goal if literal not in reached]
         self._random.shuffle(missing)
+        if self._random.random() < BY_DEADLINE:
+            missing.sort(key=lambda literal: self._deadlines.get(literal, inf))
         for done in range(batch, max(len(missing), 1) + batch, batch):
             space.waive(missing[done:])
             plans = list[Plan]()
@@ -243,6 +247,16 @@ class Improvement:
         """The work outside the loops since the last call."""
         work, self._reordering.work = self._reordering.work, 0
         return work + self._timetables.scheduler.paid()
+
+
+def _deadlines(space: TimetableSpace) -> dict[int, float]:
+    """For each positive literal, when the last window of a step that gives it closes."""
+    table, deadlines = space.table, dict[int, float]()
+    for operator, step in zip(space.inner.task.operators, table.step_of, strict=True):
+        close = min([until for window in table.steps[step].windows for _, until in window.intervals[-1:]], default=inf)
+        for atom in operator.adds:
+            deadlines[2 * atom] = max(close, deadlines.get(2 * atom, close))
+    return deadlines
 
 
 def _sweep(plan: list[int]) -> int:
