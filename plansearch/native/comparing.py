@@ -12,7 +12,7 @@ from plansearch.engine.limits import budget
 from plansearch.engine.space import Evaluator, Space
 from plansearch.errors import DomainError
 from plansearch.native.domain import jit
-from plansearch.native.plain import ADVICE, ModesDiffer, Plain, edge_difference
+from plansearch.native.plain import ModesDiffer, Plain, edge_difference
 from plansearch.problems.heuristics import HeuristicChoice, resolve_heuristic
 from plansearch.problems.rules import Preserve, rules_of, space_of
 from plansearch.problems.traits import Traits
@@ -48,7 +48,7 @@ def compare(domain: Any, heuristic: HeuristicChoice | None = None, max_states: i
         try:
             difference = _difference(state, native, python, plain, evaluators) or backward_difference(decoded)
         except ModesDiffer as error:
-            return Comparison(state + 1, False, str(error).removesuffix(f". {ADVICE}"))
+            return Comparison(state + 1, False, error.args[0])
         if difference:
             return Comparison(state + 1, False, f"at the state {brief(decoded)}, {difference}")
         state += 1

@@ -11,7 +11,7 @@ from plansearch.errors import DomainError
 from plansearch.native import header
 from plansearch.native.int_space import IntSpace
 from plansearch.native.packing import Rows
-from plansearch.native.plain import ADVICE, ModesDiffer, edge_difference
+from plansearch.native.plain import ModesDiffer, edge_difference
 from plansearch.native.routine import Routine
 from plansearch.user_code.adapters import PythonDominance
 from plansearch.wording import brief
@@ -80,7 +80,7 @@ class Expander:
         if difference := edge_difference(self._name, ours, zip(children, costs.to_array(), strict=True)):
             for edge in range(top, end):
                 space._intern(out, edge)  # it names a NaN, which differs from itself
-            raise ModesDiffer(f"at the state {brief(state)}, {difference}. {ADVICE}")
+            raise ModesDiffer(f"at the state {brief(state)}, {difference}")
 
     def _take_over(self, space: IntSpace, state: Any, out: Rows, top: int) -> int:
         costs = FloatVector()

@@ -20,7 +20,10 @@ ADVICE = "Its methods must give the same answers at every call; `plansearch chec
 
 
 class ModesDiffer(DomainError):
-    """A search has seen the machine code and Python disagree on a state's edges."""
+    """A search has seen the machine code and Python disagree on a state's edges. Its argument says how."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}. {ADVICE}"
 
 
 class Plain:
