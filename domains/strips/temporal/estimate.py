@@ -76,7 +76,7 @@ class Estimate(Evaluator):
             return INFINITY
         done = self._work_done() if weight and self.counts_past else 0.0
         work = self._find_plan()
-        table.lateness = 0
+        table.lateness = 0  # so that the fine is that of the relaxed plan alone
         before, end = table.makespan, self._enter_plan(soonest)
         delay = soonest - before + self.caution * (end - soonest)
         return weight * delay + done + self.greed * work + self._penalty + space.fine()

@@ -21,13 +21,15 @@ from plansearch.strategies.setups import fast_setup
 from ..spaces.temporal.space import TimetableSpace
 from ..spaces.trajectory import Trajectory
 from ..task.temporal import HOPEFUL, moment_of
-from .improving import SETUP_WORK, Improvement, Sequences, guide_by, improve_schedule, prove_bound
+from .improving import SETUP_WORK, improve_schedule, prove_bound
 from .metric import value_at_start
 from .scheduling import Unschedulable
+from .searches import Improvement, Sequences, guide_by
 from .timetables import Splitting
 
 HEAD_START = 1_000_000  # for each operator: the work after which one more search joins
 LATECOMER_HANDICAP = 2
+ANNEALING_HANDICAP = 2  # against the repairs, while the plan is late
 SMALL = 500  # operators: the bound of such a task is worked out at once
 # Without a gain, the default works half as long again as it had, and this much more for each step of its plan.
 PATIENCE, MIN_STEPS, MAX_STEPS = 70_000_000, 8, 40
@@ -114,8 +116,8 @@ def _meeting_deadlines(query: Query, domain: Splitting) -> Turns:
     def catching_up() -> Turns:
         found = list[Trajectory]()
         yield from _timeless(query, domain, found.append)
-        if found:
-            yield from Improvement(query, domain.timetables.lenient()).catching_up(found[0].origins)
+        if found and (lenient := Improvement(query, domain.timetables.lenient())).begin_with(found[0].origins):
+            yield from race([Entrant(lenient.repairs()), Entrant(lenient.annealing(), ANNEALING_HANDICAP)])
 
     greedy = Entrant(_greedy(query, domain, sees_time=True), is_decisive=True)
     return race([greedy, Entrant(catching_up(), clock=SETUP_WORK * (SMALL + len(domain.task.operators)))])

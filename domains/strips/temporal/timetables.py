@@ -18,8 +18,6 @@ from .estimate import Estimate, relaxation
 from .metric import Prices, prices_of
 from .scheduling import Scheduler
 
-LATE_WEIGHT = 2  # against the makespan
-
 
 class Timetables:
     """`reduced` gives the part of a task that a search needs."""
@@ -35,7 +33,6 @@ class Timetables:
         """A new one. Unless it is `approved`, a plan in it may turn out to be none."""
         space = TimetableSpace(space_for(self._task), self.scheduler.steps, self._table)
         space.fee_weight, space.time_weight = self.prices.fee_weight, self.prices.time_weight
-        space.late_weight = LATE_WEIGHT * self._table.is_lenient
         if approved:
             space.approves = lambda operators: self.scheduler.approves(self._trajectory(operators))
         return space
@@ -43,7 +40,8 @@ class Timetables:
     def lenient(self) -> "Timetables":
         """The same with deadlines that may be missed, at a price. Besides that, only the makespan counts."""
         other = copy(self)
-        other.prices, other._table = Prices(self.prices.task), timetable_for(self.scheduler.steps, self._origins)
+        other.prices = Prices(self.prices.task, fee_weight=0, time_weight=1)
+        other._table = timetable_for(self.scheduler.steps, self._origins)
         other._table.is_lenient = True
         return other
 

@@ -272,15 +272,18 @@ def test_a_makespan_has_its_bound_for_a_lower_bound():
 
 
 COURIER = """(define (domain courier) (:types place)
-  (:predicates (at ?p - place) (open ?p - place) (served ?p - place)) (:functions (far ?a ?b - place))
+  (:predicates (at ?p - place) (open ?p - place) (answers ?p - place) (served ?p - place))
+  (:functions (far ?a ?b - place))
   (:durative-action go :parameters (?a ?b - place) :duration (= ?duration (far ?a ?b)) :condition (at start (at ?a))
     :effect (and (at start (not (at ?a))) (at end (at ?b))))
   (:durative-action serve :parameters (?p - place) :duration (= ?duration 1)
-    :condition (over all (and (at ?p) (open ?p))) :effect (at end (served ?p))))"""
+    :condition (over all (and (at ?p) (open ?p))) :effect (at end (served ?p)))
+  (:durative-action phone :parameters (?p - place) :duration (= ?duration 1)
+    :condition (at start (answers ?p)) :effect (at end (served ?p))))"""
 
 
 def courier(count, seed, slack):
-    """Each place closes a little after one tour has served it."""
+    """Each place closes a little after one tour has served it. None of those answers the phone."""
     random = Random(seed)
     points = [complex(random.randrange(50), random.randrange(50)) for _ in range(count)]
     far = {(a, b): 1 + round(abs(points[a] - points[b])) for a in range(count) for b in range(count) if a != b}
@@ -291,7 +294,7 @@ def courier(count, seed, slack):
         init.append(f"(open p{here}) (at {time + slack} (not (open p{here})))")
     goal = " ".join(f"(served p{place})" for place in range(1, count))
     problem = f"""(define (problem p) (:domain courier) (:objects {" ".join(f"p{n}" for n in range(count))} - place)
-      (:init (at p0) {" ".join(init)}) (:goal (and {goal})))"""
+      (:init (at p0) (at 1 (answers p0)) {" ".join(init)}) (:goal (and {goal})))"""
     return Progression(loads(COURIER, problem))
 
 
@@ -311,3 +314,29 @@ def test_the_chart_of_one_unnamed_agent_takes_no_place_for_a_row():
     problem = "(define (problem p) (:domain d) (:objects a b c - place) (:init (dock a)) (:goal (dock a)))"
     plan = ["0: (rest a) [1]", "2: (drive a b) [1]", "4: (drive b c) [1]", "6: (drive c a) [1]"]
     assert {bar.row for bar in Progression(loads(domain, problem)).timeline(plan)} == {""}
+
+
+def test_a_waived_goal_is_neither_estimated_nor_needed():
+    timetables = courier(3, 0, 500).timetables
+    estimate = timetables.estimate(space := timetables.space())
+    first, second = space.inner.task.goal
+    estimates = []
+    for waived in ([], [first], [first, second]):
+        space.waive(waived)
+        estimates.append((estimate.evaluate(space.start(), -1, -1), space.is_goal(space.start())))
+    assert estimates == sorted(estimates, reverse=True)
+    assert [(value > 0, is_goal) for value, is_goal in estimates] == [(True, False), (True, False), (False, True)]
+    assert estimates[0] > estimates[1]
+
+
+@pytest.mark.parametrize("options", [{}, {"fast": True}, {"strategy": "a*"}])
+@pytest.mark.parametrize(("far", "init"), [("(far ?a ?b)", ""), ("(/ 4 (far ?a ?b))", "(= (far a a) 0)")])
+def test_a_split_step_whose_duration_is_undefined_is_left_out(far, init, options):
+    domain = f"""(define (domain d) (:predicates (at ?p) (moving) (shot)) (:functions (far ?a ?b) (light))
+      (:durative-action go :parameters (?a ?b) :duration (= ?duration {far}) :condition (at start (at ?a))
+        :effect (and (at start (not (at ?a))) (at start (moving)) (at end (not (moving))) (at end (at ?b))))
+      (:durative-action film :parameters () :duration (= ?duration 1)
+        :condition (and (at start (> (light) 0)) (over all (moving))) :effect (at end (shot))))"""
+    problem = f"""(define (problem p) (:domain d) (:objects a b) (:metric minimize (total-time))
+      (:init (at a) (= (far a b) 2) {init} (= (light) 1) (at 9 (= (light) 0))) (:goal (and (at b) (shot))))"""
+    assert search(Progression(loads(domain, problem)), **options).cost == 2

@@ -44,7 +44,7 @@ def town(side, seed):
 @pytest.fixture
 def _at_once(monkeypatch):
     monkeypatch.setattr(strategy, "HEAD_START", 0)
-    monkeypatch.setattr(strategy, "SETUP_WORK", 0)
+    monkeypatch.setattr(strategy, "RESERVES_WORK", 0)
 
 
 @pytest.mark.usefixtures("_at_once")

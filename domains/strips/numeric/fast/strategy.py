@@ -37,7 +37,7 @@ from .novelty import MagnitudeNovelty
 from .reserves import cautious
 
 HEAD_START = 20_000_000  # the work that the first search does alone, in which it solves most tasks
-SETUP_WORK = 30_000  # of an operator in the search with reserves
+RESERVES_WORK = 30_000  # to set up an operator of the search with reserves
 Report = Callable[[Path | None], object]
 
 
@@ -45,7 +45,7 @@ def first_path(query: Query, space: NumericSpace, plan: FF, report: Report) -> T
     """Their race on any space. It ends with a report of a path, or of None if there is none."""
     guided = Entrant(_guided(query, space, plan, report), is_decisive=True)
     exploring = Entrant(_exploring(query, space, report), clock=HEAD_START, is_decisive=True)
-    found, delay = list[Path](), HEAD_START + SETUP_WORK * len(space.task.operators)
+    found, delay = list[Path](), HEAD_START + RESERVES_WORK * len(space.task.operators)
     for work in race([guided, exploring, Entrant(_with_reserves(query, space, found), clock=delay)]):
         if found:
             report(found[0])

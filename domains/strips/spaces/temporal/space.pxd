@@ -5,7 +5,7 @@ from ..lists cimport Lists
 from ..progression cimport ProgressionSpace
 from .timetable cimport Timetable
 
-cdef int INNER, PARENT, EVENT, DEPTH, INNER_SIZE, LINKS, LEAST, MOST, MAKESPAN, TIMES, WHOLE, EVENT_WORK
+cdef int INNER, PARENT, EVENT, DEPTH, INNER_SIZE, LINKS, LEAST, MOST, MAKESPAN, TIMES, WHOLE, EVENT_WORK, LATE_WEIGHT
 cdef unsigned long long MIX, ALL_BITS
 
 cdef class TimetableSpace(PackedSpace):
@@ -13,7 +13,7 @@ cdef class TimetableSpace(PackedSpace):
     cdef readonly Timetable table
     cdef readonly list origins
     cdef readonly double scale
-    cdef public double fee_weight, time_weight, late_weight
+    cdef public double fee_weight, time_weight
     cdef public bint is_thorough
     cdef public list prefix
     cdef public Evaluator focus

@@ -22,6 +22,7 @@ INNER, PARENT, EVENT, DEPTH, INNER_SIZE, LINKS = range(6)
 LEAST, MOST, MAKESPAN, TIMES = range(4)
 WHOLE = 0
 EVENT_WORK = 40  # to schedule one
+LATE_WEIGHT = 2  # against the makespan
 MIX, ALL_BITS = 0x9E3779B97F4A7C15, 0xFFFFFFFFFFFFFFFF
 
 
@@ -37,6 +38,7 @@ class TimetableSpace(PackedSpace):
     """An action is an operator of `inner`. One that cannot be scheduled leads back to its own state.
 
     A step costs `fee_weight` times its cost in `inner`, plus `time_weight` times what it adds to the makespan.
+    With a lenient table, the `fine` for the lateness so far takes the place of the fees.
     """
 
     def __init__(self, inner: ProgressionSpace, steps: Steps, table: Timetable | None = None) -> None:
@@ -46,7 +48,7 @@ class TimetableSpace(PackedSpace):
         self.origins = [operator.origin for operator in inner.task.operators]
         self.table = table or timetable_for(steps, self.origins)
         self.scale = self.table.unit / TICKS
-        self.fee_weight, self.time_weight, self.late_weight = 1.0, 0.0, 0.0
+        self.fee_weight, self.time_weight = 1.0, 0.0
         self.is_thorough = True  # whether states are compared by all their times, or else by their makespans
         self.prefix: list[int] = []  # the operators that lead to the start
         self.focus: Evaluator = None  # type: ignore[assignment]  # only the actions that it prefers are tried
@@ -109,7 +111,7 @@ class TimetableSpace(PackedSpace):
         self.table.put(depth, action, self.least, self.most)
         if not self._schedule(state):
             return state
-        fees = self.fine() if self.late_weight else self._fees.items[state] + self.fee(inner, action)
+        fees = self.fine() if self.table.is_lenient else self._fees.items[state] + self.fee(inner, action)
         return self._add(child, state, action, fees)
 
     def _has_passed(self, state: int, inner: int) -> bool:
@@ -131,7 +133,7 @@ class TimetableSpace(PackedSpace):
 
     def fine(self) -> float:
         """For the lateness of `table`."""
-        return self.late_weight * self.scale * self.table.lateness
+        return LATE_WEIGHT * self.scale * self.table.lateness
 
     def value(self, state: int) -> float:
         """Time counts from the start of the plan, wherever that is on the clock."""
@@ -170,10 +172,7 @@ class TimetableSpace(PackedSpace):
         key = (action, *[space.numbers.exact(number) for number in self._read[action]])
         if key not in self._spans:
             read = [(variables[number], value) for number, value in zip(self._read[action], key[1:], strict=True)]
-            try:
-                least, most = self._steps.span(origin, {each.term: ratio(value, each.scale) for each, value in read})
-            except (KeyError, ZeroDivisionError):  # a heuristic asks also where the operator does not apply
-                least = most = 0
+            least, most = self._steps.span(origin, {each.term: ratio(value, each.scale) for each, value in read})
             self._spans[key] = max(self.table.units(least), 0), max(self.table.units(most), 0)
         return self._spans[key]
 

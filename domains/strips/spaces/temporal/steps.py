@@ -103,10 +103,16 @@ class Steps:
         return evolve(task, operators=tuple([one for one in task.operators if has_windows(one.origin)]))
 
     def span(self, origin: Origin, values: Mapping[Atom, Number]) -> Span:
-        """Where these terms have other values than at the start."""
+        """Where these terms have other values than at the start. It is 0 where the duration is undefined.
+
+        The step cannot start there, but a heuristic asks all the same, and the task may have kept the step's end.
+        """
         known = ChainMap(values, self.problem.values) if values else self.problem.values  # type: ignore[arg-type]
         binding = origin.binding(self.actions[origin.schema])
-        return self._durations[origin.schema].span(known, binding, hopeful=self._is_hopeful)
+        try:
+            return self._durations[origin.schema].span(known, binding, hopeful=self._is_hopeful)
+        except (KeyError, ZeroDivisionError):
+            return 0, 0
 
     def terms_of_span(self, origin: Origin) -> list[Atom]:
         duration, binding = self._durations[origin.schema], origin.binding(self.actions[origin.schema])
