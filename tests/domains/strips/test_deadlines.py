@@ -303,7 +303,7 @@ def test_a_late_tour_is_repaired_until_it_meets_its_deadlines(seed, monkeypatch)
     monkeypatch.setattr(strategy, "_greedy", lambda *_, **__: repeat(10**8))
     monkeypatch.setattr(strategy, "HEAD_START", inf)
     domain = courier(12, seed, 20)
-    result = search(domain, fast=True, max_expansions=30_000)
+    result = search(domain, fast=True, max_expansions=1500)  # too few unless it takes a few urgent goals at a time
     assert domain.validate(result.actions) == result.cost
 
 
