@@ -28,6 +28,7 @@ from .searches import Improvement, Sequences, guide_by
 from .timetables import Splitting
 
 HEAD_START = 1_000_000  # for each operator: the work after which one more search joins
+PLAIN_FAVOUR = 8  # times as much if nothing is split or timed: overlap is seldom needed, and dear to ground
 LATECOMER_HANDICAP = 2
 ANNEALING_HANDICAP = 2  # against the repairs, while the plan is late
 SMALL = 500  # operators: the bound of such a task is worked out at once
@@ -48,19 +49,18 @@ class Scheduling(Method):
         domain = query.traits.domain
         is_default = [one.name for one in heuristics] == [one.name for one in self.default_heuristics(query.traits)]
         searches = self._searches(query, () if is_default else heuristics)
-        entrants, spent = [Entrant(next(searches))], 0.0
+        entrants, head_start = [Entrant(next(searches))], HEAD_START * (5 + len(domain.task.operators))
+        wait = head_start * (1 if domain.task.has_timetables else PLAIN_FAVOUR)
         for work in race(entrants):
             if query.incumbent.offers:
                 if len(domain.task.operators) <= SMALL:
                     prove_bound(query)
                 return
             yield work
-            spent += work
-            if (spent > HEAD_START * (5 + len(domain.task.operators)) or not entrants) and (
-                new := next(searches, None)
-            ):
+            wait -= work
+            if (wait < 0 or not entrants) and (new := next(searches, None)):
                 entrants.append(Entrant(new, LATECOMER_HANDICAP, next_of(entrants).clock if entrants else 0))
-                spent = 0.0
+                wait = head_start
         query.incumbent.raise_bound(inf)
 
     def _searches(self, query: Query, chosen: Sequence[Heuristic]) -> Iterator[Turns]:
