@@ -13,6 +13,7 @@ from plansearch.result import Plan
 from ..fast.shortening import shortened, twins_in
 from ..grounding.temporal.compiling import MINIMIZE_TIME
 from ..pddl.atoms import Atom
+from ..pddl.expressions import Number
 from ..pddl.lifted import DurativeAction
 from ..spaces.progression import ProgressionSpace
 from ..spaces.temporal.space import TimetableSpace
@@ -20,7 +21,7 @@ from ..spaces.temporal.steps import Step, Steps
 from ..spaces.temporal.timetable import Timetable
 from ..spaces.trajectory import Trajectory, follow
 from ..task.durations import TICKS, Duration, time_text
-from ..task.numeric.states import split
+from ..task.numeric.polynomials import ratio
 from ..task.origin import Origin, Part
 from .reordering import Reordering
 from .stretching import Times, stretched
@@ -143,6 +144,13 @@ def _runs(
             last = partial(truth, origins.index(origin._replace(part=Part.END), place))
         step = steps.of(whole, partial(truth, place), last)
         events.append((len(runs), origin.part))
-        runs.append((whole, step._replace(span=step.span or steps.span(whole, split(state(place))[1]))))
+        span = step.span or steps.span(whole, _values(space, path[place], steps.terms_of_span(whole)))
+        runs.append((whole, step._replace(span=span)))
     space.truncate(size)
     return runs, events
+
+
+def _values(space: Any, state: int, terms: Sequence[Atom]) -> dict[Atom, Number]:
+    """Of those terms that are variables. To decode the whole state would take far longer."""
+    pairs = zip(space.task.variables, space.values(state), strict=True) if space.task.has_numbers else ()
+    return {each.term: ratio(value, each.scale) for each, value in pairs if each.term in terms}

@@ -50,7 +50,7 @@ class Scheduling(Method):
         is_default = [one.name for one in heuristics] == [one.name for one in self.default_heuristics(query.traits)]
         searches = self._searches(query, () if is_default else heuristics)
         entrants, head_start = [Entrant(next(searches))], HEAD_START * (5 + len(domain.task.operators))
-        wait = head_start * (1 if domain.task.has_timetables else PLAIN_FAVOUR)
+        wait: float = head_start * (1 if domain.task.has_timetables else PLAIN_FAVOUR)
         for work in race(entrants):
             if query.incumbent.offers:
                 if len(domain.task.operators) <= SMALL:
