@@ -28,10 +28,10 @@ from .searches import Improvement, Sequences, guide_by
 from .timetables import Splitting
 
 HEAD_START = 1_000_000  # for each operator: the work after which one more search joins
-PLAIN_FAVOUR = 8  # times as much if nothing is split or timed: overlap is seldom needed, and dear to ground
+PLAIN_FAVOUR = 8  # times as much for a large task without timetables: overlap is seldom needed, and dear to ground
 LATECOMER_HANDICAP = 2
 ANNEALING_HANDICAP = 2  # against the repairs, while the plan is late
-SMALL = 500  # operators: the bound of such a task is worked out at once
+SMALL = 500  # operators: such a task is cheap to ground again, as for its bound
 # Without a gain, the default works half as long again as it had, and this much more for each step of its plan.
 PATIENCE, MIN_STEPS, MAX_STEPS = 70_000_000, 8, 40
 GAIN = 0.005  # of what the plan adds to the value of its start
@@ -50,10 +50,11 @@ class Scheduling(Method):
         is_default = [one.name for one in heuristics] == [one.name for one in self.default_heuristics(query.traits)]
         searches = self._searches(query, () if is_default else heuristics)
         entrants, head_start = [Entrant(next(searches))], HEAD_START * (5 + len(domain.task.operators))
-        wait: float = head_start * (1 if domain.task.has_timetables else PLAIN_FAVOUR)
+        is_small = len(domain.task.operators) <= SMALL
+        wait: float = head_start * (1 if is_small or domain.task.has_timetables else PLAIN_FAVOUR)
         for work in race(entrants):
             if query.incumbent.offers:
-                if len(domain.task.operators) <= SMALL:
+                if is_small:
                     prove_bound(query)
                 return
             yield work

@@ -340,3 +340,9 @@ def test_a_split_step_whose_duration_is_undefined_is_left_out(far, init, options
     problem = f"""(define (problem p) (:domain d) (:objects a b) (:metric minimize (total-time))
       (:init (at a) (= (far a b) 2) {init} (= (light) 1) (at 9 (= (light) 0))) (:goal (and (at b) (shot))))"""
     assert search(Progression(loads(domain, problem)), **options).cost == 2
+
+
+def test_overlap_is_soon_tried_beside_a_small_search_that_never_ends():
+    outer = ("outer", 2, "(at start (s))", "(at end (increase (x) 1))")
+    inner = ("inner", 1, "", "(at start (not (s))) (at start (assign (x) 1)) (at end (p))")
+    assert solved([outer, inner], "(p) (= (x) 2)", "(s)", fast=True, max_expansions=200_000).cost == 2
