@@ -143,11 +143,11 @@ def test_anytime_plans_get_cheaper_until_one_is_proved_optimal():
 
 
 def test_leaving_the_anytime_loop_ends_the_search():
-    threads = threading.active_count()
+    threads = set(threading.enumerate())
     solutions = up.AnytimePlanner(name="plansearch").get_solutions(tour(30))
     assert next(solutions).status == Outcome.INTERMEDIATE
     solutions.close()
-    assert threading.active_count() == threads
+    assert set(threading.enumerate()) <= threads  # those of earlier tests may have ended
 
 
 def test_a_timeout_is_reported():
