@@ -79,14 +79,16 @@ class TimedStates(Sequence[TimedState]):
 
     @cached_property
     def _events(self) -> list[Instant | TimedChange]:
-        """Of those at one time, the starts come last."""
+        """Of those at one time, the starts come last, but for the ends of steps that take no time."""
         problem, lines = with_begun(self._problem, self._lines)
         instants = [one for group in Timeline(problem, History(problem), lines[1:]).happenings() for one in group]
 
         def rank(event: Instant | TimedChange) -> tuple[Number, int]:
-            if isinstance(event, TimedChange) or event.is_end:
+            if isinstance(event, TimedChange):
                 return event.time, 1
-            return event.time, 0 if _is_begun(event) else 2
+            if _is_begun(event):
+                return event.time, int(event.is_end)
+            return event.time, 2 + event.is_end if event.time == event.run.start else 1
 
         return sorted([*problem.timed, *instants], key=rank)
 
@@ -141,7 +143,7 @@ class TimedStates(Sequence[TimedState]):
         else:
             world.apply(started := change(action.start), 0)
             scale = Fraction(run.duration, run.end - run.start) if run.end > run.start else 0
-            flown = change(Action(action.name, action.parameters, TRUE, action.flows)).values
+            flown = change(Action(action.name, action.parameters, TRUE, action.flows)).values if scale else {}
             rates = tuple([(term, (value - world.values[term]) * scale) for term, value in flown.items()])
             held = tuple([(atom[0].rpartition("#")[0], *atom[1:]) for atom in started.adds if is_held(atom[0])])
             fresh = Running(read_step(run.text).words, run.end, run.start, run.duration, held)

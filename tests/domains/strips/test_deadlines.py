@@ -9,6 +9,7 @@ import pytest
 from plansearch import Status, search
 from plansearch.domains.strips import Progression, loads
 from plansearch.domains.strips.temporal import strategy
+from plansearch.domains.strips.timed_states.playback import TimedStates
 from tests.domains.strips.durative import texts
 
 
@@ -346,3 +347,10 @@ def test_overlap_is_soon_tried_beside_a_small_search_that_never_ends():
     outer = ("outer", 2, "(at start (s))", "(at end (increase (x) 1))")
     inner = ("inner", 1, "", "(at start (not (s))) (at start (assign (x) 1)) (at end (p))")
     assert solved([outer, inner], "(p) (= (x) 2)", "(s)", fast=True, max_expansions=200_000).cost == 2
+
+
+@pytest.mark.parametrize("effect", ["(decrease (x) (* #t 1))", "(at end (increase (x) ?duration))"])
+def test_a_step_that_takes_no_time_starts_before_it_ends(effect):
+    task = loads(*texts([("a", "(= ?duration (y))", "", f"(at start (p)) (at end (q)) {effect}")], "(q) (= (x) 0)"))
+    before, after = TimedStates(task, (), ["0.000: (a) [0.000]"])
+    assert (("p",) in before, ("p",) in after, ("q",) in after, after.running) == (False, True, True, {})
