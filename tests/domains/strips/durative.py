@@ -2,6 +2,9 @@
 
 from random import Random
 
+from plansearch import search
+from plansearch.domains.strips import Progression, loads
+
 CELLAR = """(define (domain cellar) (:types match fuse)
   (:predicates (free) (unused ?m - match) (light ?m - match) (mended ?f - fuse))
   (:durative-action strike :parameters (?m - match) :duration (= ?duration 5) :condition (at start (unused ?m))
@@ -30,6 +33,10 @@ def texts(actions, goal, init="", rest=""):
     head = "(:requirements :adl :fluents :durative-actions :duration-inequalities) (:predicates (p) (q) (r) (s))"
     domain = f"(define (domain d) {head} (:functions (x) (y)) {' '.join(bodies)})"
     return domain, f"(define (problem t) (:domain d) (:init (= (x) 0) (= (y) 0) {init}) (:goal (and {goal})) {rest})"
+
+
+def solved(*arguments, **options):
+    return search(Progression(loads(*texts(*arguments))), **options)
 
 
 def random_texts(seed):
